@@ -1,0 +1,36 @@
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
+find_program(OCLGRIND oclgrind)
+
+add_library(test_main OBJECT support/main.cpp)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_main PUBLIC viennacl_ext Boost::unit_test_framework)
+
+# add_unit_test(<name> <source>...) builds the Boost.Test program test_<name> and runs it.
+function(add_unit_test name)
+  add_executable(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE test_main)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+# add_data_test(<name> <source>...) does the same for a program that reads the public data, and
+# reports it as skipped when that folder is missing.
+function(add_data_test name)
+  add_unit_test(${name} ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+                       ENVIRONMENT "VIENNACL_EXT_DATA_DIR=${VIENNACL_EXT_DATA_DIR}")
+endfunction()
+
+# add_oclgrind_test(<name> <unit test> <Boost.Test filter> [slow]) runs cases under Oclgrind, which
+# reports races, stray accesses and uninitialised values but leaves the exit status alone.
+function(add_oclgrind_test name unit_test filter)
+  add_test(NAME ${name} COMMAND ${OCLGRIND} --data-races --uninitialized --check-api
+                                $<TARGET_FILE:test_${unit_test}> --run_test=${filter})
+  set_tests_properties(${name} PROPERTIES LABELS "oclgrind;${ARGN}" FAIL_REGULAR_EXPRESSION
+                       "data race;Invalid ;Uninitialized;divergence;Oclgrind - ;OCLGRIND FATAL")
+  if(NOT OCLGRIND)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
+add_subdirectory(core)

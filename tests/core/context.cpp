@@ -1,0 +1,66 @@
+#include <support/device.hpp>
+#include <support/errors.hpp>
+
+#include <viennacl_ext/core/variant.hpp>
+
+namespace vx = viennacl_ext;
+
+namespace {
+
+vx::device_info described(const char* name, vx::device_kind kind, unsigned units, bool shared) {
+  vx::device_info device;
+  device.name = name;
+  device.kind = kind;
+  device.compute_units = units;
+  device.clock_mhz = 1000;
+  device.shares_host_memory = shared;
+  return device;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(context)
+
+BOOST_AUTO_TEST_CASE(a_discrete_gpu_is_best_wherever_it_is_listed) {
+  const auto cpu = described("cpu", vx::device_kind::cpu, 128, true);
+  const auto integrated = described("integrated", vx::device_kind::gpu, 96, true);
+  const auto small = described("small", vx::device_kind::gpu, 20, false);
+  const auto large = described("large", vx::device_kind::gpu, 80, false);
+  BOOST_TEST(vx::best_device({cpu, integrated}).name == "integrated");
+  BOOST_TEST(vx::best_device({cpu, integrated, small}).name == "small");
+  BOOST_TEST(vx::best_device({small, large, cpu}).name == "large");
+  BOOST_CHECK_EXCEPTION(vx::best_device({}), vx::device_error, test::says("no OpenCL device"));
+}
+
+BOOST_AUTO_TEST_CASE(each_device_gets_the_newest_variant_it_can_run) {
+  using vx::kernel_variant;
+  const auto chosen = [](const vx::device_info& device) {
+    return std::string(to_string(vx::resolve_variant(kernel_variant::automatic, device)));
+  };
+  BOOST_TEST(chosen(described("cpu", vx::device_kind::cpu, 8, true)) == "cpu");
+  auto gpu = described("gpu", vx::device_kind::gpu, 8, false);
+  BOOST_TEST(chosen(gpu) == "portable");
+  gpu.nvidia_capability = 75;
+  BOOST_TEST(chosen(gpu) == "nvidia_sm50");
+  gpu.nvidia_capability = 89;
+  BOOST_TEST(chosen(gpu) == "nvidia_sm80");
+  BOOST_CHECK_EXCEPTION(vx::resolve_variant(kernel_variant::nvidia_sm90, gpu), vx::device_error,
+                        test::says("cannot run the nvidia_sm90"));
+}
+
+BOOST_AUTO_TEST_CASE(a_borrowed_context_shares_the_queue) {
+  const vx::context borrowed(test::device().viennacl());
+  BOOST_TEST((borrowed == test::device()));
+  BOOST_TEST(borrowed.device().name == test::device().device().name);
+  BOOST_TEST((vx::context::best() != test::device()));
+}
+
+BOOST_AUTO_TEST_CASE(an_unready_viennacl_context_is_refused) {
+  viennacl::ocl::context unready;
+  BOOST_CHECK_EXCEPTION(vx::context{unready}, vx::argument_error, test::says("init()"));
+  unready.add_device(test::device().device().id);
+  unready.init();
+  BOOST_CHECK_EXCEPTION(vx::context{unready}, vx::argument_error, test::says("add_queue()"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

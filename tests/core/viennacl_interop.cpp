@@ -1,0 +1,56 @@
+#include <support/device.hpp>
+#include <support/images.hpp>
+
+#include <viennacl_ext/core.hpp>
+
+#include <viennacl/linalg/inner_prod.hpp>
+
+namespace vx = viennacl_ext;
+
+BOOST_AUTO_TEST_SUITE(viennacl_interop)
+
+BOOST_AUTO_TEST_CASE(a_matrix_view_changes_just_its_region) {
+  auto expected = test::noise<float>({13, 7}, 1);
+  const vx::image<float> whole(test::device(), expected);
+  auto matrix = whole.region(2, 1, {9, 4}).as_matrix();
+  BOOST_TEST(matrix.size1() == 4U);
+  BOOST_TEST(matrix.size2() == 9U);
+  matrix *= 2.0F;
+  for (int y = 1; y < 5; ++y)
+    for (int x = 2; x < 11; ++x)
+      expected(x, y) *= 2;
+  BOOST_TEST(test::same_pixels(whole.download(), expected));
+}
+
+BOOST_AUTO_TEST_CASE(a_vector_view_needs_contiguous_rows) {
+  const vx::image<float> whole(test::device(), vx::host_image<float>({6, 5}, 3));
+  auto rows = whole.region(0, 2, {6, 2}).as_vector();
+  BOOST_TEST(static_cast<float>(viennacl::linalg::inner_prod(rows, rows)) == 12 * 9);
+  BOOST_CHECK_THROW(whole.region(0, 0, {5, 5}).as_vector(), vx::argument_error);
+}
+
+BOOST_AUTO_TEST_CASE(our_launcher_and_viennacl_run_the_same_kernel) {
+  const vx::context& ctx = test::device();
+  const vx::program doubling(
+      ctx, "doubling", {"__kernel void twice(__global float* v) { v[get_global_id(0)] *= 2; }"});
+  const vx::image<float> pixels(ctx, vx::host_image<float>({8, 1}, 1));
+  auto vector = pixels.as_vector();
+  doubling["twice"]({8, 1}, vector);
+  viennacl::ocl::kernel& twice = doubling.viennacl().get_kernel("twice");
+  twice.local_work_size(0, 1);
+  twice.global_work_size(0, 8);
+  viennacl::ocl::enqueue(twice(vector));
+  BOOST_TEST(pixels.download()(7, 0) == 4);
+}
+
+// ViennaCL takes a context at a reused address for one that has its programs already.
+BOOST_AUTO_TEST_CASE(stock_operations_work_in_context_after_context) {
+  for (int round = 0; round < 20; ++round) {
+    const vx::image<float> pixels(vx::context::best(), vx::host_image<float>({4, 1}, 1));
+    auto vector = pixels.as_vector();
+    vector *= 3.0F;
+    BOOST_TEST(pixels.download()(3, 0) == 3);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <viennacl_ext/core/host_image.hpp>
+
+#include <boost/test/unit_test.hpp>
+
+#include <cmath>
+#include <random>
+
+namespace test {
+
+/// Seeded noise from 0 to `highest`.
+template <typename T>
+viennacl_ext::host_image<T> noise(viennacl_ext::extent size, unsigned seed,
+                                  unsigned highest = 255) {
+  std::mt19937 random(seed);
+  viennacl_ext::host_image<T> pixels(size);
+  for (T& pixel : pixels)
+    pixel = static_cast<T>(random() % (highest + 1));
+  return pixels;
+}
+
+/// For BOOST_TEST: equal sizes and pixels, NaN being equal to NaN. Names the first difference.
+template <typename T>
+boost::test_tools::assertion_result same_pixels(const viennacl_ext::host_image<T>& actual,
+                                                const viennacl_ext::host_image<T>& expected) {
+  boost::test_tools::assertion_result verdict(false);
+  if (actual.size() != expected.size()) {
+    verdict.message() << "size " << actual.size() << ", expected " << expected.size();
+    return verdict;
+  }
+  for (int y = 0; y < actual.height(); ++y)
+    for (int x = 0; x < actual.width(); ++x) {
+      const T a = actual(x, y);
+      const T e = expected(x, y);
+      if (a != e && !(std::isnan(a) && std::isnan(e))) {
+        verdict.message() << "(" << x << ", " << y << ") is " << +a << ", expected " << +e;
+        return verdict;
+      }
+    }
+  return true;
+}
+
+} // namespace test

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <viennacl_ext/core/context_pool.hpp>
+#include <viennacl_ext/core/device.hpp>
+#include <viennacl_ext/core/event.hpp>
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace viennacl_ext {
+
+namespace detail {
+struct recorded_launch {
+  std::string kernel;
+  event done;
+};
+} // namespace detail
+
+/// One device, its ViennaCL context and the in-order queue that all work goes to.
+///
+/// Copies are cheap and refer to the same context, which lives as long as any copy, image or
+/// algorithm made from it. One thread at a time may use a context and what was made from it.
+class context {
+public:
+  /// A context of its own on `device`.
+  explicit context(const device_info& device)
+      : context(detail::context_pool::instance().acquire(device.id), device) {}
+
+  /// Borrows `borrowed`, with the device and queue that are current in it now. It must be
+  /// initialised and have a queue, and it must outlive this object and all made from it.
+  explicit context(viennacl::ocl::context& borrowed)
+      : context({std::shared_ptr<void>(), &borrowed}, describe_device(device_of(borrowed))) {}
+
+  /// A context of its own on best_device().
+  static context best() { return context(best_device()); }
+
+  const device_info& device() const { return state_->device; }
+
+  /// Pass this to the constructors of ViennaCL's vectors and matrices.
+  viennacl::ocl::context& viennacl() const { return *state_->viennacl; }
+
+  cl_context handle() const { return viennacl().handle().get(); }
+  cl_command_queue queue() const { return state_->queue; }
+
+  /// Waits for everything enqueued so far.
+  void finish() const { detail::check(clFinish(queue()), "finish the enqueued work"); }
+
+  /// Equal contexts can use each other's images with no waiting in between.
+  friend bool operator==(const context& a, const context& b) { return a.queue() == b.queue(); }
+  friend bool operator!=(const context& a, const context& b) { return !(a == b); }
+
+private:
+  friend class kernel;
+  friend class profiler;
+
+  struct state {
+    std::shared_ptr<viennacl::ocl::context> viennacl;
+    device_info device;
+    cl_command_queue queue;
+    std::vector<detail::recorded_launch>* recording;
+  };
+
+  context(const std::shared_ptr<viennacl::ocl::context>& wrapped, const device_info& device)
+      : state_(std::make_shared<state>(state{wrapped, device, queue_of(*wrapped), nullptr})) {}
+
+  static cl_device_id device_of(const viennacl::ocl::context& borrowed) {
+    if (borrowed.handle().get() == nullptr)
+      throw argument_error("the ViennaCL context is not initialised: call init() on it first");
+    return borrowed.current_device().id();
+  }
+
+  static cl_command_queue queue_of(const viennacl::ocl::context& wrapped) {
+    cl_command_queue queue = nullptr;
+    try {
+      queue = wrapped.get_queue().handle().get();
+    } catch (const viennacl::ocl::queue_not_found&) {
+      throw argument_error("the ViennaCL context has no queue: call add_queue() on it first");
+    }
+    const auto properties = detail::query<cl_command_queue_properties>(clGetCommandQueueInfo, queue,
+                                                                       CL_QUEUE_PROPERTIES);
+    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+      throw argument_error("the ViennaCL context's queue is out of order; it must be in order");
+    return queue;
+  }
+
+  std::shared_ptr<state> state_;
+};
+
+} // namespace viennacl_ext

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <viennacl_ext/core/kernel.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace viennacl_ext {
+
+/// Options for the OpenCL compiler.
+class build_options {
+public:
+  /// Adds `-D name=value`.
+  template <typename Value>
+  build_options& define(std::string_view name, const Value& value) {
+    return add(detail::concat("-D", name, '=', value));
+  }
+
+  /// Adds a compiler flag, such as `-cl-mad-enable`.
+  build_options& add(std::string_view flag) {
+    text_.append(" ").append(flag);
+    return *this;
+  }
+
+  const std::string& text() const { return text_; }
+
+private:
+  std::string text_ = "-cl-std=CL1.2";
+};
+
+/// OpenCL C, compiled and registered as a program of a ViennaCL context.
+///
+/// The same name, sources and options are compiled once per context; making the object again only
+/// looks the program up. Throws build_error, with the compiler's log, and may then be tried again.
+class program {
+public:
+  /// `sources` are joined in order, after the macros of core/kernels/prelude.cl.
+  program(context ctx, std::string_view name, const std::vector<std::string_view>& sources,
+          const build_options& options = {})
+      : context_(std::move(ctx)) {
+    std::string source =
+#include <viennacl_ext/core/kernels/prelude.cl>
+        ;
+    source += "#line 1\n";
+    for (std::string_view part : sources)
+      source.append(part).append("\n");
+
+    // ViennaCL lets the first program of a name win, so the name holds all that can differ.
+    const std::string full_name =
+        detail::concat(detail::program_prefix, name, ' ', options.text(), " #",
+                       std::hash<std::string>()(source), " @", context_.device().id);
+    viennacl::ocl::context& registry = context_.viennacl();
+    registered_ = registry.has_program(full_name)
+                      ? &registry.get_program(full_name)
+                      : &enrol(compile(name, source, options), full_name);
+  }
+
+  /// The kernel of this name. Keep it rather than look it up for every launch.
+  kernel operator[](const std::string& kernel_name) const {
+    // Asked of OpenCL first, because ViennaCL prints when it misses a name.
+    const std::string names =
+        detail::query_text(clGetProgramInfo, registered_->handle().get(), CL_PROGRAM_KERNEL_NAMES);
+    if ((';' + names + ';').find(';' + kernel_name + ';') == std::string::npos)
+      throw argument_error("the program has no kernel " + kernel_name + ", only " + names);
+    return {context_, registered_->get_kernel(kernel_name)};
+  }
+
+  /// The program as ViennaCL holds it, for use with viennacl::ocl::enqueue.
+  viennacl::ocl::program& viennacl() const {
+    return *registered_;
+  }
+
+private:
+  using handle = detail::shared_handle<cl_program>;
+
+  handle compile(std::string_view name, const std::string& source,
+                 const build_options& options) const {
+    const char* text = source.c_str();
+    cl_int status = CL_SUCCESS;
+    cl_program raw = clCreateProgramWithSource(context_.handle(), 1, &text, nullptr, &status);
+    detail::check(status, "create a program");
+    handle compiled(raw, clReleaseProgram);
+
+    const device_info& device = context_.device();
+    status = clBuildProgram(raw, 1, &device.id, options.text().c_str(), nullptr, nullptr);
+    if (status != CL_SUCCESS)
+      throw build_error(
+          detail::concat("the program ", name, " did not build on ", device.name, " (OpenCL error ",
+                         status, ")"),
+          detail::query_text(clGetProgramBuildInfo, raw, device.id, CL_PROGRAM_BUILD_LOG));
+    return compiled;
+  }
+
+  viennacl::ocl::program& enrol(const handle& compiled, const std::string& full_name) const {
+    cl_uint count = 0;
+    detail::check(clCreateKernelsInProgram(compiled.get(), 0, nullptr, &count), "count kernels");
+    std::vector<cl_kernel> kernels(count);
+    if (count > 0)
+      detail::check(clCreateKernelsInProgram(compiled.get(), count, kernels.data(), nullptr),
+                    "create kernels");
+
+    // ViennaCL takes over one reference to the program and to each kernel.
+    detail::check(clRetainProgram(compiled.get()), "register a program");
+    viennacl::ocl::program& added = context_.viennacl().add_program(compiled.get(), full_name);
+    for (cl_kernel each : kernels)
+      added.add_kernel(each, detail::query_text(clGetKernelInfo, each, CL_KERNEL_FUNCTION_NAME));
+    return added;
+  }
+
+  context context_;
+  viennacl::ocl::program* registered_ = nullptr;
+};
+
+} // namespace viennacl_ext

@@ -1,0 +1,79 @@
+#pragma once
+/// \file
+/// The families of kernels, and which of them a device runs.
+
+#include <viennacl_ext/core/device.hpp>
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace viennacl_ext {
+
+/// Every variant of an integer kernel gives the same bits; they differ in speed alone.
+enum class kernel_variant {
+  automatic,   ///< the fastest that the device can run
+  portable,    ///< OpenCL C 1.2 shaped for GPUs: runs anywhere
+  cpu,         ///< OpenCL C 1.2 shaped for CPUs: long loops over wide vectors; runs anywhere
+  nvidia_sm50, ///< warp shuffles
+  nvidia_sm80, ///< also warp reductions and packed half-precision minima
+  nvidia_sm90  ///< also packed 16-bit integer arithmetic
+};
+
+namespace detail {
+
+struct variant_traits {
+  kernel_variant variant;
+  const char* name;
+  unsigned nvidia_capability;
+};
+
+/// In the order of the enumeration.
+inline constexpr std::array<variant_traits, 6> variant_table{{
+    {kernel_variant::automatic, "automatic", 0},
+    {kernel_variant::portable, "portable", 0},
+    {kernel_variant::cpu, "cpu", 0},
+    {kernel_variant::nvidia_sm50, "nvidia_sm50", 50},
+    {kernel_variant::nvidia_sm80, "nvidia_sm80", 80},
+    {kernel_variant::nvidia_sm90, "nvidia_sm90", 90},
+}};
+
+inline const variant_traits& traits_of(kernel_variant variant) {
+  const auto index = static_cast<std::size_t>(variant);
+  require_between<std::size_t>("the kernel variant", index, 0, variant_table.size() - 1);
+  return variant_table[index];
+}
+
+} // namespace detail
+
+inline const char* to_string(kernel_variant variant) {
+  return detail::traits_of(variant).name;
+}
+
+/// The variants that `device` can run, without `automatic`.
+inline std::vector<kernel_variant> supported_variants(const device_info& device) {
+  std::vector<kernel_variant> variants;
+  for (const detail::variant_traits& each : detail::variant_table)
+    if (each.variant != kernel_variant::automatic &&
+        each.nvidia_capability <= device.nvidia_capability)
+      variants.push_back(each.variant);
+  return variants;
+}
+
+/// The variant that `wanted` means on `device`. Throws device_error if the device cannot run it.
+inline kernel_variant resolve_variant(kernel_variant wanted, const device_info& device) {
+  if (wanted == kernel_variant::automatic) {
+    if (device.kind == device_kind::cpu)
+      return kernel_variant::cpu;
+    const kernel_variant newest = supported_variants(device).back();
+    return newest == kernel_variant::cpu ? kernel_variant::portable : newest;
+  }
+  if (detail::traits_of(wanted).nvidia_capability > device.nvidia_capability)
+    throw device_error(
+        detail::concat(device.name, " cannot run the ", to_string(wanted), " kernels; it can run ",
+                       to_string(resolve_variant(kernel_variant::automatic, device))));
+  return wanted;
+}
+
+} // namespace viennacl_ext
