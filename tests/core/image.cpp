@@ -77,9 +77,8 @@ BOOST_AUTO_TEST_CASE(an_upload_slot_takes_temporaries_of_changing_size) {
   vx::detail::upload_slot slot;
   for (unsigned frame = 1; frame < 6; ++frame) {
     const vx::extent size{static_cast<int>(frame * 37 % 100), 7};
-    cl_mem sent = slot.send<pixel>(test::device(), test::noise<pixel>(size, frame)).handle();
-    BOOST_TEST(test::same_pixels(vx::image<pixel>::wrap(test::device(), sent, size).download(),
-                                 test::noise<pixel>(size, frame)));
+    const auto sent = slot.send<pixel>(test::device(), test::noise<pixel>(size, frame));
+    BOOST_TEST(test::same_pixels(sent.download(), test::noise<pixel>(size, frame)));
   }
 }
 

@@ -6,6 +6,17 @@
 
 namespace viennacl_ext::detail {
 
+/// Enqueues setting `bytes` of `memory`, from `offset` on, to `value`.
+inline void fill_memory(const context& ctx, cl_mem memory, std::size_t offset, std::size_t bytes,
+                        cl_uchar value) {
+  // Drivers fill a pattern at a time, so the longest one that fits is the fastest.
+  const cl_uint word = value * 0x01010101U;
+  const std::size_t pattern_bytes = (offset | bytes) % sizeof(word) == 0 ? sizeof(word) : 1;
+  check(clEnqueueFillBuffer(ctx.queue(), memory, &word, pattern_bytes, offset, bytes, 0, nullptr,
+                            nullptr),
+        "clear device memory");
+}
+
 /// Uninitialised device memory. Allocated here because ViennaCL cuts sizes to 32 bits.
 /// Copies share the memory.
 class buffer {
@@ -21,7 +32,12 @@ public:
     cl_int status = CL_SUCCESS;
     cl_mem memory = clCreateBuffer(ctx.handle(), flags, bytes, nullptr, &status);
     check(status, "allocate device memory");
-    memory_.reset(memory, clReleaseMemObject);
+    const std::size_t on_device = (flags & CL_MEM_ALLOC_HOST_PTR) == 0 ? bytes : 0;
+    *ctx.state_->allocated_bytes += on_device;
+    memory_.reset(memory, [on_device, total = ctx.state_->allocated_bytes](cl_mem released) {
+      *total -= on_device;
+      clReleaseMemObject(released);
+    });
   }
 
   /// Shares `memory` with its owner.
@@ -31,12 +47,18 @@ public:
     bytes_ = query<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE);
   }
 
-  /// Grows to at least `bytes`, losing the contents if it does.
-  void reserve(const context& ctx, std::size_t bytes) {
+  /// Grows to at least `bytes`. Returns whether it did, and so lost its contents.
+  bool reserve(const context& ctx, std::size_t bytes) {
     if (bytes <= bytes_)
-      return;
+      return false;
     *this = buffer(); // first, so that old and new need not fit side by side
     *this = buffer(ctx, bytes);
+    return true;
+  }
+
+  /// Enqueues setting every byte to `value`.
+  void fill(const context& ctx, cl_uchar value) const {
+    fill_memory(ctx, handle(), 0, bytes_, value);
   }
 
   cl_mem handle() const { return memory_.get(); }

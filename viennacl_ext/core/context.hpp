@@ -4,6 +4,7 @@
 #include <viennacl_ext/core/device.hpp>
 #include <viennacl_ext/core/event.hpp>
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <utility>
@@ -12,6 +13,8 @@
 namespace viennacl_ext {
 
 namespace detail {
+class buffer;
+
 struct recorded_launch {
   std::string kernel;
   event done;
@@ -47,11 +50,15 @@ public:
   /// Waits for everything enqueued so far.
   void finish() const { detail::check(clFinish(queue()), "finish the enqueued work"); }
 
+  /// The device memory that images and algorithms made from this context hold now.
+  std::size_t allocated_bytes() const { return *state_->allocated_bytes; }
+
   /// Equal contexts can use each other's images with no waiting in between.
   friend bool operator==(const context& a, const context& b) { return a.queue() == b.queue(); }
   friend bool operator!=(const context& a, const context& b) { return !(a == b); }
 
 private:
+  friend class detail::buffer;
   friend class kernel;
   friend class profiler;
 
@@ -60,10 +67,12 @@ private:
     device_info device;
     cl_command_queue queue;
     std::vector<detail::recorded_launch>* recording;
+    std::shared_ptr<std::atomic<std::size_t>> allocated_bytes;
   };
 
   context(const std::shared_ptr<viennacl::ocl::context>& wrapped, const device_info& device)
-      : state_(std::make_shared<state>(state{wrapped, device, queue_of(*wrapped), nullptr})) {}
+      : state_(std::make_shared<state>(state{wrapped, device, queue_of(*wrapped), nullptr,
+                                             std::make_shared<std::atomic<std::size_t>>(0)})) {}
 
   static cl_device_id device_of(const viennacl::ocl::context& borrowed) {
     if (borrowed.handle().get() == nullptr)

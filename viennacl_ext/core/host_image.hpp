@@ -5,10 +5,12 @@
 #include <viennacl_ext/core/error.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <ostream>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 namespace viennacl_ext {
@@ -111,8 +113,14 @@ private:
 namespace detail {
 template <typename T>
 void copy_pixels(host_view<const T> from, host_view<T> to) {
-  for (int y = 0; y < from.height() && !from.empty(); ++y)
-    std::memcpy(to.row(y), from.row(y), from.row_bytes());
+  if (from.empty())
+    return;
+  const auto row_bytes = static_cast<std::ptrdiff_t>(from.row_bytes());
+  if (from.stride_bytes() == row_bytes && to.stride_bytes() == row_bytes)
+    std::memcpy(to.row(0), from.row(0), from.size().pixels() * sizeof(T));
+  else
+    for (int y = 0; y < from.height(); ++y)
+      std::memcpy(to.row(y), from.row(y), from.row_bytes());
 }
 } // namespace detail
 
@@ -154,5 +162,8 @@ private:
   extent size_;
   std::vector<T> pixels_;
 };
+
+/// A grey image of either depth, as files hold them.
+using grey_image = std::variant<host_image<std::uint8_t>, host_image<std::uint16_t>>;
 
 } // namespace viennacl_ext

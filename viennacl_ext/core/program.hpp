@@ -29,7 +29,8 @@ public:
   const std::string& text() const { return text_; }
 
 private:
-  std::string text_ = "-cl-std=CL1.2";
+  // Without -w, PoCL counts its warnings on the program's standard error.
+  std::string text_ = "-cl-std=CL1.2 -w";
 };
 
 /// OpenCL C, compiled and registered as a program of a ViennaCL context.

@@ -40,10 +40,10 @@ private:
 /// are copied to pinned memory first, so the caller's may go as soon as send() returns.
 class upload_slot {
 public:
-  /// Enqueues the upload of `source`, without gaps, and returns the buffer it will be in.
+  /// Enqueues the upload of `source`, without gaps, and returns a view of where it will be.
   /// Waits only if the upload before the last is still under way.
   template <typename T>
-  const buffer& send(const context& ctx, host_view<const T> source) {
+  image<T> send(const context& ctx, host_view<const T> source) {
     const std::size_t bytes = source.size().pixels() * sizeof(T);
     device_.reserve(ctx, bytes);
     for (stage& each : stages_)
@@ -59,10 +59,8 @@ public:
                                next.memory->data(), 0, nullptr, &sent),
           "upload an image");
     next.sent = event(sent);
-    return device_;
+    return image<T>::wrap(ctx, device_.handle(), source.size());
   }
-
-  std::size_t device_bytes() const { return device_.bytes(); }
 
 private:
   struct stage {

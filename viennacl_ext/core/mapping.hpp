@@ -1,0 +1,62 @@
+#pragma once
+/// \file
+/// What the kernels of a variant share: the layers of primitives, and the shapes that suit them.
+
+#include <viennacl_ext/core/program.hpp>
+#include <viennacl_ext/core/variant.hpp>
+
+#include <string_view>
+
+namespace viennacl_ext::detail {
+
+inline constexpr std::string_view span_source =
+#include <viennacl_ext/core/kernels/span.cl>
+    ;
+inline constexpr std::string_view pairs_source =
+#include <viennacl_ext/core/kernels/pairs.cl>
+    ;
+inline constexpr std::string_view wide_source =
+#include <viennacl_ext/core/kernels/wide.cl>
+    ;
+
+/// A context and the variant of the kernels that run on it.
+class mapping {
+public:
+  /// Throws device_error if the device cannot run `wanted`.
+  mapping(context ctx, kernel_variant wanted)
+      : context_(std::move(ctx)), variant_(resolve_variant(wanted, context_.device())) {}
+
+  const context& ctx() const { return context_; }
+  kernel_variant variant() const { return variant_; }
+  bool for_cpu() const { return variant_ == kernel_variant::cpu; }
+
+  /// For programs on span.cl, and the launch that gives each span of an image an item.
+  build_options span_options() const { return build_options().define("SPAN", span()); }
+  launch_shape spans(extent size) const {
+    return {{divide_up(size.width, span()), size.height}, for_cpu() ? work_size(8) : gpu_group()};
+  }
+
+  /// The launch of a kernel that uses FOR_MY_PIXELS.
+  launch_shape pixels(extent size) const {
+    return for_cpu() ? launch_shape{{1, size.height}, 1} : launch_shape{size, gpu_group()};
+  }
+
+  /// For programs on pairs.cl.
+  build_options pair_options() const {
+    return build_options().define("NVIDIA", traits_of(variant_).nvidia_capability);
+  }
+
+  /// How many long-running items, each with scratch memory of its own, share `tasks` on a CPU.
+  int workers(int tasks) const {
+    return std::clamp(static_cast<int>(context_.device().compute_units), 1, tasks);
+  }
+
+private:
+  static work_size gpu_group() { return {32, 4}; }
+  int span() const { return for_cpu() ? 16 : 1; }
+
+  context context_;
+  kernel_variant variant_;
+};
+
+} // namespace viennacl_ext::detail
