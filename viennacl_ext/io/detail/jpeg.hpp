@@ -1,0 +1,70 @@
+#pragma once
+
+#include <viennacl_ext/io/detail/raster.hpp>
+
+// jerror.h needs jpeglib.h, which needs <cstdio>.
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+namespace viennacl_ext::io::detail {
+
+/// Reads the luma of a JPEG, as stored: an EXIF orientation is ignored.
+class jpeg_reader {
+public:
+  explicit jpeg_reader(std::string_view bytes) : bytes_(bytes) {
+    jpeg_.err = jpeg_std_error(&manager_);
+    jpeg_.client_data = &errors_;
+    manager_.error_exit = fail;
+    manager_.emit_message = warn;
+  }
+
+  jpeg_reader(const jpeg_reader&) = delete;
+  jpeg_reader& operator=(const jpeg_reader&) = delete;
+  ~jpeg_reader() { jpeg_destroy_decompress(&jpeg_); }
+
+  host_image<std::uint8_t> read() {
+    errors_.guard([&] {
+      jpeg_create_decompress(&jpeg_);
+      jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes_.data()), bytes_.size());
+      jpeg_read_header(&jpeg_, TRUE);
+    });
+    if (jpeg_.num_components == 4)
+      throw format_error("a CMYK JPEG cannot be read; save it as RGB or grey");
+    // A block of 64 pixels takes at least a bit.
+    host_image<std::uint8_t> grey(
+        claimed_size(jpeg_.image_width, jpeg_.image_height, bytes_.size(), 64 * 8));
+    errors_.guard([&] {
+      jpeg_.out_color_space = JCS_GRAYSCALE;
+      jpeg_start_decompress(&jpeg_);
+      for (int y = 0; y < grey.height(); ++y) {
+        JSAMPROW row = grey.row(y);
+        jpeg_read_scanlines(&jpeg_, &row, 1);
+      }
+    });
+    return grey;
+  }
+
+private:
+  [[noreturn]] static void fail(j_common_ptr jpeg) {
+    char message[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, message);
+    static_cast<c_errors*>(jpeg->client_data)
+        ->fail(jpeg->err->msg_code == JWRN_JPEG_EOF ? cut_off : message);
+  }
+
+  /// libjpeg only warns when it makes pixels up.
+  static void warn(j_common_ptr jpeg, int /*level*/) {
+    const int code = jpeg->err->msg_code;
+    if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
+        code == JWRN_MUST_RESYNC)
+      fail(jpeg);
+  }
+
+  std::string_view bytes_;
+  c_errors errors_;
+  jpeg_error_mgr manager_{};
+  jpeg_decompress_struct jpeg_{};
+};
+
+} // namespace viennacl_ext::io::detail

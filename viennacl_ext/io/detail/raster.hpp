@@ -1,0 +1,110 @@
+#pragma once
+/// \file
+/// What the decoders share.
+
+#include <viennacl_ext/core/host_image.hpp>
+#include <viennacl_ext/io/file.hpp>
+
+#include <array>
+#include <csetjmp>
+#include <cstdint>
+
+namespace viennacl_ext::io::detail {
+
+/// A fault in a file's contents. decode_file() adds the file's name.
+class format_error : public error {
+public:
+  using error::error;
+};
+
+inline constexpr std::uint64_t max_side = 65535;
+inline constexpr const char* cut_off = "the file is cut off";
+
+/// Checks a header's claim before anything is allocated for it. No encoding of the format gets more
+/// than `pixels_per_byte` out of the file's bytes.
+inline extent claimed_size(std::uint64_t width, std::uint64_t height, std::uint64_t file_bytes,
+                           double pixels_per_byte) {
+  if (width == 0 || height == 0 || width > max_side || height > max_side)
+    throw format_error(concat("the header gives a size of ", width, 'x', height,
+                              "; each side must be from 1 to ", max_side));
+  if (static_cast<double>(width * height) > pixels_per_byte * static_cast<double>(file_bytes))
+    throw format_error(
+        concat(cut_off, ": it is too short for its ", width, 'x', height, " pixels"));
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+/// Rec. 601 luma.
+inline unsigned luma(unsigned red, unsigned green, unsigned blue) {
+  return (299 * red + 587 * green + 114 * blue + 500) / 1000;
+}
+
+/// From interleaved samples of grey or of colour; alpha is ignored.
+template <typename T>
+host_image<T> to_grey(const T* samples, extent size, int channels, bool colour) {
+  host_image<T> grey(size);
+  for (T& pixel : grey) {
+    pixel = colour ? static_cast<T>(luma(samples[0], samples[1], samples[2])) : samples[0];
+    samples += channels;
+  }
+  return grey;
+}
+
+inline bool host_is_little_endian() {
+  const std::uint16_t one = 1;
+  return *reinterpret_cast<const unsigned char*>(&one) == 1;
+}
+
+/// libpng and libjpeg report errors by a long jump; this turns that into a format_error.
+class c_errors {
+public:
+  /// `calls` is left by the jump, so it must hold nothing that needs destroying.
+  template <typename Calls>
+  void guard(Calls calls) {
+    if (setjmp(jump_) != 0)
+      throw format_error(message_.data());
+    calls();
+  }
+
+  [[noreturn]] void fail(const char* message) {
+    std::snprintf(message_.data(), message_.size(), "%s", message);
+    std::longjmp(jump_, 1);
+  }
+
+private:
+  std::jmp_buf jump_{};
+  std::array<char, 256> message_{};
+};
+
+enum class file_format { png, jpeg, tiff, pnm, pfm, unknown };
+
+inline file_format format_of(std::string_view start) {
+  const auto begins = [&](std::string_view magic) {
+    return start.substr(0, magic.size()) == magic;
+  };
+  if (begins("\x89PNG"))
+    return file_format::png;
+  if (begins("\xFF\xD8"))
+    return file_format::jpeg;
+  if (begins("II") || begins("MM"))
+    return file_format::tiff;
+  if (begins("Pf") || begins("PF"))
+    return file_format::pfm;
+  if (start.size() >= 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6')
+    return file_format::pnm;
+  return file_format::unknown;
+}
+
+/// Calls `decode` with the format, told by content, and names the file in what it throws.
+template <typename Decode>
+auto decode_file(const std::filesystem::path& path, Decode decode) {
+  const std::string start = read_bytes(path, 4);
+  if (start.empty())
+    throw file_error(path, "the file is empty");
+  try {
+    return decode(format_of(start));
+  } catch (const format_error& fault) {
+    throw file_error(path, fault.what());
+  }
+}
+
+} // namespace viennacl_ext::io::detail

@@ -1,0 +1,97 @@
+#pragma once
+/// \file
+/// Disparity files: PFM, KITTI's PNG and float TIFF. Everything here throws file_error.
+
+#include <viennacl_ext/io/images.hpp>
+
+namespace viennacl_ext::io {
+
+enum class disparity_format { pfm, kitti_png, tiff };
+
+/// The format that a file of this name gets, by its extension in either case.
+inline disparity_format disparity_format_of(const std::filesystem::path& path) {
+  const std::string extension = detail::extension_of(path);
+  if (extension == ".pfm")
+    return disparity_format::pfm;
+  if (extension == ".png")
+    return disparity_format::kitti_png;
+  if (extension == ".tif" || extension == ".tiff")
+    return disparity_format::tiff;
+  throw file_error(path, "the name of a disparity file must end in .pfm, .png or .tif");
+}
+
+namespace detail {
+
+inline constexpr float kitti_scale = 256;
+
+inline host_image<float> decode_kitti(std::string_view file) {
+  png_reader reader(file);
+  const grey_image grey = reader.read();
+  const auto* values = std::get_if<host_image<std::uint16_t>>(&grey);
+  if (values == nullptr || reader.is_colour())
+    throw format_error("a PNG of disparities must be 16-bit grey, holding 256 times the disparity");
+  host_image<float> disparity(values->size());
+  std::transform(values->begin(), values->end(), disparity.begin(), [](std::uint16_t value) {
+    return value == 0 ? NAN : static_cast<float>(value) / kitti_scale;
+  });
+  return disparity;
+}
+
+/// 0 means unknown, so a disparity of 0 becomes the smallest step above it.
+inline host_image<std::uint16_t> to_kitti(host_view<const float> disparity,
+                                          const std::filesystem::path& path) {
+  host_image<std::uint16_t> values(disparity.size());
+  for (int y = 0; y < disparity.height(); ++y)
+    for (int x = 0; x < disparity.width(); ++x) {
+      const float value = disparity(x, y);
+      if (!std::isfinite(value))
+        continue;
+      if (value < 0 || value >= 256)
+        throw file_error(path, concat("KITTI's PNG holds disparities from 0 to below 256, not ",
+                                      value, "; write a .pfm or .tif"));
+      values(x, y) = std::clamp<long>(std::lround(value * kitti_scale), 1, 65535);
+    }
+  return values;
+}
+
+} // namespace detail
+
+/// Reads any of the three formats, told by its content. Unknown pixels become NaN.
+inline host_image<float> read_disparity(const std::filesystem::path& path) {
+  using namespace detail;
+  host_image<float> disparity = decode_file(path, [&](file_format format) {
+    switch (format) {
+    case file_format::pfm:
+      return decode_pfm(read_bytes(path));
+    case file_format::png:
+      return decode_kitti(read_bytes(path));
+    case file_format::tiff:
+      return tiff_reader(path).read_floats();
+    default:
+      throw format_error("not a PFM, a KITTI PNG or a float TIFF");
+    }
+  });
+  std::replace_if(
+      disparity.begin(), disparity.end(), [](float value) { return std::isinf(value); }, NAN);
+  return disparity;
+}
+
+/// Writes the format that the file's name asks for. A value that it cannot hold is an error.
+inline void write_disparity(output_file& file, host_view<const float> disparity) {
+  const disparity_format format = disparity_format_of(file.path());
+  if (disparity.empty())
+    throw file_error(file.path(), "an empty image cannot be written");
+  if (format == disparity_format::kitti_png)
+    write_png(file, detail::to_kitti(disparity, file.path()));
+  else
+    file.write(format == disparity_format::pfm ? detail::encode_pfm(disparity)
+                                               : detail::encode_tiff(disparity));
+}
+
+inline void write_disparity(const std::filesystem::path& path, host_view<const float> disparity) {
+  output_file file(path);
+  write_disparity(file, disparity);
+  file.commit();
+}
+
+} // namespace viennacl_ext::io

@@ -1,0 +1,67 @@
+#pragma once
+/// \file
+/// Images in, and PNGs out. Everything here throws file_error.
+
+#include <viennacl_ext/io/detail/jpeg.hpp>
+#include <viennacl_ext/io/detail/netpbm.hpp>
+#include <viennacl_ext/io/detail/png.hpp>
+#include <viennacl_ext/io/detail/tiff.hpp>
+#include <viennacl_ext/io/picture.hpp>
+
+namespace viennacl_ext::io {
+
+/// Reads a PNG, JPEG, TIFF, PGM or PPM, told by its content. Colour is turned to grey, alpha is
+/// ignored, and samples of more than 8 bits give a 16-bit image.
+inline grey_image read_grey(const std::filesystem::path& path) {
+  using namespace detail;
+  return decode_file(path, [&](file_format format) -> grey_image {
+    switch (format) {
+    case file_format::png:
+      return png_reader(read_bytes(path)).read();
+    case file_format::jpeg:
+      return jpeg_reader(read_bytes(path)).read();
+    case file_format::tiff:
+      return tiff_reader(path).read_grey();
+    case file_format::pnm:
+      return decode_pnm(read_bytes(path));
+    default:
+      throw format_error("not a PNG, JPEG, TIFF, PGM or PPM image");
+    }
+  });
+}
+
+/// Reads an image of any depth as a mask: 0 where it is black, else 255.
+inline host_image<std::uint8_t> read_mask(const std::filesystem::path& path) {
+  return std::visit(
+      [](const auto& grey) {
+        host_image<std::uint8_t> mask(grey.size());
+        std::transform(grey.begin(), grey.end(), mask.begin(),
+                       [](unsigned pixel) { return pixel == 0 ? 0 : 255; });
+        return mask;
+      },
+      read_grey(path));
+}
+
+/// Writes a host_image or host_view of `uint8_t`, `uint16_t` or rgb.
+template <typename Image>
+void write_png(output_file& file, const Image& pixels) {
+  using pixel = typename Image::value_type;
+  static_assert(std::is_same_v<pixel, std::uint8_t> || std::is_same_v<pixel, std::uint16_t> ||
+                std::is_same_v<pixel, rgb>);
+  if (pixels.empty())
+    throw file_error(file.path(), "an empty image cannot be written");
+  try {
+    file.write(detail::png_writer().encode<pixel>(pixels));
+  } catch (const detail::format_error& fault) {
+    throw file_error(file.path(), fault.what());
+  }
+}
+
+template <typename Image>
+void write_png(const std::filesystem::path& path, const Image& pixels) {
+  output_file file(path);
+  write_png(file, pixels);
+  file.commit();
+}
+
+} // namespace viennacl_ext::io

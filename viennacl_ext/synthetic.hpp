@@ -1,0 +1,6 @@
+#pragma once
+/// \file
+/// Rendered scenes with exact truth, for demos, tests and benchmarks. Nothing here needs OpenCL.
+
+#include <viennacl_ext/synthetic/render.hpp>
+#include <viennacl_ext/synthetic/scene.hpp>

@@ -1,0 +1,92 @@
+#pragma once
+/// \file
+/// Textured boxes and spheres, and the cameras that look at them. Lengths are metres; x points
+/// right, y down and z ahead.
+
+#include <viennacl_ext/core/host_image.hpp>
+
+#include <array>
+#include <cmath>
+#include <vector>
+
+namespace viennacl_ext::synthetic {
+
+struct vec3 {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  friend vec3 operator+(vec3 a, vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  friend vec3 operator-(vec3 a, vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend vec3 operator*(double scale, vec3 a) { return {scale * a.x, scale * a.y, scale * a.z}; }
+  friend double dot(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+};
+
+enum class shape { box, sphere };
+
+struct body {
+  shape form = shape::box;
+  vec3 centre;    ///< at time 0
+  vec3 half_size; ///< a sphere's radius is half_size.x
+  double brightness = 128;
+  vec3 velocity{}; ///< per unit of time
+};
+
+using scene = std::vector<body>;
+
+/// A pinhole camera whose axis goes through the middle of its image. Pixel centres are at whole
+/// coordinates.
+struct camera {
+  extent size;
+  double focal = 1; ///< in pixels
+  vec3 position{};
+  std::array<vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}; ///< its right, down and ahead
+
+  /// Moved along its own axes.
+  camera moved(vec3 step) const { return {size, focal, position + to_world(step), axes}; }
+
+  /// Turned to the right, then upwards, then clockwise, in radians.
+  camera turned(double yaw, double pitch = 0, double roll = 0) const {
+    camera result = *this;
+    const auto rotate = [](vec3& from, vec3& towards, double angle) {
+      const vec3 old = from;
+      from = std::cos(angle) * old + std::sin(angle) * towards;
+      towards = std::cos(angle) * towards - std::sin(angle) * old;
+    };
+    rotate(result.axes[2], result.axes[0], yaw);
+    rotate(result.axes[1], result.axes[2], pitch);
+    rotate(result.axes[0], result.axes[1], roll);
+    return result;
+  }
+
+  /// The direction through a pixel, scaled to one metre of depth.
+  vec3 ray(double x, double y) const {
+    return to_world(
+        {(x - (size.width - 1) / 2.0) / focal, (y - (size.height - 1) / 2.0) / focal, 1});
+  }
+
+  /// A point's pixel coordinates and, as z, its depth.
+  vec3 project(vec3 point) const {
+    const vec3 offset = point - position;
+    const double depth = dot(offset, axes[2]);
+    return {focal * dot(offset, axes[0]) / depth + (size.width - 1) / 2.0,
+            focal * dot(offset, axes[1]) / depth + (size.height - 1) / 2.0, depth};
+  }
+
+  vec3 to_world(vec3 own) const { return own.x * axes[0] + own.y * axes[1] + own.z * axes[2]; }
+};
+
+/// A walled street, 1.5 m below the origin, with standing and moving things in it.
+inline scene street() {
+  return {{shape::box, {0, 2.5, 20}, {40, 1, 40}, 110},
+          {shape::box, {0, -20, 41}, {40, 30, 1}, 170},
+          {shape::box, {-9, -3, 20}, {2, 5, 25}, 140},
+          {shape::box, {10, -4, 20}, {2, 6, 25}, 90},
+          {shape::box, {-3, 0.75, 9}, {0.9, 0.75, 2}, 190, {0, 0, 0.4}},
+          {shape::box, {1.2, 0.1, 19}, {1.2, 1.4, 3}, 70},
+          {shape::box, {4.6, -0.5, 10}, {0.15, 2, 0.15}, 200},
+          {shape::sphere, {2, 0.7, 7.5}, {0.8}, 160, {-0.1, 0, 0}},
+          {shape::sphere, {-1.5, -1.8, 14}, {1.1}, 80}};
+}
+
+} // namespace viennacl_ext::synthetic
