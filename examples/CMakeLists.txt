@@ -1,0 +1,2 @@
+add_subdirectory(tutorial)
+add_subdirectory(benchmarks)

@@ -1,0 +1,26 @@
+add_executable(benchmark_stereo_accuracy stereo_accuracy.cpp)
+target_link_libraries(benchmark_stereo_accuracy PRIVATE viennacl_ext::io)
+
+add_executable(benchmark_stereo_speed stereo_speed.cpp)
+target_link_libraries(benchmark_stereo_speed PRIVATE viennacl_ext::io)
+
+# Peers join in where they are installed already.
+find_path(OpenCV_INCLUDE_DIR opencv2/calib3d.hpp PATH_SUFFIXES opencv4)
+find_library(OpenCV_CALIB3D_LIBRARY opencv_calib3d)
+find_library(OpenCV_CORE_LIBRARY opencv_core)
+if(OpenCV_INCLUDE_DIR AND OpenCV_CALIB3D_LIBRARY AND OpenCV_CORE_LIBRARY)
+  target_sources(benchmark_stereo_speed PRIVATE peer_opencv.cpp)
+  target_compile_definitions(benchmark_stereo_speed PRIVATE WITH_OPENCV)
+  target_include_directories(benchmark_stereo_speed SYSTEM PRIVATE ${OpenCV_INCLUDE_DIR})
+  target_link_libraries(benchmark_stereo_speed PRIVATE ${OpenCV_CALIB3D_LIBRARY} ${OpenCV_CORE_LIBRARY})
+endif()
+
+find_path(LibSGM_INCLUDE_DIR libsgm.h)
+find_library(LibSGM_LIBRARY sgm)
+if(LibSGM_INCLUDE_DIR AND LibSGM_LIBRARY)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(benchmark_stereo_speed PRIVATE peer_libsgm.cpp)
+  target_compile_definitions(benchmark_stereo_speed PRIVATE WITH_LIBSGM)
+  target_include_directories(benchmark_stereo_speed SYSTEM PRIVATE ${LibSGM_INCLUDE_DIR})
+  target_link_libraries(benchmark_stereo_speed PRIVATE ${LibSGM_LIBRARY} CUDA::cudart_static)
+endif()

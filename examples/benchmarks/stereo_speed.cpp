@@ -1,0 +1,168 @@
+// Times the stereo matchers beside whichever peers the build found, on the best device.
+//
+//     benchmark_stereo_speed [--profile] [WIDTHxHEIGHTxDISPARITIES | FOLDER]...
+//
+// A size is rendered. A folder holds left.png, right.png and the truth as disp.png, and is searched
+// over 128 disparities. --profile adds the time of each kernel.
+
+#include "stereo_peers.hpp"
+#include "timing.hpp"
+
+#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/stereo.hpp>
+
+#include <cstdio>
+
+namespace {
+
+namespace vx = viennacl_ext;
+namespace stereo = vx::stereo;
+using benchmark::stereo_frame;
+using benchmark::stereo_run;
+
+class comparison {
+public:
+  comparison(vx::context ctx, stereo_frame frame, int disparities, bool profile)
+      : ctx_(std::move(ctx)), frame_(std::move(frame)), disparities_(disparities),
+        profile_(profile), left_(ctx_, frame_.left), right_(ctx_, frame_.right) {}
+
+  void run() const {
+    std::printf("\n%dx%d, %d disparities\n%-34s %11s %11s %9s %7s\n", left_.width(), left_.height(),
+                disparities_, "", "resident ms", "host ms", "MB", "D1 %");
+    const bool on_cpu = ctx_.device().kind == vx::device_kind::cpu;
+    run_peers(on_cpu);
+    for (int paths : {8, 4})
+      time<stereo::sgm>("sgm, " + std::to_string(paths) + " paths, libSGM's stages", bare(paths));
+    time<stereo::sgm>("sgm fast", stereo::sgm::params(stereo::preset::fast));
+    time<stereo::sgm>("sgm default", stereo::sgm::params());
+    time<stereo::sgm>("sgm accurate", stereo::sgm::params(stereo::preset::accurate));
+    time<stereo::bm>("bm fast", stereo::bm::params(stereo::preset::fast));
+    time<stereo::bm>("bm default", stereo::bm::params());
+    if (on_cpu)
+      return;
+    const vx::kernel_variant usual = resolve_variant(vx::kernel_variant::automatic, ctx_.device());
+    for (vx::kernel_variant variant : vx::supported_variants(ctx_.device()))
+      for (int paths : {8, 4}) {
+        stereo::sgm::params prm = bare(paths);
+        prm.variant = variant;
+        if (variant != usual && variant != vx::kernel_variant::cpu)
+          time<stereo::sgm>("sgm, " + std::to_string(paths) + " paths, " + to_string(variant), prm);
+      }
+  }
+
+private:
+  /// Census, paths, both winners, uniqueness, sub-pixel, median and the left-right check.
+  static stereo::sgm::params bare(int paths) {
+    stereo::sgm::params prm;
+    prm.paths = paths;
+    prm.speckle_size = 0;
+    prm.refine = false;
+    prm.weighted_median_stride = 0;
+    return prm;
+  }
+
+  void run_peers([[maybe_unused]] bool on_cpu) const {
+#ifdef WITH_LIBSGM
+    if (ctx_.device().nvidia_capability != 0)
+      for (const stereo_run& peer : benchmark::run_libsgm(frame_, disparities_))
+        print(peer);
+#endif
+#ifdef WITH_OPENCV
+    const auto threads = static_cast<int>(ctx_.device().compute_units);
+    for (const stereo_run& peer : on_cpu
+                                      ? benchmark::run_opencv_on_cpu(frame_, disparities_, threads)
+                                      : benchmark::run_opencv_on_gpu(frame_, disparities_))
+      print(peer);
+#endif
+  }
+
+  template <typename Matcher>
+  void time(const std::string& name, typename Matcher::params prm) const {
+    prm.disparities = disparities_;
+    const std::size_t before = ctx_.allocated_bytes();
+    Matcher match(ctx_, prm);
+    stereo::result result;
+    stereo_run ours{name, vx::host_image<float>(left_.size())};
+    ours.resident_ms = benchmark::median_milliseconds([&] {
+      match(left_, right_, result);
+      ctx_.finish();
+    });
+    ours.device_bytes = static_cast<double>(ctx_.allocated_bytes() - before);
+    ours.host_ms =
+        benchmark::median_milliseconds([&] { match(frame_.left, frame_.right, ours.disparity); });
+    print(ours);
+    if (!profile_)
+      return;
+
+    const int runs = 10;
+    const vx::profiler recording(ctx_);
+    for (int run = 0; run < runs; ++run)
+      match(left_, right_, result);
+    for (const vx::kernel_time& each : recording.times())
+      std::printf("    %-30s %11.3f\n", each.name.c_str(), each.milliseconds / runs);
+  }
+
+  void print(const stereo_run& done) const {
+    std::printf("%-34s %11.3f %11.3f %9.0f %7.2f\n", done.name.c_str(), done.resident_ms,
+                done.host_ms, done.device_bytes / 1e6,
+                stereo::score(done.disparity, frame_.truth).d1);
+    std::fflush(stdout);
+  }
+
+  vx::context ctx_;
+  stereo_frame frame_;
+  int disparities_;
+  bool profile_;
+  vx::image<std::uint8_t> left_, right_;
+};
+
+/// Bytes read plus bytes written a second, by a kernel that only copies.
+double copy_bandwidth(const vx::context& ctx) {
+  const vx::extent size{1 << 14, 1 << 10};
+  const vx::image<cl_uint4> from(ctx, vx::host_image<cl_uint4>(size, {{1, 2, 3, 4}})),
+      to(ctx, size);
+  const vx::kernel copy = vx::program(ctx, "copy", {R"(
+    __kernel void copy(__global const uint4* from, __global uint4* to) {
+      to[get_global_id(0)] = from[get_global_id(0)];
+    })"})["copy"];
+  const double milliseconds = benchmark::median_milliseconds([&] {
+    for (int i = 0; i < 4; ++i)
+      copy({size.pixels(), 256}, from.handle(), to.handle());
+    ctx.finish();
+  });
+  return 4 * 2e3 * static_cast<double>(size.pixels() * sizeof(cl_uint4)) / milliseconds;
+}
+
+stereo_frame read_frame(const std::filesystem::path& folder) {
+  using bytes = vx::host_image<std::uint8_t>;
+  return {std::get<bytes>(vx::io::read_grey(folder / "left.png")),
+          std::get<bytes>(vx::io::read_grey(folder / "right.png")),
+          vx::io::read_disparity(folder / "disp.png")};
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+  std::vector<std::string> scenes(argv + 1, argv + argc);
+  const bool profile = !scenes.empty() && scenes.front() == "--profile";
+  if (profile)
+    scenes.erase(scenes.begin());
+  if (scenes.empty())
+    scenes = {"1242x375x128", "1920x1080x128"};
+
+  const vx::context ctx = vx::context::best();
+  std::printf("%s, %u compute units; a copy moves %.0f GB/s\n", ctx.device().name.c_str(),
+              ctx.device().compute_units, copy_bandwidth(ctx) / 1e9);
+  for (const std::string& scene : scenes) {
+    vx::extent size;
+    int disparities = 128;
+    const bool rendered =
+        std::sscanf(scene.c_str(), "%5dx%5dx%4d", &size.width, &size.height, &disparities) == 3;
+    comparison(ctx, rendered ? vx::synthetic::street_pair(size, disparities) : read_frame(scene),
+               disparities, profile)
+        .run();
+  }
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return 1;
+}

@@ -1,0 +1,5 @@
+foreach(name IN ITEMS 01_stereo)
+  add_executable(tutorial_${name} ${name}.cpp)
+  target_link_libraries(tutorial_${name} PRIVATE viennacl_ext)
+  add_test(NAME tutorial_${name} COMMAND tutorial_${name})
+endforeach()

@@ -1,0 +1,15 @@
+#pragma once
+/// \file
+/// The subcommands. Each adds itself to the program and runs as its callback; a CLI::ParseError
+/// from it is bad usage, and any other exception a failed run.
+
+#include <CLI/CLI.hpp>
+
+namespace vclx {
+
+void add_demo(CLI::App& program);
+void add_devices(CLI::App& program);
+void add_eval(CLI::App& program);
+void add_stereo(CLI::App& program);
+
+} // namespace vclx

@@ -1,0 +1,46 @@
+#include "commands.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+namespace {
+
+enum exit_status { failed = 1, bad_usage = 2 };
+
+/// In one line, whatever a file's name or a compiler's log holds.
+int report(std::string reason, exit_status status) {
+  std::replace_if(
+      reason.begin(), reason.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
+  std::cerr << "vclx: " << reason << '\n';
+  return status;
+}
+
+int run(int argc, char** argv) {
+  CLI::App program("Stereo matching on any OpenCL device.", "vclx");
+  program.set_version_flag("--version", "vclx " VCLX_VERSION);
+  program.require_subcommand(1);
+  vclx::add_devices(program);
+  vclx::add_demo(program);
+  vclx::add_stereo(program);
+  vclx::add_eval(program);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  }
+  return std::cout.flush() ? 0 : report("the standard output cannot be written", failed);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const CLI::ParseError& misuse) {
+    return report(std::string(misuse.what()) + " (see --help)", bad_usage);
+  } catch (const std::bad_alloc&) {
+    return report("the host is out of memory", failed);
+  } catch (const std::exception& failure) {
+    return report(failure.what(), failed);
+  }
+}

@@ -1,0 +1,131 @@
+#include "stereo_options.hpp"
+
+#include <charconv>
+#include <map>
+
+namespace vclx {
+
+namespace {
+
+namespace vx = viennacl_ext;
+using vx::stereo::bm_params;
+using vx::stereo::matching_params;
+using vx::stereo::preset;
+using vx::stereo::sgm_params;
+
+std::map<std::string, preset> presets() {
+  return {{"fast", preset::fast}, {"default", preset::standard}, {"accurate", preset::accurate}};
+}
+
+std::map<std::string, vx::kernel_variant> variants() {
+  std::map<std::string, vx::kernel_variant> named;
+  for (const auto& each : vx::detail::variant_table)
+    named.emplace(each.name, each.variant);
+  return named;
+}
+
+/// Always decimal: CLI11 would read 064 as octal.
+int whole_number(const CLI::Option& option) {
+  const auto text = option.as<std::string>();
+  int value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure != std::errc() || end != text.data() + text.size())
+    throw CLI::ValidationError(option.get_name(), "give a whole number within range, not " + text);
+  return value;
+}
+
+} // namespace
+
+template <typename Params, typename Value>
+CLI::Option* matching_options::add(CLI::App& command, const std::string& name,
+                                   Value Params::*member, const std::string& help) {
+  constexpr bool is_switch = std::is_same_v<Value, bool>;
+  CLI::Option* option = is_switch ? command.add_flag("--" + name + ",!--no-" + name)
+                                  : command.add_option("--" + name)->type_name("INT");
+  option->description(help)->group(std::is_same_v<Params, sgm_params>  ? "Semi-global matching"
+                                   : std::is_same_v<Params, bm_params> ? "Block matching"
+                                                                       : "Matching");
+  changes_.emplace_back([this, option, member](method_params& method) {
+    const auto change = [&](auto& prm) {
+      if constexpr (!std::is_base_of_v<Params, std::decay_t<decltype(prm)>>)
+        throw CLI::ValidationError(option->get_name(), "not an option of --method " + method_);
+      else if constexpr (is_switch)
+        prm.*member = option->as<bool>();
+      else
+        prm.*member = whole_number(*option);
+    };
+    if (option->count() > 0)
+      std::visit(change, method);
+  });
+  return option;
+}
+
+void matching_options::add_to(CLI::App& command) {
+  const auto add_choice = [&](const char* name, std::string& value, auto allowed,
+                              const char* help) {
+    command.add_option(name, value, help)
+        ->check(CLI::IsMember(std::move(allowed)))
+        ->capture_default_str()
+        ->group("Matching");
+  };
+  add_choice("--method", method_, std::vector<std::string>{"sgm", "bm"},
+             "Semi-global or block matching");
+  add_choice("--preset", preset_, presets(), "The starting point for the options below");
+
+  using common = matching_params;
+  disparities_ = add(command, "disparities", &common::disparities,
+                     "How many to try, 1 to 2048; estimated if not given");
+  min_disparity_ =
+      add(command, "min-disparity", &common::min_disparity, "The lowest to try; may be negative");
+  add(command, "fill", &common::fill, "Estimate the rejected pixels too");
+  add(command, "input-bits", &common::input_bits, "Bits in use; found from the images by default");
+  add(command, "uniqueness", &common::uniqueness, "Per cent by which a winner must lead");
+  add(command, "subpixel", &common::subpixel, "Refine to a sixteenth of a pixel");
+  add(command, "median", &common::median, "3x3 median of both views");
+  add(command, "left-right-tolerance", &common::left_right_tolerance,
+      "Pixels by which the views may differ; -1 for no check");
+  add(command, "speckle-size", &common::speckle_size, "Reject regions of up to this many pixels");
+  add(command, "speckle-tolerance", &common::speckle_tolerance, "Largest step within a region");
+  refine_ = add(command, "refine", &common::refine, "Correct the fractions by fitting the images");
+  add(command, "weighted-median-stride", &common::weighted_median_stride,
+      "Spacing of the guided median's taps; 0 for none");
+  add_choice("--variant", variant_, variants(), "Which kernels run; the result is the same");
+
+  add(command, "paths", &sgm_params::paths, "4 or 8");
+  add(command, "p1", &sgm_params::p1, "Penalty for a step of one disparity");
+  add(command, "p2", &sgm_params::p2, "Penalty for a larger jump, up to 240");
+  add(command, "adaptive-p2", &sgm_params::adaptive_p2, "Lower P2 at edges of the image");
+  add(command, "ground-prior", &sgm_params::ground_prior, "Expect lower pixels to be nearer");
+  add(command, "gradient-limit", &sgm_params::gradient_limit, "Highest gradient cost; 0 for none");
+  add(command, "neutral-cost", &sgm_params::neutral_cost, "Cost of a match that cannot be seen");
+  add(command, "feedback", &sgm_params::feedback, "Feed a first pass back into the costs");
+  add(command, "separate-right-view", &sgm_params::separate_right_view,
+      "Match the right view on its own");
+
+  add(command, "block-size", &bm_params::block_size, "Odd, 1 to 31");
+  add(command, "prefilter-cap", &bm_params::prefilter_cap, "Largest gradient that counts");
+  add(command, "texture-threshold", &bm_params::texture_threshold,
+      "Least sum of gradients in a block");
+}
+
+method_params matching_options::chosen() const {
+  const preset start = presets().at(preset_);
+  method_params method = method_ == "bm" ? method_params(bm_params(start)) : sgm_params(start);
+  for (const auto& change : changes_)
+    change(method);
+  try {
+    std::visit(
+        [&](auto& prm) {
+          prm.variant = variants().at(variant_);
+          validate(prm);
+          if (refine_->count() > 0 && prm.refine && !prm.subpixel)
+            throw CLI::ValidationError("--refine", "there are no fractions with --no-subpixel");
+        },
+        method);
+  } catch (const vx::argument_error& refusal) {
+    throw CLI::ValidationError(refusal.what());
+  }
+  return method;
+}
+
+} // namespace vclx

@@ -1,0 +1,127 @@
+#include <io/encoders.hpp>
+#include <support/errors.hpp>
+#include <support/folder.hpp>
+#include <support/images.hpp>
+
+#include <viennacl_ext/io.hpp>
+
+namespace {
+
+namespace vx = viennacl_ext;
+namespace io = vx::io;
+using namespace std::string_literals;
+using depths = std::tuple<std::uint8_t, std::uint16_t>;
+
+template <typename T = std::uint8_t>
+vx::host_image<T> read(const std::filesystem::path& path) {
+  return std::get<vx::host_image<T>>(io::read_grey(path));
+}
+
+template <typename T>
+std::vector<int> values(const vx::host_image<T>& pixels) {
+  return {pixels.begin(), pixels.end()};
+}
+
+vx::host_image<io::rgb> ramps() {
+  vx::host_image<io::rgb> pixels({40, 30});
+  for (int y = 0; y < 30; ++y)
+    for (int x = 0; x < 40; ++x)
+      pixels(x, y) = {static_cast<std::uint8_t>(6 * x), static_cast<std::uint8_t>(8 * y), 90};
+  return pixels;
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(images, test::folder)
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(png_keeps_every_value, T, depths) {
+  const auto pixels = test::noise<T>({37, 21}, 1, std::numeric_limits<T>::max());
+  io::write_png(*this / "a.png", pixels);
+  BOOST_TEST(test::same_pixels(read<T>(*this / "a.png"), pixels));
+}
+
+BOOST_AUTO_TEST_CASE(colour_becomes_luma) {
+  const io::rgb colours[] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {255, 255, 255}};
+  io::write_png(*this / "a.png", vx::host_view<const io::rgb>(colours, {4, 1}));
+  BOOST_TEST(values(read(*this / "a.png")) == std::vector({76, 150, 29, 255}));
+}
+
+BOOST_AUTO_TEST_CASE(jpeg_is_close_to_the_same_picture_as_png) {
+  io::write_png(*this / "a.png", ramps());
+  const auto exact = read(*this / "a.png");
+  for (bool progressive : {false, true}) {
+    const auto lossy = read(with("misnamed.png", test::jpeg_of(ramps(), progressive)));
+    BOOST_TEST(std::equal(lossy.begin(), lossy.end(), exact.begin(), exact.end(),
+                          [](int a, int b) { return std::abs(a - b) <= 2; }));
+  }
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(tiff_in_any_layout, T, depths) {
+  const auto pixels = test::noise<T>({37, 21}, 2, std::numeric_limits<T>::max());
+  for (const test::tiff_layout& layout :
+       {test::tiff_layout{"wl", 1, false, false, COMPRESSION_NONE},
+        {"wb", 3, false, false, COMPRESSION_LZW},
+        {"w8", 3, true, false, COMPRESSION_PACKBITS},
+        {"wb", 1, false, true, COMPRESSION_ADOBE_DEFLATE},
+        {"wl", 3, true, true, COMPRESSION_NONE}}) {
+    test::write_tiff(*this / "a.TIF", pixels, layout);
+    BOOST_TEST(test::same_pixels(read<T>(*this / "a.TIF"), pixels));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(netpbm_as_people_write_it) {
+  for (const std::string& file :
+       {"P5 2 1 255\n\n\xFF"s, "P5\r\n# a comment\r\n2 1\r\n255\r\n\n\xFF"s,
+        "P5\n2 1\n255 \n\n\xFF"s, "P5\n2 1\n255\n\n\xFF\n"s, "P2\n2 1 # size\n51\n2\n51"s,
+        "P3 2 1 255 10 10 10 255 255 255\n"s, "P6\n2 1\n255\n\n\n\n\xFF\xFF\xFF"s})
+    BOOST_TEST(values(read(with("a", file))) == std::vector({10, 255}), "in " << file);
+  BOOST_TEST(values(read<std::uint16_t>(with("a", "P5 2 1 4095\n\x0F\xFF\x01\x02"))) ==
+             std::vector({4095, 258}));
+  for (const char* file : {"P1 3 1 101", "P4 3 1\n\xA0"})
+    BOOST_TEST(values(read(with("a", file))) == std::vector({0, 255, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(a_cut_off_file_is_refused) {
+  const auto pixels = test::noise<std::uint8_t>({40, 30}, 3);
+  io::write_png(*this / "png", pixels);
+  test::write_tiff(*this / "tiff", pixels, {"w", 1, false, false, COMPRESSION_NONE});
+  for (const std::string& whole :
+       {io::detail::read_bytes(*this / "png"), io::detail::read_bytes(*this / "tiff"),
+        test::jpeg_of(ramps(), false), test::jpeg_of(ramps(), true),
+        "P5 40 30 255\n" + std::string(1200, 'x')})
+    for (std::size_t kept = 5; kept < whole.size() - 8; kept += 41)
+      BOOST_CHECK_EXCEPTION(io::read_grey(with("cut", whole.substr(0, kept))), io::file_error,
+                            test::says("cut off"));
+}
+
+BOOST_AUTO_TEST_CASE(other_faults_are_named) {
+  const auto refuses = [](const std::filesystem::path& path, const char* text) {
+    BOOST_CHECK_EXCEPTION(io::read_grey(path), io::file_error, test::says(text));
+  };
+  refuses(*this / "absent.png", "absent.png: cannot be read: No such file");
+  refuses(*this / "", "Is a directory");
+  refuses(with("a", ""), "empty");
+  refuses(with("a", "GIF89a"), "not a PNG, JPEG");
+  refuses(with("a", "P5 60000 60000 255\n"), "too short for its 60000x60000 pixels");
+  refuses(with("a", "P5 70000 1 255\n"), "from 1 to 65535");
+  refuses(with("a", "P5 -1 1 255\n"), "width is not a valid number");
+  refuses(with("a", "P5 1 1 0\nx"), "maximum must be");
+  refuses(with("a", "P2 1 1 9\n10"), "exceeds");
+}
+
+BOOST_AUTO_TEST_CASE(an_output_appears_only_when_committed) {
+  const auto path = with("old", "before");
+  std::filesystem::create_symlink(path, *this / "link");
+  io::output_file(path).write("abandoned");
+  BOOST_TEST(files() == 2);
+  io::output_file file(*this / "link");
+  file.write("after");
+  BOOST_TEST(io::detail::read_bytes(path) == "before");
+  file.commit();
+  BOOST_TEST(io::detail::read_bytes(path) == "after");
+  BOOST_TEST(files() == 2);
+  BOOST_CHECK_EXCEPTION(io::output_file(*this / "absent/a"), io::file_error, test::says("No such"));
+  BOOST_CHECK_EXCEPTION(io::output_file(*this / ""), io::file_error, test::says("folder"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,92 @@
+#pragma once
+/// \file
+/// The oracle's images and volumes. The oracle follows doc/stereo.md in plain integers, with no
+/// packing, padding or mirroring, and shares only parameter structs with the library.
+
+#include <viennacl_ext/core/host_image.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace reference {
+
+using viennacl_ext::extent;
+using plane = viennacl_ext::host_image<int>;
+using mask = viennacl_ext::host_image<std::uint8_t>;
+
+inline bool inside(extent size, int x, int y) {
+  return x >= 0 && x < size.width && y >= 0 && y < size.height;
+}
+
+/// The pixel, or the nearest one inside the image.
+inline int nearest(const plane& pixels, int x, int y) {
+  return pixels(std::clamp(x, 0, pixels.width() - 1), std::clamp(y, 0, pixels.height() - 1));
+}
+
+template <typename Function>
+plane plane_of(extent size, Function value_at) {
+  plane pixels(size);
+  for (int y = 0; y < size.height; ++y)
+    for (int x = 0; x < size.width; ++x)
+      pixels(x, y) = value_at(x, y);
+  return pixels;
+}
+
+/// For each pixel, a number for each disparity.
+using volume = viennacl_ext::host_image<std::vector<int>>;
+
+/// One image of a pair, in 14-bit levels.
+struct view {
+  plane levels;
+  mask valid; ///< empty if all pixels are
+
+  extent size() const { return levels.size(); }
+  bool usable(int x, int y) const {
+    return inside(size(), x, y) && (valid.empty() || valid(x, y) != 0);
+  }
+  int intensity(int x, int y) const { return nearest(levels, x, y) / 64; }
+
+  int blurred(int x, int y) const {
+    return nearest(levels, x - 1, y) + 2 * nearest(levels, x, y) + nearest(levels, x + 1, y);
+  }
+
+  /// The difference of two pixels' intensities, greatest across the edge of a mask.
+  int contrast(int x, int y, int u, int v) const {
+    return usable(x, y) == usable(u, v) ? std::abs(intensity(x, y) - intensity(u, v)) : 255;
+  }
+
+  int sobel(int x, int y) const {
+    const auto column = [&](int u) {
+      return intensity(u, y - 1) + 2 * intensity(u, y) + intensity(u, y + 1);
+    };
+    return column(x + 1) - column(x - 1);
+  }
+};
+
+template <typename T>
+int brightest(const viennacl_ext::host_image<T>& pixels, const mask& valid) {
+  int highest = 0;
+  for (std::size_t i = 0; i < pixels.size().pixels(); ++i)
+    if (valid.empty() || valid.data()[i] != 0)
+      highest = std::max<int>(highest, pixels.data()[i]);
+  return highest;
+}
+
+template <typename T>
+view view_of(const viennacl_ext::host_image<T>& pixels, const mask& valid, int depth) {
+  view made{plane(pixels.size()), valid};
+  const auto patched = [&](int x, int y) -> int {
+    for (int dy : {0, -1, 1, -2, 2})
+      for (int dx : {0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5})
+        if (made.usable(x + dx, y + dy))
+          return pixels(x + dx, y + dy);
+    return 0;
+  };
+  made.levels = plane_of(pixels.size(), [&](int x, int y) {
+    return (std::min(patched(x, y), (1 << depth) - 1) << 14) >> depth;
+  });
+  return made;
+}
+
+} // namespace reference

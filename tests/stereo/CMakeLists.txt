@@ -1,0 +1,22 @@
+add_unit_test(stereo_oracle oracle.cpp)
+add_oclgrind_test(stereo_oclgrind_sample stereo_oracle tiny)
+add_oclgrind_test(stereo_oclgrind stereo_oracle small slow)
+
+add_test(NAME stereo_every_lane_shape COMMAND test_stereo_oracle --run_test=every_lane_shape*)
+set_tests_properties(stereo_every_lane_shape PROPERTIES LABELS slow ENVIRONMENT VIENNACL_EXT_EXHAUSTIVE=1)
+
+# The CPU kernels take their vector width from the processor that PoCL compiles for.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  foreach(target IN ITEMS "sse41;penryn" "avx2;haswell")
+    list(GET target 0 library)
+    list(GET target 1 processor)
+    add_test(NAME stereo_${library} COMMAND test_stereo_oracle --run_test=small,wide_ranges*)
+    set_tests_properties(stereo_${library} PROPERTIES LABELS slow ENVIRONMENT
+                         "POCL_KERNELLIB_NAME=${library};POCL_LLVM_CPU_NAME=${processor}")
+  endforeach()
+endif()
+
+add_unit_test(stereo matcher.cpp recovery.cpp score.cpp strips.cpp survey.cpp)
+add_oclgrind_test(stereo_strips_oclgrind stereo strips/small slow)
+add_data_test(stereo_accuracy accuracy.cpp)
+target_link_libraries(test_stereo_accuracy PRIVATE viennacl_ext::io)

@@ -1,0 +1,54 @@
+#include <support/images.hpp>
+
+#include <viennacl_ext/synthetic.hpp>
+
+namespace {
+
+using namespace viennacl_ext::synthetic;
+namespace tt = boost::test_tools;
+
+const camera eye{{101, 61}, 100};
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(disparity_is_focal_times_baseline_over_depth) {
+  const scene bodies{{shape::box, {0, 0, 11}, {3, 50, 1}}, {shape::sphere, {0, 0, 5}, {1}}};
+  const auto truth = true_disparity(bodies, eye, 0.5);
+  BOOST_TEST(truth(50, 30) == 12.5F);
+  BOOST_TEST(truth(25, 0) == 5.0F);
+  BOOST_TEST(std::isnan(truth(0, 0)));
+}
+
+BOOST_AUTO_TEST_CASE(a_whole_disparity_shifts_the_picture_exactly) {
+  const scene wall{{shape::box, {0, 0, 11}, {50, 50, 1}}};
+  const auto left = render(wall, eye);
+  const auto right = render(wall, eye.moved({0.5, 0, 0}));
+  using pixels = viennacl_ext::host_image<std::uint8_t>;
+  BOOST_TEST(test::same_pixels(pixels(left.view().region(5, 0, {96, 61})),
+                               pixels(right.view().region(0, 0, {96, 61}))));
+  BOOST_TEST(*std::max_element(left.begin(), left.end()) -
+                 *std::min_element(left.begin(), left.end()) >
+             50);
+}
+
+BOOST_AUTO_TEST_CASE(flow_follows_the_camera_and_the_bodies) {
+  const scene still{{shape::box, {0, 0, 11}, {50, 50, 1}}};
+  BOOST_TEST(true_flow(still, eye, eye.turned(0.1))(50, 30)[0] == -100 * std::tan(0.1),
+             tt::tolerance(1e-5));
+  BOOST_TEST(true_flow(still, eye, eye.turned(0, 0.1))(50, 30)[1] == 100 * std::tan(0.1),
+             tt::tolerance(1e-5));
+  BOOST_TEST(true_flow(still, eye, eye.turned(0, 0, 0.1))(60, 30)[1] == -10 * std::sin(0.1),
+             tt::tolerance(1e-5));
+  BOOST_TEST(true_flow(still, eye, eye.moved({0, 0, 5}))(60, 30)[0] == 10.0F);
+
+  const scene moving{{shape::box, {0, 0, 11}, {50, 50, 1}, 128, {0, 0.3, 0}}};
+  BOOST_TEST(true_flow(moving, eye, eye)(20, 20)[1] == 3.0F);
+  BOOST_TEST(render(moving, eye, 1)(20, 23) == render(moving, eye, 0)(20, 20));
+}
+
+BOOST_AUTO_TEST_CASE(the_street_fits_its_range_at_any_shape) {
+  for (viennacl_ext::extent size : {viennacl_ext::extent{160, 48}, {96, 54}, {40, 80}}) {
+    const auto truth = street_pair(size, 32).truth;
+    BOOST_TEST(std::all_of(truth.begin(), truth.end(), [](float d) { return d > 0 && d < 31; }));
+  }
+}

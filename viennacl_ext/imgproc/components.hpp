@@ -1,0 +1,65 @@
+#pragma once
+
+#include <viennacl_ext/core/mapping.hpp>
+
+#include <cstdint>
+
+namespace viennacl_ext::imgproc::detail {
+
+/// The 4-connected components of a contiguous 16-bit image. Neighbours belong together if neither
+/// is `background` and they differ by at most a tolerance.
+class components {
+public:
+  static constexpr std::uint16_t background = 0xFFFF;
+
+  explicit components(const viennacl_ext::detail::mapping& map)
+      : map_(map), tile_(map.for_cpu() ? tiling{{32, 64}, 1} : tiling{{32, 32}, 128}),
+        program_(map.ctx(), "components",
+                 {
+                     viennacl_ext::detail::span_source,
+#include <viennacl_ext/imgproc/kernels/components.cl>
+                 },
+                 map.span_options()
+                     .define("TILE_HEIGHT", tile_.size.height)
+                     .define("TILE_ITEMS", tile_.items)) {
+  }
+
+  /// Turns components of at most `largest_erased` pixels into background.
+  void erase_small(image<std::uint16_t>& pixels, int tolerance, int largest_erased) {
+    label(pixels, tolerance);
+    erase_small_(map_.pixels(pixels.size()), parents_, components_, areas_, pixels.width(),
+                 pixels.height(), largest_erased, pixels.handle());
+  }
+
+private:
+  struct tiling {
+    extent size;
+    int items;
+  };
+
+  void label(const image<std::uint16_t>& pixels, int tolerance) {
+    using viennacl_ext::detail::divide_up;
+    const auto [width, height] = pixels.size();
+    for (viennacl_ext::detail::buffer* plane : {&parents_, &areas_, &components_})
+      plane->reserve(map_.ctx(), pixels.size().pixels() * sizeof(cl_uint));
+
+    const int across = divide_up(width, tile_.size.width);
+    const int down = divide_up(height, tile_.size.height);
+    label_tiles_({{across * tile_.items, down}, tile_.items}, pixels.handle(), width, height,
+                 tolerance, parents_, areas_);
+    join_tiles_({{across * (tile_.size.width + tile_.size.height), down}, 64}, pixels.handle(),
+                width, height, tolerance, parents_);
+    total_areas_(map_.pixels(pixels.size()), parents_, width, height, areas_, components_);
+  }
+
+  viennacl_ext::detail::mapping map_;
+  tiling tile_;
+  program program_;
+  kernel label_tiles_ = program_["label_tiles"];
+  kernel join_tiles_ = program_["join_tiles"];
+  kernel total_areas_ = program_["total_areas"];
+  kernel erase_small_ = program_["erase_small"];
+  viennacl_ext::detail::buffer parents_, areas_, components_;
+};
+
+} // namespace viennacl_ext::imgproc::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <viennacl_ext/stereo/detail/winners.hpp>
+#include <viennacl_ext/stereo/matcher.hpp>
+
+namespace viennacl_ext::stereo {
+
+namespace detail {
+
+/// From a prepared pair to verdicts, by block matching.
+class bm_method {
+public:
+  using params = bm_params;
+
+  bm_method(const mapping& map, const params& prm)
+      : map_(map),
+        range_(map.for_cpu() ? cpu_range(prm.disparities) : round_up(prm.disparities, 32)),
+        match_blocks_(build(prm)["match_blocks"]) {}
+
+  static bool same_kernels(const params& a, const params& b) {
+    return a.disparities == b.disparities && a.block_size == b.block_size;
+  }
+
+  void operator()(const params& prm, const prepared_pair& pair, const verdicts& found) {
+    const extent size = pair.size();
+    for (auto [planes, gradients] : {std::pair(&pair.left, &left_), {&pair.right, &right_}}) {
+      gradients->ensure(map_.ctx(), size);
+      describe_(map_.spans(size), planes->guide, size.width, size.height, planes->rightwards,
+                prm.prefilter_cap, gradients->margin(), gradients->handle());
+    }
+    if (map_.for_cpu())
+      match_on_cpu(prm, size, found);
+    else
+      match_on_gpu(prm, size, found);
+    if (prm.texture_threshold > 0)
+      reject_flat_(map_.spans(size), left_.handle(), size.width, size.height, left_.margin(),
+                   prm.block_size / 2, prm.texture_threshold, found.left);
+  }
+
+private:
+  program build(const params& prm) const {
+    static constexpr std::string_view on_cpu =
+#include <viennacl_ext/stereo/kernels/bm_cpu.cl>
+        ;
+    static constexpr std::string_view on_gpu =
+#include <viennacl_ext/stereo/kernels/bm_gpu.cl>
+        ;
+    return map_.for_cpu()
+               ? matching_program(map_, "bm_cpu", range_, {on_cpu}, {})
+               : matching_program(map_, "bm_gpu", range_, {on_gpu},
+                                  map_.pair_options().define("BLOCK_SIZE", prm.block_size));
+  }
+
+  void match_on_cpu(const params& prm, extent size, const verdicts& found) {
+    const int band_rows = divide_up(size.height, map_.workers(size.height));
+    const int bands = divide_up(size.height, band_rows);
+    const cl_ulong scratch_bytes =
+        extent{size.width + prm.block_size - 1, range_}.pixels() * sizeof(cl_ushort) +
+        other_row_bytes(size.width, range_);
+    scratch_.reserve(map_.ctx(), bands * scratch_bytes);
+    launch({bands, 1}, prm, size, band_rows, found, prm.block_size / 2, scratch_, scratch_bytes);
+  }
+
+  /// A band starts by summing a whole block's rows, so bands are only as short as it takes to give
+  /// every compute unit several work-groups.
+  void match_on_gpu(const params& prm, extent size, const verdicts& found) {
+    const int tiles = divide_up(size.width, winner_tile(range_).pixels);
+    const int wanted_groups = 8 * static_cast<int>(map_.ctx().device().compute_units);
+    const int band_rows = std::clamp(size.height / divide_up(wanted_groups, tiles), 6, 64);
+    clear_other_view(found.right, 0, size.height);
+    launch({{tiles * winner_tile::items, divide_up(size.height, band_rows)}, winner_tile::items},
+           prm, size, band_rows, found);
+  }
+
+  template <typename... Extra>
+  void launch(const launch_shape& shape, const params& prm, extent size, int band_rows,
+              const verdicts& found, const Extra&... extra) {
+    match_blocks_(shape, left_.handle(), right_.handle(), left_.margin(), size.width, size.height,
+                  band_rows, prm.min_disparity, judging_of(prm, 0), found.left, found.right,
+                  extra...);
+  }
+
+  static constexpr cl_uchar no_gradient = 128;
+
+  mapping map_;
+  int range_;
+  kernel match_blocks_;
+  program describing_ = describing_program(map_);
+  kernel describe_ = describing_["describe_gradient"];
+  kernel reject_flat_ = describing_["reject_flat"];
+  margined_plane left_{range_, 1, no_gradient};
+  margined_plane right_{range_, 1, no_gradient};
+  buffer scratch_;
+};
+
+} // namespace detail
+
+/// Block matching; `bm::params` is bm_params. Faster and less accurate than sgm, and its scratch
+/// memory does not grow with the range.
+using bm = matcher<detail::bm_method>;
+
+} // namespace viennacl_ext::stereo

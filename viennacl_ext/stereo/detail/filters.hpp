@@ -1,0 +1,103 @@
+#pragma once
+
+#include <viennacl_ext/imgproc/components.hpp>
+#include <viennacl_ext/stereo/detail/planes.hpp>
+#include <viennacl_ext/stereo/result.hpp>
+
+namespace viennacl_ext::stereo::detail {
+
+/// Everything between a matcher's verdicts and its result.
+class filters {
+public:
+  explicit filters(const mapping& map)
+      : map_(map), speckles_(map), fill_items_(map.for_cpu() ? 1 : 128),
+        program_(map.ctx(), "stereo_filters",
+                 {
+                     viennacl_ext::detail::span_source,
+                     conventions_source,
+#include <viennacl_ext/stereo/kernels/medians.cl>
+                     ,
+#include <viennacl_ext/stereo/kernels/refine.cl>
+                     ,
+#include <viennacl_ext/stereo/kernels/fill.cl>
+                     ,
+#include <viennacl_ext/stereo/kernels/checks.cl>
+                 },
+                 map.span_options().define("FILL_ITEMS", fill_items_)) {
+  }
+
+  void operator()(const matching_params& prm, const prepared_pair& pair, const verdicts& found,
+                  result& out) {
+    const context& ctx = map_.ctx();
+    const extent size = pair.size();
+    for (plane* each : {&left_, &right_, &checked_})
+      each->ensure(ctx, size);
+    support_.ensure(ctx, size);
+    out.disparity.ensure(ctx, size);
+    out.right_disparity.ensure(ctx, size);
+    out.confidence.ensure(ctx, size);
+    out.filled.ensure(ctx, size);
+
+    const int tolerance = prm.left_right_tolerance < 0 ? 0xFFFF : prm.left_right_tolerance;
+    const plane none;
+    const plane& left_mask = pair.left.masked ? pair.left.guide : none;
+    const plane& right_mask = pair.right.masked ? pair.right.guide : none;
+    median_of_views_(map_.spans(size), found.left, found.right, size.width, size.height,
+                     cl_int{prm.median}, left_, right_);
+    check_matches_(map_.pixels(size), found.left, left_, right_, left_mask, right_mask, size.width,
+                   size.height, prm.min_disparity, tolerance, checked_);
+    if (prm.speckle_size > 0)
+      speckles_.erase_small(checked_, prm.speckle_tolerance * sixteenths, prm.speckle_size);
+    if (prm.subpixel && prm.refine)
+      refine_fractions_(map_.pixels(size), pair.left.blurred, pair.right.blurred, size.width,
+                        size.height, prm.min_disparity, highest(prm), checked_);
+    const plane& values = final_values(prm, pair.left.guide);
+    count_support_(map_.spans(size), checked_, values, size.width, size.height, support_);
+    write_left_view_(map_.pixels(size), found.left, checked_, values, support_, left_mask,
+                     right_mask, size.width, size.height, prm.min_disparity, cl_int{prm.fill},
+                     out.disparity, out.confidence, out.filled);
+    write_right_view_(map_.pixels(size), checked_, right_, right_mask, size.width, size.height,
+                      prm.min_disparity, tolerance, out.right_disparity);
+  }
+
+private:
+  using plane = image<std::uint16_t>;
+
+  static int highest(const matching_params& prm) {
+    return (prm.disparities - 1) * sixteenths;
+  }
+
+  /// The weighted median always sees a filled image, so that asking for filling changes no match.
+  const plane& final_values(const matching_params& prm, const plane& guide) {
+    if (!prm.fill && prm.weighted_median_stride == 0)
+      return checked_;
+    const extent size = guide.size();
+    dense_.ensure(map_.ctx(), size);
+    fill_rows_({{fill_items_, size.height}, fill_items_}, checked_, left_, size.width, highest(prm),
+               dense_);
+    if (prm.weighted_median_stride == 0)
+      return dense_;
+    weighted_median_(map_.spans(size), dense_, guide, size.width, size.height,
+                     prm.weighted_median_stride, left_);
+    median_of_dense_(map_.spans(size), left_, size.width, size.height, dense_);
+    return dense_;
+  }
+
+  mapping map_;
+  imgproc::detail::components speckles_;
+  int fill_items_;
+  program program_;
+  kernel median_of_views_ = program_["median_of_views"];
+  kernel check_matches_ = program_["check_matches"];
+  kernel refine_fractions_ = program_["refine_fractions"];
+  kernel fill_rows_ = program_["fill_rows"];
+  kernel weighted_median_ = program_["weighted_median"];
+  kernel median_of_dense_ = program_["median_of_dense"];
+  kernel count_support_ = program_["count_support"];
+  kernel write_left_view_ = program_["write_left_view"];
+  kernel write_right_view_ = program_["write_right_view"];
+  plane left_, right_, checked_, dense_;
+  image<std::uint8_t> support_;
+};
+
+} // namespace viennacl_ext::stereo::detail

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <viennacl_ext/stereo/detail/path_pass.hpp>
+
+namespace viennacl_ext::stereo::detail {
+
+/// Runs a path_pass on a GPU, through a volume of costs and one of sums for each family.
+class gpu_paths {
+public:
+  gpu_paths(const mapping& map, int disparities)
+      : context_(map.ctx()), lanes_(disparities),
+        program_(matching_program(map, "sgm_gpu", range(),
+                                  {
+                                      sgm_rules_source,
+#include <viennacl_ext/stereo/kernels/sgm_grid.cl>
+                                      ,
+#include <viennacl_ext/stereo/kernels/sgm_costs_gpu.cl>
+                                      ,
+#include <viennacl_ext/stereo/kernels/sgm_lanes.cl>
+                                      ,
+#include <viennacl_ext/stereo/kernels/sgm_lane_values.cl>
+                                      ,
+#include <viennacl_ext/stereo/kernels/sgm_sweeps_gpu.cl>
+                                      ,
+#include <viennacl_ext/stereo/kernels/sgm_totals_gpu.cl>
+                                  },
+                                  map.pair_options()
+                                      .define("LANES", lanes_.count)
+                                      .define("STEPS", lanes_.steps)
+                                      .define("SWEEP_ITEMS", sweep_items)
+                                      .define("GRID_MARGIN", grid_margin))) {
+  }
+
+  /// The disparities that the kernels work on, padding included.
+  int range() const {
+    return lanes_.count * lanes_.disparities;
+  }
+
+  void operator()(const sgm_params& prm, const path_pass& pass) {
+    const grid cells = grid_of(pass.guide.width(), pass.part.rows);
+    const line_counts counts = count_lines(cells, pass.families);
+    const std::size_t volume = extent{cells.pitch, cells.rows}.pixels() * range();
+    sums_.reserve(context_, pass.families * volume);
+    costs_.reserve(context_, volume / 2);
+    checkpoints_.reserve(context_, counts.slots * range());
+    penalties_.reserve(context_, counts.slots * sizeof(cl_uint2));
+
+    if (pass.costs != cost_use::fed_back)
+      compute_costs_({{cells.pitch / 4 * (range() / 16), cells.rows}, 128}, pass.reference.handle(),
+                     pass.other.handle(), pass.other.margin(), pass.part, cells, cost_rules_of(prm),
+                     costs_);
+
+    const path_rules rules = path_rules_of(prm);
+    const path_borders& borders = pass.borders;
+    plan_penalties_({{counts.lines, counts.most_segments + 1}, {32, 4}}, pass.guide, pass.part,
+                    cells, counts.lines, rules, cl_int{borders.from_above != nullptr},
+                    cl_int{borders.from_below != nullptr}, penalties_);
+    const launch_shape sweep{counts.lines * lanes_.count, sweep_items};
+    sweep_outwards_(sweep, costs_, penalties_, cells, rules, prm.disparities, borders.from_above,
+                    borders.to_below, checkpoints_);
+    sweep_back_(sweep, costs_, penalties_, checkpoints_, cells, rules, prm.disparities,
+                borders.from_below, borders.to_above, sums_);
+
+    if (!pass.other_view.empty())
+      clear_other_view(pass.other_view, pass.part.first, pass.part.rows);
+    const int tiles = divide_up(cells.width, winner_tile(range()).pixels);
+    pick_winners_({{tiles * winner_tile::items, pass.part.rows}, winner_tile::items}, sums_,
+                  pass.families, pass.part, cells, prm.min_disparity, judging_of(prm, pass),
+                  pass.verdicts, pass.other_view,
+                  pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
+  }
+
+private:
+  static constexpr int sweep_items = 64;
+  static constexpr int grid_margin = 8;
+
+  /// How the range is spread over the lanes that follow a line.
+  struct lane_shape {
+    int count;
+    int disparities; ///< of each lane
+    int steps;       ///< of a segment, which must fit the registers
+
+    explicit lane_shape(int total) {
+      const int wanted = 24; // at most, where there are lanes enough
+      count = std::clamp(viennacl_ext::detail::next_power_of_two(divide_up(total, wanted)), 8, 32);
+      disparities = round_up(divide_up(total, count), 8);
+      steps = disparities <= 16 ? 8 : disparities <= 32 ? 4 : 2;
+    }
+  };
+
+  /// As in kernels/sgm_grid.cl.
+  struct grid {
+    cl_int width;
+    cl_int half_row;
+    cl_int pitch;
+    cl_int rows;
+  };
+
+  struct line_counts {
+    int lines;
+    int most_segments;
+    std::size_t slots;
+  };
+
+  /// Every family gets a multiple of 16 lines, so that no work-group holds two families.
+  static grid grid_of(int width, int rows) {
+    return {width, round_up(width, 16) / 2, round_up(width + grid_margin, 16) + grid_margin,
+            round_up(rows, path_borders::row_multiple)};
+  }
+
+  line_counts count_lines(const grid& cells, int families) const {
+    const int half_rows = 2 * cells.rows;
+    const int crossing = (families - 1) * (cells.pitch - grid_margin);
+    const int along = cells.half_row / lanes_.steps;
+    const int across = cells.rows / lanes_.steps;
+    return {half_rows + crossing, std::max(along, across),
+            extent{half_rows, along + 1}.pixels() + extent{crossing, across + 1}.pixels()};
+  }
+
+  context context_;
+  lane_shape lanes_;
+  program program_;
+  kernel compute_costs_ = program_["compute_costs"];
+  kernel plan_penalties_ = program_["plan_penalties"];
+  kernel sweep_outwards_ = program_["sweep_outwards"];
+  kernel sweep_back_ = program_["sweep_back"];
+  kernel pick_winners_ = program_["pick_path_winners"];
+  buffer costs_, sums_, checkpoints_, penalties_;
+};
+
+} // namespace viennacl_ext::stereo::detail

@@ -1,0 +1,71 @@
+#pragma once
+/// \file
+/// What the stages of a matcher hand each other. kernels/conventions.cl describes the contents.
+
+#include <viennacl_ext/core/mapping.hpp>
+#include <viennacl_ext/stereo/params.hpp>
+
+#include <cstdint>
+#include <string_view>
+
+namespace viennacl_ext::stereo::detail {
+
+using viennacl_ext::detail::buffer;
+using viennacl_ext::detail::divide_up;
+using viennacl_ext::detail::mapping;
+using viennacl_ext::detail::round_up;
+
+inline constexpr std::string_view conventions_source =
+#include <viennacl_ext/stereo/kernels/conventions.cl>
+    ;
+
+inline constexpr int sixteenths = 16;
+
+struct prepared_image {
+  image<std::uint16_t> blurred;
+  image<std::uint16_t> guide;
+  bool masked = false;
+  int rightwards = 1; ///< -1 if the planes are mirrored
+};
+
+struct prepared_pair {
+  prepared_image left;
+  prepared_image right;
+
+  extent size() const { return left.guide.size(); }
+};
+
+/// The unchecked winners of both views.
+struct verdicts {
+  image<std::uint32_t> left;
+  image<std::uint32_t> right;
+};
+
+/// Rows with a constant on either side, so that a search may run past the image's borders.
+class margined_plane {
+public:
+  /// For a search over `range` disparities, with room for a kernel's tile and window.
+  margined_plane(int range, int pixel_bytes, cl_uchar outside)
+      : margin_(range + 128), pixel_bytes_(pixel_bytes), outside_(outside) {}
+
+  void ensure(const context& ctx, extent size) {
+    if (size == size_)
+      return;
+    size_ = {};
+    memory_.reserve(ctx, extent{size.width + 2 * margin_, size.height}.pixels() * pixel_bytes_);
+    memory_.fill(ctx, outside_);
+    size_ = size;
+  }
+
+  int margin() const { return margin_; }
+  cl_mem handle() const { return memory_.handle(); }
+
+private:
+  int margin_;
+  int pixel_bytes_;
+  cl_uchar outside_;
+  extent size_;
+  buffer memory_;
+};
+
+} // namespace viennacl_ext::stereo::detail

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <viennacl_ext/core/image.hpp>
+#include <viennacl_ext/stereo/params.hpp>
+
+#include <cstdint>
+#include <type_traits>
+#include <variant>
+
+namespace viennacl_ext::stereo {
+
+namespace detail {
+
+struct input_access;
+
+/// Pixels on the host or on the device, owned by the caller.
+template <typename T>
+struct borrowed_image {
+  host_view<const T> on_host;
+  const image<T>* on_device = nullptr;
+
+  extent size() const { return on_device != nullptr ? on_device->size() : on_host.size(); }
+};
+
+template <typename T>
+borrowed_image<std::remove_const_t<T>> borrow(host_view<T> pixels) {
+  return {pixels};
+}
+template <typename T>
+borrowed_image<T> borrow(const host_image<T>& pixels) {
+  return {pixels.view()};
+}
+template <typename T>
+borrowed_image<T> borrow(const image<T>& pixels) {
+  return {{}, &pixels};
+}
+
+using borrowed_grey = std::variant<borrowed_image<std::uint8_t>, borrowed_image<std::uint16_t>>;
+
+template <typename... Images>
+borrowed_grey borrow(const std::variant<Images...>& pixels) {
+  return std::visit([](const auto& held) { return borrowed_grey(borrow(held)); }, pixels);
+}
+
+} // namespace detail
+
+/// One image of a pair, as an argument: a grey_image, or a host_view, host_image or device image of
+/// `uint8_t` or `uint16_t`, converts to it. It refers to the pixels and does not keep them alive.
+class input {
+public:
+  template <typename Pixels, typename = decltype(detail::borrow(std::declval<const Pixels&>()))>
+  input(const Pixels& pixels) : pixels_(detail::borrow(pixels)) {}
+
+  /// With an 8-bit mask of the same size, in which 0 marks pixels that must not be matched. An
+  /// empty mask is no mask.
+  template <typename Pixels, typename Mask>
+  input(const Pixels& pixels, const Mask& mask)
+      : pixels_(detail::borrow(pixels)), mask_(detail::borrow(mask)) {}
+
+  extent size() const {
+    return std::visit([](const auto& pixels) { return pixels.size(); }, pixels_);
+  }
+  bool has_mask() const { return !mask_.size().empty(); }
+
+  /// 8 or 16.
+  int bits() const { return pixels_.index() == 0 ? 8 : 16; }
+
+private:
+  friend struct detail::input_access;
+
+  detail::borrowed_grey pixels_;
+  detail::borrowed_image<std::uint8_t> mask_;
+};
+
+namespace detail {
+
+struct input_access {
+  static const borrowed_grey& pixels(const input& image) { return image.pixels_; }
+  static const borrowed_image<std::uint8_t>& mask(const input& image) { return image.mask_; }
+};
+
+inline void check_pair(const input& left, const input& right) {
+  using viennacl_ext::detail::require_same_size;
+  const extent size = left.size();
+  require_same_size("the left image", size, "the right image", right.size());
+  if (size.empty() || size.width > max_image_side || size.height > max_image_side)
+    throw argument_error(
+        concat("the images are ", size, "; each side must be from 1 to ", max_image_side));
+  if (left.bits() != right.bits())
+    throw argument_error(concat("the left image has ", left.bits(), " bits but the right has ",
+                                right.bits(), "; they must have the same depth"));
+  if (left.has_mask())
+    require_same_size("the left mask", input_access::mask(left).size(), "its image", size);
+  if (right.has_mask())
+    require_same_size("the right mask", input_access::mask(right).size(), "its image", size);
+}
+
+} // namespace detail
+} // namespace viennacl_ext::stereo

@@ -1,0 +1,105 @@
+R"CL(
+// Decides which matches stand, and writes the result. Conditions are joined with & rather than &&,
+// and columns clamped rather than tested, because a CPU cannot predict them. A guide is null if
+// nothing in it is masked.
+
+#define OPTIONAL_ROW(name, y) (name ? ROW(name, y) : 0)
+
+INLINE int clamped(int column, int width) {
+  return GREATER(0, LESSER(column, width - 1));
+}
+
+INLINE bool unmasked(__global const ushort* guide, int x) {
+  return !guide || guide[x] < MASKED;
+}
+
+// Whether left column x may match at this disparity.
+INLINE bool can_match(int x, int disparity, int width, __global const ushort* right_guide) {
+  // Windows are cut off at a border, so a match there is sound only if both are cut off alike.
+  const int border = disparity == 0 ? 0 : 2;
+  const int column = matched_column(x, disparity, width);
+  return (column >= border) & (column < width - border) &
+         unmasked(right_guide, clamped(column, width));
+}
+
+INLINE bool agree(int a, int b, int tolerance) {
+  return (uint)(whole_pixels(a) - whole_pixels(b) + tolerance) <= 2 * (uint)tolerance;
+}
+
+__kernel void check_matches(IMAGE(const uint, verdicts), IMAGE(const ushort, left),
+                            IMAGE(const ushort, right), IMAGE(const ushort, left_guide),
+                            IMAGE(const ushort, right_guide), int width, int height,
+                            int min_disparity, int tolerance, IMAGE(ushort, checked)) {
+  FOR_MY_PIXELS (width, height) {
+    const int found = ROW(left, y)[x];
+    const int disparity = min_disparity + whole_pixels(found);
+    const int partner = ROW(right, y)[clamped(matched_column(x, disparity, width), width)];
+    const bool stands = (lead_of(ROW(verdicts, y)[x]) != 0) &
+                        unmasked(OPTIONAL_ROW(left_guide, y), x) &
+                        can_match(x, disparity, width, OPTIONAL_ROW(right_guide, y)) &
+                        agree(found, partner, tolerance);
+    ROW(checked, y)[x] = stands ? found : UNKNOWN;
+  }
+}
+
+// How many of 3x3 taps round a pixel stand and lie close to its value. An item takes a span.
+__kernel void count_support(IMAGE(const ushort, checked), IMAGE(const ushort, values), int width,
+                            int height, IMAGE(uchar, support)) {
+  FOR_MY_SPAN(width, height);
+  const int reach = 3;
+  const span centre = load_ushort(ROW(values, y), x, width);
+  span count = (span)0;
+#pragma unroll
+  for (int i = 0; i < 9; ++i) {
+    __global const ushort* row = CLAMPED_ROW(checked, y + (i / 3 - 1) * reach, height);
+    const span neighbour = load_ushort(row, x + (i % 3 - 1) * reach, width);
+    count += span_distance(neighbour, centre) <= (span)(3 * SIXTEENTHS / 2) ? (span)1 : (span)0;
+  }
+  store_uchar(ROW(support, y), x, width, count);
+}
+
+// Exact, as both the sum and the scaling are.
+INLINE float in_pixels(bool known, int sixteenths, int min_disparity) {
+  const float pixels = (float)(min_disparity * SIXTEENTHS + sixteenths) * (1.0f / SIXTEENTHS);
+  return as_float(known ? as_uint(pixels) : 0x7FC00000u);
+}
+
+// `checked` says which of the `values` were matched.
+__kernel void write_left_view(IMAGE(const uint, verdicts), IMAGE(const ushort, checked),
+                              IMAGE(const ushort, values), IMAGE(const uchar, support),
+                              IMAGE(const ushort, left_guide), IMAGE(const ushort, right_guide),
+                              int width, int height, int min_disparity, int fill,
+                              OUTPUT_IMAGE(float, disparity), OUTPUT_IMAGE(uchar, confidence),
+                              OUTPUT_IMAGE(uchar, filled)) {
+  FOR_MY_PIXELS (width, height) {
+    // A later filter may have moved a match onto a pixel that it must not use.
+    const int value = ROW(values, y)[x];
+    const bool matched =
+        (ROW(checked, y)[x] != UNKNOWN) &
+        can_match(x, min_disparity + whole_pixels(value), width, OPTIONAL_ROW(right_guide, y));
+    const bool is_filled = (fill != 0) & !matched & unmasked(OPTIONAL_ROW(left_guide, y), x);
+    const uint lead_floor = 64;
+    const uint trust = (lead_of(ROW(verdicts, y)[x]) + lead_floor) * ROW(support, y)[x];
+    ROW(disparity, y)[x] = in_pixels(matched | is_filled, value, min_disparity);
+    ROW(confidence, y)[x] = matched ? 1 + trust * 254 / ((255 + lead_floor) * 9) : 0;
+    ROW(filled, y)[x] = is_filled ? 255 : 0;
+  }
+}
+
+// A right pixel takes the value, fraction included, of the left pixel that it agrees with.
+__kernel void write_right_view(IMAGE(const ushort, checked), IMAGE(const ushort, right),
+                               IMAGE(const ushort, right_guide), int width, int height,
+                               int min_disparity, int tolerance, OUTPUT_IMAGE(float, disparity)) {
+  FOR_MY_PIXELS (width, height) {
+    const int mirrored_x = width - 1 - x;
+    const int found = ROW(right, y)[mirrored_x];
+    const int column = x + min_disparity + whole_pixels(found);
+    const int partner = ROW(checked, y)[clamped(column, width)];
+    const bool stands = (found != UNKNOWN) & ((uint)column < (uint)width) & (partner != UNKNOWN) &
+                        agree(found, partner, tolerance) &
+                        unmasked(OPTIONAL_ROW(right_guide, y), mirrored_x);
+    ROW(disparity, y)
+    [x] = in_pixels(stands, agree(found, partner, 1) ? partner : found, min_disparity);
+  }
+}
+)CL"

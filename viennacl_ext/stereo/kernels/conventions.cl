@@ -1,0 +1,29 @@
+R"CL(
+// What all stereo kernels agree on.
+//
+// Everything derived from the right image is stored mirrored. The matches of a pixel then lie at
+// rising addresses, and swapping the two images' planes matches the right view.
+//
+// Between stages a disparity is counted from the start of the range, in sixteenths of a pixel.
+
+#define SIXTEENTHS 16
+#define UNKNOWN 0xFFFF
+
+// A guide holds a pixel's 8-bit intensity, plus this flag where the pixel is masked.
+#define MASKED 0x4000
+
+INLINE int whole_pixels(uint sixteenths) {
+  return (sixteenths + SIXTEENTHS / 2) / SIXTEENTHS;
+}
+
+// A verdict is a uint: the disparity in the low half, and above it the winner's lead over its
+// nearest rival, from 1 to 255, or 0 if the match is not to be trusted.
+INLINE uint lead_of(uint verdict) {
+  return verdict >> 16;
+}
+
+// The column of the mirrored right image that left column x matches; likewise from right to left.
+INLINE int matched_column(int x, int disparity, int width) {
+  return width - 1 - x + disparity;
+}
+)CL"

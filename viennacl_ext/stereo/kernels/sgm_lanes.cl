@@ -1,0 +1,82 @@
+R"CL(
+// LANES neighbouring items follow one line together. This is how they tell each other what a step
+// needs: by warp instructions on NVIDIA's GPUs, through local memory elsewhere.
+
+typedef struct {
+  uint below;  // high half: the last L of the lane before
+  uint above;  // low half: the first L of the lane after
+  uint lowest; // of the whole line, in both halves
+} lane_news;
+
+#if NVIDIA
+
+typedef char lane_mailbox;
+
+#define SHUFFLE(mode, result, value, operand, bounds)                                              \
+  asm volatile("shfl.sync." mode ".b32 %0, %1, %2, %3, 0xffffffff;"                                \
+               : "=r"(result)                                                                      \
+               : "r"(value), "r"(operand), "r"(bounds))
+
+INLINE uint lowest_in_line(uint value) {
+#if NVIDIA >= 80 && LANES >= 16
+  // A reduction over part of a warp would run once for each part, and split the warp to do so.
+  uint lowest = 0;
+#pragma unroll
+  for (int part = 0; part < 32 / LANES; ++part) {
+    const bool mine = get_local_id(0) % 32 / LANES == part;
+    uint found;
+    asm volatile("redux.sync.min.u32 %0, %1, 0xffffffff;"
+                 : "=r"(found)
+                 : "r"(mine ? value : UINT_MAX));
+    lowest = mine || part == 0 ? found : lowest;
+  }
+  return lowest;
+#else
+#pragma unroll
+  for (int distance = 1; distance < LANES; distance *= 2) {
+    uint partner;
+    SHUFFLE("bfly", partner, value, distance, 31);
+    value = min(value, partner);
+  }
+  return value;
+#endif
+}
+
+INLINE lane_news exchange(__local lane_mailbox* unused, uint first, uint last, uint lowest) {
+  lane_news news;
+  SHUFFLE("up", news.below, last, 1, 0);
+  SHUFFLE("down", news.above, first, 1, 31);
+  news.lowest = lowest_in_line(lowest);
+  return news;
+}
+
+#else
+
+// Use two in turn: one barrier a step is then enough.
+typedef struct {
+  union {
+    ushort each[SWEEP_ITEMS];
+    uint4 eights[SWEEP_ITEMS / 8];
+  } lowest;
+  uint ends[SWEEP_ITEMS];
+} lane_mailbox;
+
+INLINE lane_news exchange(__local lane_mailbox* mailbox, uint first, uint last, uint lowest) {
+  const int item = get_local_id(0);
+  mailbox->ends[item] = (first & 0xFFFF) | (last & 0xFFFF0000u);
+  mailbox->lowest.each[item] = lowest;
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int i = 0; i < LANES / 8; ++i) {
+    const uint4 eight = mailbox->lowest.eights[item / LANES * (LANES / 8) + i];
+    const uint of_eight = pair_min(pair_min(eight.x, eight.y), pair_min(eight.z, eight.w));
+    lowest = i == 0 ? of_eight : pair_min(lowest, of_eight);
+  }
+  const lane_news news = {mailbox->ends[max(item - 1, 0)],
+                          mailbox->ends[min(item + 1, SWEEP_ITEMS - 1)],
+                          pair_min(lowest, straddling(lowest, lowest))};
+  return news;
+}
+
+#endif
+)CL"

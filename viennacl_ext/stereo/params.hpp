@@ -1,0 +1,144 @@
+#pragma once
+/// \file
+/// The parameters of the stereo matchers. doc/stereo.md gives each stage's exact rule.
+
+#include <viennacl_ext/core/error.hpp>
+#include <viennacl_ext/core/variant.hpp>
+
+namespace viennacl_ext::stereo {
+
+/// `standard` is what `vclx` calls `default`.
+enum class preset { fast, standard, accurate };
+
+inline constexpr int max_disparities = 2048;
+inline constexpr int max_image_side = 65535;
+
+/// What all matchers share: the search, the checks and the filters, in the order they apply.
+struct matching_params {
+  /// How many disparities are tried, 1 to 2048.
+  int disparities = 128;
+  /// The lowest of them; may be negative.
+  int min_disparity = 0;
+  /// How many bits of a pixel are in use, 1 to 16; brighter pixels count as white. 0 means 8 for
+  /// 8-bit images, and as many as the pair's brightest pixel needs for 16-bit ones.
+  int input_bits = 0;
+  /// A winner must beat all but its two neighbours by this many per cent, 0 to 99.
+  int uniqueness = 5;
+  /// Refines disparities to a sixteenth of a pixel.
+  bool subpixel = true;
+  /// A 3x3 median of both views.
+  bool median = true;
+  /// The two views must agree within this many pixels; -1 turns the check off.
+  int left_right_tolerance = 1;
+  /// Regions of up to this many pixels are rejected; 0 turns the filter off.
+  int speckle_size = 100;
+  /// Neighbours within this many pixels of disparity belong to one region.
+  int speckle_tolerance = 2;
+  /// With `subpixel`, corrects the fractions by a least-squares fit of the images.
+  bool refine = true;
+  /// The spacing, up to 16, of the 5x5 taps of a median guided by the left image; 0 turns it off.
+  int weighted_median_stride = 3;
+  /// Gives rejected pixels an estimate from their row. Masked pixels stay unknown.
+  bool fill = false;
+  /// Changes the speed, never the result.
+  kernel_variant variant = kernel_variant::automatic;
+};
+
+/// Semi-global matching. A cost is a census distance plus a difference of gradients, cut off at 15.
+struct sgm_params : matching_params {
+  /// 4 or 8.
+  int paths = 8;
+  /// Differences of gradient are cut off here, up to 15; 0 leaves the gradient out.
+  int gradient_limit = 6;
+  /// The cost of a match that cannot be seen, being masked or outside the image; up to 15.
+  int neutral_cost = 11;
+  /// The penalty for a step of one disparity along a row, up to `p2`. Across rows it is half.
+  int p1 = 20;
+  /// The penalty for a larger jump, up to 240.
+  int p2 = 120;
+  /// Lowers `p2`, to as little as a quarter, where the intensity changes.
+  bool adaptive_p2 = true;
+  /// Halves `p1` again where the lower pixel is the nearer, as on the ground before an upright
+  /// camera.
+  bool ground_prior = true;
+  /// Runs four paths first and adds their opinion to the costs.
+  bool feedback = false;
+  /// Matches the right view on its own, instead of reading it from the left view's sums.
+  bool separate_right_view = false;
+
+  sgm_params() = default;
+  explicit sgm_params(preset chosen) {
+    if (chosen == preset::fast) {
+      paths = 4;
+      refine = false;
+      weighted_median_stride = 0;
+    }
+    feedback = separate_right_view = chosen == preset::accurate;
+  }
+};
+
+/// Block matching: sums of absolute differences of the horizontal gradient.
+struct bm_params : matching_params {
+  /// The side of a block: odd, 1 to 31.
+  int block_size = 9;
+  /// Gradients are cut off at this magnitude, 1 to 127. A block's worst sum,
+  /// 2 * prefilter_cap * block_size², must stay below 65535.
+  int prefilter_cap = 31;
+  /// A block whose gradients add up to less than this in magnitude is rejected; 0 accepts all.
+  int texture_threshold = 10;
+
+  bm_params() : bm_params(preset::standard) {}
+  explicit bm_params(preset chosen) {
+    refine = false;
+    if (chosen != preset::accurate)
+      weighted_median_stride = 0;
+    if (chosen == preset::fast)
+      speckle_size = 0;
+  }
+};
+
+namespace detail {
+
+using viennacl_ext::detail::concat;
+using viennacl_ext::detail::require_between;
+
+/// MAX_COST of kernels/sgm_rules.cl.
+inline constexpr int max_cost = 15;
+
+inline void validate_common(const matching_params& prm) {
+  require_between("disparities", prm.disparities, 1, max_disparities);
+  require_between("min_disparity", prm.min_disparity, -max_image_side, max_image_side);
+  require_between("input_bits", prm.input_bits, 0, 16);
+  require_between("uniqueness", prm.uniqueness, 0, 99);
+  require_between("left_right_tolerance", prm.left_right_tolerance, -1, max_disparities);
+  require_between("speckle_size", prm.speckle_size, 0, 1 << 30);
+  require_between("speckle_tolerance", prm.speckle_tolerance, 0, max_disparities);
+  require_between("weighted_median_stride", prm.weighted_median_stride, 0, 16);
+}
+
+} // namespace detail
+
+/// Throws argument_error, naming the first parameter that cannot be honoured.
+inline void validate(const sgm_params& prm) {
+  using namespace detail;
+  validate_common(prm);
+  if (prm.paths != 4 && prm.paths != 8)
+    throw argument_error(concat("paths must be 4 or 8, not ", prm.paths));
+  require_between("gradient_limit", prm.gradient_limit, 0, max_cost);
+  require_between("neutral_cost", prm.neutral_cost, 0, max_cost);
+  require_between("p2", prm.p2, 0, 255 - max_cost);
+  require_between("p1, which cannot exceed p2,", prm.p1, 0, prm.p2);
+}
+
+inline void validate(const bm_params& prm) {
+  using namespace detail;
+  validate_common(prm);
+  require_between("block_size", prm.block_size, 1, 31);
+  if (prm.block_size % 2 == 0)
+    throw argument_error(concat("block_size must be odd, not ", prm.block_size));
+  require_between(concat("prefilter_cap, with a block_size of ", prm.block_size, ","),
+                  prm.prefilter_cap, 1, std::min(127, 32767 / (prm.block_size * prm.block_size)));
+  require_between("texture_threshold", prm.texture_threshold, 0, 65535);
+}
+
+} // namespace viennacl_ext::stereo

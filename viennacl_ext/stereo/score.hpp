@@ -1,0 +1,69 @@
+#pragma once
+/// \file
+/// Scoring a disparity image against the truth, as the KITTI and Middlebury benchmarks do.
+
+#include <viennacl_ext/core/host_image.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace viennacl_ext::stereo {
+
+/// Rates are in per cent of the pixels that have truth.
+struct scores {
+  std::size_t pixels = 0; ///< that have truth
+  double density = 0;     ///< that had a disparity before holes were filled
+  double bad2 = 0;        ///< wrong by more than 2 px
+  double d1 = 0;          ///< wrong by more than 3 px and more than 5%
+  double mean_error = 0;  ///< in pixels, leaving out rows with no disparity at all
+};
+
+namespace detail {
+
+/// Gives each hole the smaller of the nearest values in its row.
+inline void fill_row_for_scoring(float* row, int width) {
+  const auto known = [](float value) { return std::isfinite(value); };
+  const float none = std::numeric_limits<float>::infinity();
+  float* const end = row + width;
+  for (float* hole = std::find_if_not(row, end, known); hole != end;) {
+    float* const after = std::find_if(hole, end, known);
+    std::fill(hole, after, std::min(hole == row ? none : hole[-1], after == end ? none : *after));
+    hole = std::find_if_not(after, end, known);
+  }
+}
+
+} // namespace detail
+
+/// Unknown pixels of either image are NaN or infinite. Holes in `disparity` first take the smaller
+/// of the nearest values in their row; a row with none counts as wrong.
+inline scores score(host_view<const float> disparity, host_view<const float> truth) {
+  viennacl_ext::detail::require_same_size("the result", disparity.size(), "the truth",
+                                          truth.size());
+  host_image<float> dense(disparity);
+  scores sums;
+  std::size_t measured = 0;
+  for (int y = 0; y < dense.height(); ++y) {
+    detail::fill_row_for_scoring(dense.row(y), dense.width());
+    for (int x = 0; x < dense.width(); ++x) {
+      if (!std::isfinite(truth(x, y)))
+        continue;
+      const double miss = std::abs(double{dense(x, y)} - truth(x, y));
+      ++sums.pixels;
+      sums.density += std::isfinite(disparity(x, y)) ? 1 : 0;
+      sums.bad2 += miss > 2 ? 1 : 0;
+      sums.d1 += miss > 3 && miss > 0.05 * std::abs(truth(x, y)) ? 1 : 0;
+      if (std::isfinite(miss)) {
+        sums.mean_error += miss;
+        ++measured;
+      }
+    }
+  }
+  if (sums.pixels == 0)
+    throw argument_error("the truth has no known pixel");
+  const double per_cent = 100.0 / static_cast<double>(sums.pixels);
+  return {sums.pixels, sums.density * per_cent, sums.bad2 * per_cent, sums.d1 * per_cent,
+          sums.mean_error / static_cast<double>(measured)};
+}
+
+} // namespace viennacl_ext::stereo
