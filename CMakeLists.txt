@@ -4,6 +4,7 @@ project(viennacl_ext VERSION 0.1.0 LANGUAGES CXX
 
 option(VIENNACL_EXT_BUILD_TOOLS "Build vclx, the tutorials and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(VIENNACL_EXT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(VIENNACL_EXT_USE_CLBLAST "Multiply large matrices with CLBlast, if it is installed" ON)
 set(VIENNACL_EXT_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public test data; the tests that need it are skipped if it is missing")
 
@@ -17,6 +18,14 @@ target_include_directories(viennacl_ext SYSTEM INTERFACE ${ViennaCL_INCLUDE_DIR}
 target_compile_features(viennacl_ext INTERFACE cxx_std_17)
 target_compile_definitions(viennacl_ext INTERFACE VIENNACL_WITH_OPENCL)
 target_link_libraries(viennacl_ext INTERFACE OpenCL::OpenCL)
+
+find_path(CLBlast_INCLUDE_DIR clblast.h)
+find_library(CLBlast_LIBRARY clblast)
+if(VIENNACL_EXT_USE_CLBLAST AND CLBlast_INCLUDE_DIR AND CLBlast_LIBRARY)
+  target_compile_definitions(viennacl_ext INTERFACE VIENNACL_EXT_WITH_CLBLAST)
+  target_include_directories(viennacl_ext SYSTEM INTERFACE ${CLBlast_INCLUDE_DIR})
+  target_link_libraries(viennacl_ext INTERFACE ${CLBlast_LIBRARY})
+endif()
 
 if(NOT VIENNACL_EXT_BUILD_TOOLS AND NOT VIENNACL_EXT_BUILD_TESTS)
   return()

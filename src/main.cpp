@@ -18,7 +18,7 @@ int report(std::string reason, exit_status status) {
 int run(int argc, char** argv) {
   CLI::App program("Stereo matching on any OpenCL device.", "vclx");
   program.set_version_flag("--version", "vclx " VCLX_VERSION);
-  program.require_subcommand(1);
+  program.require_subcommand(0, 1); // with a minimum, a misspelt one would go unnamed
   vclx::add_devices(program);
   vclx::add_demo(program);
   vclx::add_stereo(program);
@@ -28,6 +28,8 @@ int run(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     return program.exit(request);
   }
+  if (program.get_subcommands().empty())
+    throw CLI::RequiredError("A subcommand");
   return std::cout.flush() ? 0 : report("the standard output cannot be written", failed);
 }
 

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "devices.hpp"
+#include "smooth.hpp"
 #include "stereo_options.hpp"
 
 #include <viennacl_ext/io.hpp>
@@ -28,6 +29,7 @@ struct output {
 
 struct stereo_options {
   std::string left, right, left_mask, right_mask;
+  bool smooth = false;
   matching_options matching;
   device_option device;
   std::vector<output> outputs{
@@ -108,14 +110,24 @@ void match_files(const stereo_options& options, Params prm) {
   else if (estimated)
     survey.choose_range(prm);
 
-  host_result result;
-  matcher(ctx, prm)(left, right, result);
-  write_outputs(options.outputs, result);
+  if (estimated && !(std::cout << "estimated range: --min-disparity " << prm.min_disparity
+                               << " --disparities " << prm.disparities << std::endl))
+    throw vx::error("the standard output cannot be written");
 
-  if (estimated)
-    std::cout << "estimated range: --min-disparity " << prm.min_disparity << " --disparities "
-              << prm.disparities << '\n';
-  for (const std::string& warning : survey.warnings(prm))
+  host_result result;
+  prm.fill = prm.fill || options.smooth;
+  matcher(ctx, prm)(left, right, result);
+  if (options.smooth)
+    smooth(ctx, left_pixels, result);
+
+  const std::vector<std::string> warnings = survey.warnings(prm);
+  try {
+    write_outputs(options.outputs, result);
+  } catch (const vx::io::file_error& failure) {
+    // A swapped pair is the usual reason for values that a file cannot hold.
+    throw vx::error(failure.what() + (warnings.empty() ? "" : " (" + warnings.front() + ')'));
+  }
+  for (const std::string& warning : warnings)
     std::cerr << "vclx: warning: " << warning << '\n';
 }
 
@@ -135,6 +147,7 @@ void add_stereo(CLI::App& program) {
     add_file(each.flag, each.path, each.help)->required(&each == &options->outputs.front());
   add_file("--left-mask", options->left_mask, "An image that is black where nothing may match");
   add_file("--right-mask", options->right_mask, "The same for the right image");
+  command.add_flag("--smooth", options->smooth, "Fill, then smooth within the surfaces");
   options->device.add_to(command);
   options->matching.add_to(command);
 

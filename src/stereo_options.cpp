@@ -85,7 +85,8 @@ void matching_options::add_to(CLI::App& command) {
   add(command, "left-right-tolerance", &common::left_right_tolerance,
       "Pixels by which the views may differ; -1 for no check");
   add(command, "speckle-size", &common::speckle_size, "Reject regions of up to this many pixels");
-  add(command, "speckle-tolerance", &common::speckle_tolerance, "Largest step within a region");
+  speckle_tolerance_ =
+      add(command, "speckle-tolerance", &common::speckle_tolerance, "Largest step within a region");
   refine_ = add(command, "refine", &common::refine, "Correct the fractions by fitting the images");
   add(command, "weighted-median-stride", &common::weighted_median_stride,
       "Spacing of the guided median's taps; 0 for none");
@@ -120,6 +121,9 @@ method_params matching_options::chosen() const {
           validate(prm);
           if (refine_->count() > 0 && prm.refine && !prm.subpixel)
             throw CLI::ValidationError("--refine", "there are no fractions with --no-subpixel");
+          if (speckle_tolerance_->count() > 0 && prm.speckle_size == 0)
+            throw CLI::ValidationError("--speckle-tolerance",
+                                       "the filter is off; give --speckle-size");
         },
         method);
   } catch (const vx::argument_error& refusal) {

@@ -37,6 +37,7 @@ private:
   CLI::Option* disparities_ = nullptr;
   CLI::Option* min_disparity_ = nullptr;
   CLI::Option* refine_ = nullptr;
+  CLI::Option* speckle_tolerance_ = nullptr;
   std::vector<std::function<void(method_params&)>> changes_;
 };
 

@@ -36,6 +36,7 @@ function(add_oclgrind_test name unit_test filter)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(linalg)
 add_subdirectory(imgproc)
 add_subdirectory(stereo)
 add_subdirectory(synthetic)

@@ -1,3 +1,6 @@
+add_executable(benchmark_linalg_speed linalg_speed.cpp)
+target_link_libraries(benchmark_linalg_speed PRIVATE viennacl_ext)
+
 add_executable(benchmark_stereo_accuracy stereo_accuracy.cpp)
 target_link_libraries(benchmark_stereo_accuracy PRIVATE viennacl_ext::io)
 

@@ -42,6 +42,15 @@ public:
     std::printf("\n");
   }
 
+  void add_smoothed(const char* name, stereo::sgm::params prm) const {
+    prm.fill = true;
+    for (const auto& [family, found] :
+         benchmark::score_families<stereo::sgm>(ctx_, scenes_, prm, vx::imgproc::smoother_params()))
+      std::printf("%-22s %-6s %6.2f %7.3f %6.2f %6.2f\n", name, family.c_str(), found.d1.value(),
+                  found.d1.value() / benchmark::best_peer_d1(data_, family), found.bad2.value(),
+                  found.mean_error.value());
+  }
+
 private:
   vx::context ctx_ = vx::context::best();
   std::filesystem::path data_;
@@ -74,6 +83,9 @@ int main(int argc, char** argv) try {
     table.add<stereo::sgm>((std::string("sgm ") + name).c_str(), stereo::sgm::params(chosen));
   for (const auto& [name, chosen] : presets)
     table.add<stereo::bm>((std::string("bm ") + name).c_str(), stereo::bm::params(chosen));
+  for (const auto& [name, chosen] : presets)
+    table.add_smoothed((std::string("sgm ") + name + ", smoothed").c_str(),
+                       stereo::sgm::params(chosen));
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());
   return 1;

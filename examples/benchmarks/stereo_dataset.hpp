@@ -2,6 +2,7 @@
 /// \file
 /// The public stereo scenes, as doc/performance.md lays them out, and scores over them.
 
+#include <viennacl_ext/imgproc/smoother.hpp>
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/stereo/result.hpp>
 #include <viennacl_ext/stereo/score.hpp>
@@ -103,14 +104,27 @@ inline double bad2_left_by_confidence(const viennacl_ext::stereo::host_result& r
   return kept_wrong / 0.8 / std::max(all_wrong, 1.0);
 }
 
+inline void smooth(const viennacl_ext::context& ctx,
+                   const viennacl_ext::imgproc::smoother_params& prm, const stereo_scene& scene,
+                   viennacl_ext::stereo::host_result& result) {
+  viennacl_ext::imgproc::smoother<float> smoother(ctx, prm);
+  viennacl_ext::image<float> smoothed;
+  const auto& guide = std::get<viennacl_ext::host_image<std::uint8_t>>(scene.left);
+  if (!smoother({ctx, result.disparity}, {ctx, result.confidence}, {ctx, guide}, smoothed)
+           .converged())
+    throw viennacl_ext::error("the smoother did not converge on " + scene.name);
+  smoothed.download(result.disparity);
+}
+
 struct family_scores {
   mean d1, bad2, mean_error, density, bad2_left;
 };
 
 template <typename Matcher>
-std::map<std::string, family_scores> score_families(const viennacl_ext::context& ctx,
-                                                    const std::vector<stereo_scene>& scenes,
-                                                    typename Matcher::params prm) {
+std::map<std::string, family_scores>
+score_families(const viennacl_ext::context& ctx, const std::vector<stereo_scene>& scenes,
+               typename Matcher::params prm,
+               std::optional<viennacl_ext::imgproc::smoother_params> smoothing = {}) {
   std::map<std::string, family_scores> families;
   Matcher match(ctx, prm);
   viennacl_ext::stereo::host_result result;
@@ -118,6 +132,8 @@ std::map<std::string, family_scores> score_families(const viennacl_ext::context&
     prm.disparities = scene.disparities;
     match.set_params(prm);
     match(scene.left, scene.right, result);
+    if (smoothing)
+      smooth(ctx, *smoothing, scene, result);
     const auto found = viennacl_ext::stereo::score(result.disparity, scene.truth);
     family_scores& family = families[family_of(scene.name)];
     family.d1.add(found.d1);

@@ -5,6 +5,7 @@
 // A size is rendered. A folder holds left.png, right.png and the truth as disp.png, and is searched
 // over 128 disparities. --profile adds the time of each kernel.
 
+#include "bandwidth.hpp"
 #include "stereo_peers.hpp"
 #include "timing.hpp"
 
@@ -116,23 +117,6 @@ private:
   vx::image<std::uint8_t> left_, right_;
 };
 
-/// Bytes read plus bytes written a second, by a kernel that only copies.
-double copy_bandwidth(const vx::context& ctx) {
-  const vx::extent size{1 << 14, 1 << 10};
-  const vx::image<cl_uint4> from(ctx, vx::host_image<cl_uint4>(size, {{1, 2, 3, 4}})),
-      to(ctx, size);
-  const vx::kernel copy = vx::program(ctx, "copy", {R"(
-    __kernel void copy(__global const uint4* from, __global uint4* to) {
-      to[get_global_id(0)] = from[get_global_id(0)];
-    })"})["copy"];
-  const double milliseconds = benchmark::median_milliseconds([&] {
-    for (int i = 0; i < 4; ++i)
-      copy({size.pixels(), 256}, from.handle(), to.handle());
-    ctx.finish();
-  });
-  return 4 * 2e3 * static_cast<double>(size.pixels() * sizeof(cl_uint4)) / milliseconds;
-}
-
 stereo_frame read_frame(const std::filesystem::path& folder) {
   using bytes = vx::host_image<std::uint8_t>;
   return {std::get<bytes>(vx::io::read_grey(folder / "left.png")),
@@ -152,7 +136,7 @@ int main(int argc, char** argv) try {
 
   const vx::context ctx = vx::context::best();
   std::printf("%s, %u compute units; a copy moves %.0f GB/s\n", ctx.device().name.c_str(),
-              ctx.device().compute_units, copy_bandwidth(ctx) / 1e9);
+              ctx.device().compute_units, benchmark::copy_bandwidth(ctx) / 1e9);
   for (const std::string& scene : scenes) {
     vx::extent size;
     int disparities = 128;

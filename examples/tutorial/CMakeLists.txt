@@ -1,4 +1,4 @@
-foreach(name IN ITEMS 01_stereo)
+foreach(name IN ITEMS 01_stereo 02_faster_solver 03_own_kernel)
   add_executable(tutorial_${name} ${name}.cpp)
   target_link_libraries(tutorial_${name} PRIVATE viennacl_ext)
   add_test(NAME tutorial_${name} COMMAND tutorial_${name})

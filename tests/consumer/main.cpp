@@ -14,7 +14,8 @@ int main() try {
   const auto right = noise.view().region(7, 0, {100, 40});
 
   vx::stereo::result result;
-  vx::stereo::sgm(vx::context::best())(left, right, result);
+  vx::stereo::sgm match(vx::context::best());
+  match(left, right, result);
   return result.disparity.download()(50, 20) == 7 && match_centre(left, right) == 7 ? 0 : 1;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';

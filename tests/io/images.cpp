@@ -94,6 +94,15 @@ BOOST_AUTO_TEST_CASE(a_cut_off_file_is_refused) {
                             test::says("cut off"));
 }
 
+BOOST_AUTO_TEST_CASE(damaged_jpeg_data_in_a_tiff_is_refused) {
+  test::write_tiff(*this / "a", test::noise<std::uint8_t>({64, 16}, 4),
+                   {"w", 1, false, false, COMPRESSION_JPEG});
+  BOOST_TEST(read(*this / "a").width() == 64);
+  const std::string damaged = io::detail::read_bytes(*this / "a").replace(200, 2, "\xFF\xD9");
+  BOOST_CHECK_EXCEPTION(io::read_grey(with("a", damaged)), io::file_error,
+                        test::says("Corrupt JPEG"));
+}
+
 BOOST_AUTO_TEST_CASE(other_faults_are_named) {
   const auto refuses = [](const std::filesystem::path& path, const char* text) {
     BOOST_CHECK_EXCEPTION(io::read_grey(path), io::file_error, test::says(text));
@@ -111,6 +120,7 @@ BOOST_AUTO_TEST_CASE(other_faults_are_named) {
 
 BOOST_AUTO_TEST_CASE(an_output_appears_only_when_committed) {
   const auto path = with("old", "before");
+  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
   std::filesystem::create_symlink(path, *this / "link");
   io::output_file(path).write("abandoned");
   BOOST_TEST(files() == 2);
@@ -119,6 +129,7 @@ BOOST_AUTO_TEST_CASE(an_output_appears_only_when_committed) {
   BOOST_TEST(io::detail::read_bytes(path) == "before");
   file.commit();
   BOOST_TEST(io::detail::read_bytes(path) == "after");
+  BOOST_TEST((std::filesystem::status(path).permissions() == std::filesystem::perms::owner_all));
   BOOST_TEST(files() == 2);
   BOOST_CHECK_EXCEPTION(io::output_file(*this / "absent/a"), io::file_error, test::says("No such"));
   BOOST_CHECK_EXCEPTION(io::output_file(*this / ""), io::file_error, test::says("folder"));

@@ -44,7 +44,8 @@ inline winners pick_winners(const volume& sums, const stereo::matching_params& p
         const double offset = std::clamp(8.0 * (below - above) / slope, -8.0, 8.0);
         found.disparity(x, y) += static_cast<int>(std::floor(offset + 0.5));
       }
-      const bool unique = (100 - prm.uniqueness) * rival >= 100 * best;
+      const bool unique =
+          prm.uniqueness == 0 || (rival > best && (100 - prm.uniqueness) * rival >= 100 * best);
       found.lead(x, y) = !unique ? 0 : rival == 0 ? 1 : 1 + 254 * (rival - best) / rival;
     }
   return found;
@@ -125,11 +126,17 @@ private:
            (u == x || (u >= 2 && u < left_.size().width - 2));
   }
 
-  static std::uint8_t confidence(const plane& checked, int x, int y, int value, int lead) {
+  std::uint8_t confidence(const plane& checked, int x, int y, int value, int lead) const {
     int support = 0;
+    bool plain = true;
     for (int dy : {-3, 0, 3})
-      for (int dx : {-3, 0, 3})
+      for (int dx : {-3, 0, 3}) {
         support += std::abs(nearest(checked, x + dx, y + dy) - value) <= 24 ? 1 : 0;
+        plain &= left_.blurred(std::clamp(x + dx, 0, checked.width() - 1), y + dy) ==
+                 left_.blurred(x, y);
+      }
+    if (plain)
+      support = std::min(support, 1);
     return 1 + (lead + 64) * support * 254 / (319 * 9);
   }
 

@@ -32,6 +32,18 @@ BOOST_AUTO_TEST_CASE(presets_beat_the_best_peer_and_know_their_errors) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(smoothing_lowers_the_mean_error_without_raising_d1) {
+  stereo::sgm::params prm;
+  prm.fill = true;
+  const auto smoothed = benchmark::score_families<stereo::sgm>(
+      test::device(), scenes(), prm, viennacl_ext::imgproc::smoother_params());
+  for (const auto& [family, plain] :
+       benchmark::score_families<stereo::sgm>(test::device(), scenes(), prm)) {
+    BOOST_TEST(smoothed.at(family).mean_error.value() < plain.mean_error.value());
+    BOOST_TEST(smoothed.at(family).d1.value() <= plain.d1.value());
+  }
+}
+
 BOOST_AUTO_TEST_CASE(block_matching_beats_opencvs) {
   for (const auto& [family, found] :
        benchmark::score_families<stereo::bm>(test::device(), scenes(), {}))

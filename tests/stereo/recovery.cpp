@@ -89,6 +89,20 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(black_pixels_are_ordinary, Matcher, matchers) {
   BOOST_TEST(share_at(match<Matcher>(pair, 0, 32).disparity, 12, 85, 6) > 0.99);
 }
 
+BOOST_AUTO_TEST_CASE(plain_images_get_little_confidence) {
+  using bytes = vx::host_image<std::uint8_t>;
+  const auto result = match<stereo::sgm>({bytes({80, 30}, 0), bytes({80, 30}, 255), {}, {}}, 0, 32);
+  BOOST_TEST(*std::max_element(result.confidence.begin(), result.confidence.end()) < 32);
+}
+
+BOOST_AUTO_TEST_CASE(two_perfect_matches_are_not_unique) {
+  auto pair = test::shifted_pair({120, 30}, 0);
+  for (int y = 0; y < 30; ++y)
+    for (int x = 16; x < 120; ++x)
+      pair.left(x, y) = pair.right(x, y) = pair.left(x - 16, y);
+  BOOST_TEST(share_at(match<stereo::bm>(pair, 0, 32).disparity, 30, 110, 0) == 0);
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(fractions_have_little_bias, Matcher, matchers) {
   for (auto chosen : {stereo::preset::fast, stereo::preset::standard, stereo::preset::accurate}) {
     typename Matcher::params prm(chosen);

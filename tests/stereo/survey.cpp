@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(a_good_pair_gets_a_fitting_range_and_no_warning) {
 }
 
 BOOST_AUTO_TEST_CASE(far_and_negative_shifts_are_covered) {
-  for (int shift : {700, -40, 0}) {
+  for (int shift : {700, -40, -2, 0}) {
     const auto pair = test::shifted_pair({1000, 100}, shift);
     matching_params prm;
     survey_of(pair.left, pair.right).choose_range(prm);
@@ -62,6 +62,22 @@ BOOST_AUTO_TEST_CASE(far_and_negative_shifts_are_covered) {
     BOOST_TEST(prm.min_disparity + prm.disparities > shift);
     BOOST_TEST(prm.disparities <= 64);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_plain_sky_or_a_small_mask_misleads_nothing) {
+  auto pair = test::shifted_pair({600, 300}, 200);
+  matching_params prm;
+  prm.min_disparity = 180;
+  prm.disparities = 64;
+  vx::host_image<std::uint8_t> window({600, 300}, 0);
+  for (int y = 120; y < 180; ++y)
+    std::fill_n(window.row(y) + 100, 150, 1);
+  BOOST_TEST(joined(survey_of(pair.left, {pair.right, window}).warnings(prm)) == "");
+
+  for (auto* pixels : {&pair.left, &pair.right})
+    std::fill(pixels->begin(), pixels->row(220), 255);
+  BOOST_TEST(joined(survey_of(pair.left, pair.right).warnings(prm)) == "");
+  BOOST_TEST(mentions(survey_of(pair.right, pair.left).warnings({}), "swapped"));
 }
 
 BOOST_AUTO_TEST_CASE(a_swapped_pair) {

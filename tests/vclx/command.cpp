@@ -104,6 +104,17 @@ BOOST_AUTO_TEST_CASE(the_range_is_estimated_and_bad_pairs_are_warned_of) {
   BOOST_TEST(has(swapped.err, "warning: the images look swapped"));
 }
 
+BOOST_AUTO_TEST_CASE(smoothing_fills_and_lowers_the_error) {
+  const auto scores_with = [&](const std::string& flag) {
+    BOOST_TEST(vclx("stereo l.png r.png -o d.png --disparities 32 --preset fast " + flag).status ==
+               0);
+    return vx::stereo::score(vx::io::read_disparity(here / "d.png"), frame.truth);
+  };
+  const vx::stereo::scores smoothed = scores_with("--smooth");
+  BOOST_TEST(smoothed.density > 99.999);
+  BOOST_TEST(smoothed.mean_error < scores_with("--fill").mean_error);
+}
+
 BOOST_AUTO_TEST_CASE(eval_prints_the_scores) {
   for (float& value : frame.truth)
     value += 2.5;
@@ -129,6 +140,8 @@ BOOST_AUTO_TEST_CASE(devices_and_the_demo) {
 BOOST_AUTO_TEST_CASE(bad_usage) {
   const std::string stereo = "stereo l.png r.png -o old.pfm ";
   fails("", 2, "subcommand");
+  fails("sterio a", 2, "sterio");
+  fails(stereo + "--speckle-size 0 --speckle-tolerance 5", 2, "the filter is off");
   fails("stereo l.png r.png", 2, "--output is required");
   fails("stereo l.png r.png -o d.jpg", 2, ".pfm, .png or .tif");
   fails("stereo l.png r.png -o ./l.png", 2, "also an input");
@@ -150,6 +163,8 @@ BOOST_AUTO_TEST_CASE(failed_runs) {
   fails("stereo l.png small.png -o old.pfm", 1, "is 240x90 but the right image is 20x10");
   fails("stereo l.png r.png -o old.pfm --picture absent/p.png", 1, "cannot be written");
   fails("stereo r.png l.png -o old.pfm --right-view r2.png", 1, "KITTI's PNG holds");
+  fails("stereo r.png l.png -o d.png", 1, "swapped");
+  fails("stereo l.png r.png -o old.pfm", 1, "standard output", R"(sh -c '"$0" "$@" >/dev/full')");
   fails("stereo l.png r.png -o old.pfm --devices 99", 1, "there is no device 99");
 
   const std::string no_platform = "env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS=\"$PWD\"";

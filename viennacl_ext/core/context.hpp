@@ -8,17 +8,11 @@
 #include <memory>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace viennacl_ext {
 
 namespace detail {
 class buffer;
-
-struct recorded_launch {
-  std::string kernel;
-  event done;
-};
 } // namespace detail
 
 /// One device, its ViennaCL context and the in-order queue that all work goes to.
@@ -59,19 +53,16 @@ public:
 
 private:
   friend class detail::buffer;
-  friend class kernel;
-  friend class profiler;
 
   struct state {
     std::shared_ptr<viennacl::ocl::context> viennacl;
     device_info device;
     cl_command_queue queue;
-    std::vector<detail::recorded_launch>* recording;
     std::shared_ptr<std::atomic<std::size_t>> allocated_bytes;
   };
 
   context(const std::shared_ptr<viennacl::ocl::context>& wrapped, const device_info& device)
-      : state_(std::make_shared<state>(state{wrapped, device, queue_of(*wrapped), nullptr,
+      : state_(std::make_shared<state>(state{wrapped, device, queue_of(*wrapped),
                                              std::make_shared<std::atomic<std::size_t>>(0)})) {}
 
   static cl_device_id device_of(const viennacl::ocl::context& borrowed) {

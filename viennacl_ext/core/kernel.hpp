@@ -4,6 +4,7 @@
 
 #include <viennacl_ext/core/arithmetic.hpp>
 #include <viennacl_ext/core/image.hpp>
+#include <viennacl_ext/core/recording.hpp>
 
 #include <array>
 #include <cstddef>
@@ -49,12 +50,15 @@ struct local_memory {
 class kernel {
 public:
   kernel(context ctx, viennacl::ocl::kernel& registered)
-      : context_(std::move(ctx)), registered_(&registered) {}
+      : context_(std::move(ctx)), name_(registered.name()) {
+    check(clRetainKernel(registered.handle().get()));
+    handle_.reset(registered.handle().get(), clReleaseKernel);
+  }
 
   /// Enqueues the kernel and returns. A shape with no items does nothing.
   template <typename... Arguments>
   void operator()(const launch_shape& shape, const Arguments&... arguments) const {
-    if (context_.state_->recording != nullptr)
+    if (detail::recording::of(context_.queue()) != nullptr)
       launch_with_event(shape, arguments...);
     else
       enqueue(shape, nullptr, arguments...);
@@ -68,8 +72,8 @@ public:
     if (handle == nullptr)
       return {};
     event done(handle);
-    if (auto* recording = context_.state_->recording)
-      recording->push_back({registered_->name(), done});
+    if (detail::recording* recording = detail::recording::of(context_.queue()))
+      recording->launches.push_back({name_, done});
     return done;
   }
 
@@ -79,7 +83,7 @@ public:
                                       CL_KERNEL_WORK_GROUP_SIZE);
   }
 
-  cl_kernel handle() const { return registered_->handle().get(); }
+  cl_kernel handle() const { return handle_.get(); }
 
 private:
   template <typename... Arguments>
@@ -101,7 +105,7 @@ private:
 
   void check(cl_int status) const {
     if (status != CL_SUCCESS)
-      detail::check(status, "launch the kernel " + registered_->name());
+      detail::check(status, "launch the kernel " + name_);
   }
 
   template <typename T>
@@ -131,7 +135,8 @@ private:
   }
 
   context context_;
-  viennacl::ocl::kernel* registered_;
+  std::string name_;
+  detail::shared_handle<cl_kernel> handle_;
 };
 
 } // namespace viennacl_ext

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/context.hpp>
+#include <viennacl_ext/core/recording.hpp>
 
 #include <algorithm>
 #include <string>
@@ -14,29 +15,23 @@ struct kernel_time {
   double milliseconds = 0; ///< on the device, summed over the launches
 };
 
-/// While it lives, times every kernel launched through its context.
+/// While it lives, times every kernel that its thread launches on its context. That thread must
+/// also be the one to destroy it.
 class profiler {
 public:
   /// A borrowed context needs a queue made with CL_QUEUE_PROFILING_ENABLE.
-  explicit profiler(context ctx) : context_(std::move(ctx)) {
+  explicit profiler(context ctx) : context_(std::move(ctx)), recording_(context_.queue()) {
     const auto properties = detail::query<cl_command_queue_properties>(
         clGetCommandQueueInfo, context_.queue(), CL_QUEUE_PROPERTIES);
     if ((properties & CL_QUEUE_PROFILING_ENABLE) == 0)
       throw argument_error("this queue cannot be profiled: make it with CL_QUEUE_PROFILING_ENABLE, "
                            "or define VIENNACL_PROFILING_ENABLED");
-    if (context_.state_->recording != nullptr)
-      throw argument_error("this context already has a profiler; use one at a time");
-    context_.state_->recording = &launches_;
   }
-
-  profiler(const profiler&) = delete;
-  profiler& operator=(const profiler&) = delete;
-  ~profiler() { context_.state_->recording = nullptr; }
 
   /// Waits for the launches so far and sums them by kernel, in order of first launch.
   std::vector<kernel_time> times() const {
     std::vector<kernel_time> totals;
-    for (const detail::recorded_launch& launch : launches_) {
+    for (const detail::recorded_launch& launch : recording_.launches) {
       auto total = std::find_if(totals.begin(), totals.end(),
                                 [&](const kernel_time& t) { return t.name == launch.kernel; });
       if (total == totals.end())
@@ -49,7 +44,7 @@ public:
 
 private:
   context context_;
-  std::vector<detail::recorded_launch> launches_;
+  mutable detail::recording recording_;
 };
 
 } // namespace viennacl_ext

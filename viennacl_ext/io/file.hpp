@@ -77,6 +77,8 @@ public:
     file_.reset(std::fopen(temporary_.string().c_str(), "wbx"));
     if (!file_)
       throw failure(detail::last_system_error());
+    if (std::filesystem::exists(existing))
+      std::filesystem::permissions(temporary_, existing.permissions(), unreadable);
   }
 
   output_file(const output_file&) = delete;

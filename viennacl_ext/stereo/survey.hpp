@@ -39,7 +39,8 @@ public:
     prm.min_disparity = 0;
     if (conclusive()) {
       const double lowest = quantile(0.01);
-      if (lowest < -0.75 * factor_ || (quantile(1 - tail) > 512 && lowest > margin()))
+      if (lowest < -0.75 * factor_ || followed_outside(0, max_image_side) > 0 ||
+          (quantile(1 - tail) > 512 && lowest > margin()))
         prm.min_disparity = static_cast<int>(std::floor(quantile(tail) - margin()));
     }
     choose_disparities(prm);
@@ -66,11 +67,13 @@ public:
                              "about ",
                              std::round(vertical_offset_ * 10) / 10, " px"));
     const double slack = 0.5 * factor_;
-    const bool swapped = share_below(-slack) > 0.75;
+    const bool swapped = std::max(share_below(-slack), followed_outside(0, max_image_side)) > 0.75;
     if (swapped)
       found.emplace_back("the images look swapped: most disparities are negative");
     const int last = prm.min_disparity + prm.disparities - 1;
-    const double outside = share_below(prm.min_disparity - slack) + 1 - share_below(last + slack);
+    const double outside =
+        std::max(share_below(prm.min_disparity - slack) + 1 - share_below(last + slack),
+                 followed_outside(prm.min_disparity, last));
     if (outside > 0.03)
       found.push_back(concat(std::lround(100 * outside), "% of the scene lies beyond the range ",
                              prm.min_disparity, " to ", last, "; it spans about ",
@@ -109,10 +112,10 @@ private:
     coarse(left.rows(std::max(-rows_down, 0), rows), right.rows(std::max(rows_down, 0), rows),
            match.found);
     const auto& confidence = match.found.confidence;
-    const auto usable = std::count(left.mask.begin(), left.mask.end(), 1);
+    const auto usable = std::min(left.textured(), right.textured());
     match.share =
         static_cast<double>(std::count_if(confidence.begin(), confidence.end(), reliable)) /
-        static_cast<double>(std::max<std::ptrdiff_t>(usable, 1));
+        static_cast<double>(std::max(usable, 1));
     return match;
   }
 
@@ -132,29 +135,32 @@ private:
     }
 
     matched_share_ = best.share;
+    const int top = std::max(-best.rows_down, 0);
     std::vector<std::pair<int, int>> places;
     for (int y = 0; y < best.found.confidence.height(); ++y)
       for (int x = 0; x < best.found.confidence.width(); ++x)
-        if (reliable(best.found.confidence(x, y))) {
+        if (reliable(best.found.confidence(x, y)) && small_left.has_texture(x, y + top)) {
           seen_.push_back(best.found.disparity(x, y) * static_cast<float>(factor_));
-          places.emplace_back(x, y + std::max(-best.rows_down, 0));
+          places.emplace_back(x, y + top);
         }
-    measure_offset(left, right, places, best.rows_down);
+    follow_patches(left, right, places, best.rows_down);
     std::sort(seen_.begin(), seen_.end());
   }
 
   /// `places` are the thumbnail pixels of `seen_`, which is not sorted yet.
   template <typename T>
-  void measure_offset(const detail::host_input<T>& left, const detail::host_input<T>& right,
+  void follow_patches(const detail::host_input<T>& left, const detail::host_input<T>& right,
                       const std::vector<std::pair<int, int>>& places, int rows_down) {
     std::vector<double> offsets;
     for (std::size_t i = 0; i < places.size(); i += places.size() / 100 + 1) {
       const int x = places[i].first * factor_ + factor_ / 2;
       const int y = places[i].second * factor_ + factor_ / 2;
-      if (const auto row =
-              matching_row(left, x, y, right, x - static_cast<int>(std::lround(seen_[i])),
-                           y + rows_down * factor_, factor_ + 3))
-        offsets.push_back(std::abs(*row - y));
+      if (const auto patch =
+              follow_patch(left, x, y, right, x - static_cast<int>(std::lround(seen_[i])),
+                           y + rows_down * factor_, factor_ + 3)) {
+        offsets.push_back(std::abs(patch->row - y));
+        followed_.push_back(x - patch->column);
+      }
     }
     std::sort(offsets.begin(), offsets.end());
     vertical_offset_ =
@@ -170,12 +176,22 @@ private:
     return static_cast<double>(below) / static_cast<double>(seen_.size());
   }
 
+  /// The share of the patches that lie over a pixel outside a range; 0 if they may be strays. They
+  /// are few, but they tell apart what a thumbnail cannot.
+  double followed_outside(int first, int last) const {
+    const auto outside = std::count_if(followed_.begin(), followed_.end(),
+                                       [&](int d) { return d < first - 1 || d > last + 1; });
+    const double share = static_cast<double>(outside) / static_cast<double>(followed_.size());
+    return outside >= 5 && share > 0.2 ? share : 0;
+  }
+
   /// For what a thumbnail misses: thin things, and the near ground at the image's edge.
   double margin() const { return 2 * factor_ + 0.25 * (quantile(1 - tail) - quantile(tail)); }
 
   extent size_;
   int factor_ = 1;
-  std::vector<float> seen_; ///< reliable disparities in full-size pixels, sorted
+  std::vector<float> seen_;   ///< reliable disparities in full-size pixels, sorted
+  std::vector<int> followed_; ///< the disparities of some patches, found at full size
   double matched_share_ = 0;
   double vertical_offset_ = 0;
 };

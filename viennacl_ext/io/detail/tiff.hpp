@@ -18,7 +18,7 @@ public:
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(
         TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_first, &message_);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_first, &warning_);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_damage, &damage_);
     tiff_.reset(open(options.get()));
     require(tiff_ != nullptr);
   }
@@ -36,8 +36,9 @@ public:
   }
 
   void require(bool succeeded) const {
-    if (!succeeded)
-      throw format_error("the TIFF is cut off, damaged or of an unknown kind: " + message_);
+    if (!succeeded || !damage_.empty())
+      throw format_error("the TIFF is cut off, damaged or of an unknown kind: " + message_ +
+                         damage_);
   }
 
 private:
@@ -49,7 +50,14 @@ private:
     return 1;
   }
 
-  std::string message_, warning_;
+  /// Most warnings are about tags, but libjpeg's mean that it made pixels up.
+  static int keep_damage(TIFF* tiff, void* kept, const char* module, const char* format,
+                         va_list arguments) {
+    const bool from_libjpeg = module != nullptr && std::string_view(module) == "JPEGLib";
+    return from_libjpeg ? keep_first(tiff, kept, module, format, arguments) : 1;
+  }
+
+  std::string message_, damage_;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
 };
 

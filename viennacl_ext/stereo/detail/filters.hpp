@@ -52,7 +52,8 @@ public:
       refine_fractions_(map_.pixels(size), pair.left.blurred, pair.right.blurred, size.width,
                         size.height, prm.min_disparity, highest(prm), checked_);
     const plane& values = final_values(prm, pair.left.guide);
-    count_support_(map_.spans(size), checked_, values, size.width, size.height, support_);
+    count_support_(map_.spans(size), checked_, values, pair.left.blurred, size.width, size.height,
+                   support_);
     write_left_view_(map_.pixels(size), found.left, checked_, values, support_, left_mask,
                      right_mask, size.width, size.height, prm.min_disparity, cl_int{prm.fill},
                      out.disparity, out.confidence, out.filled);

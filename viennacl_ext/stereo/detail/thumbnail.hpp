@@ -48,6 +48,19 @@ struct thumbnail {
   host_image<std::uint16_t> pixels;
   host_image<std::uint8_t> mask;
 
+  /// Whether a pixel differs from the one before it, and so can be matched on its own evidence.
+  bool has_texture(int x, int y) const {
+    return x > 0 && mask(x, y) != 0 && pixels(x, y) != pixels(x - 1, y);
+  }
+
+  int textured() const {
+    int count = 0;
+    for (int y = 0; y < pixels.height(); ++y)
+      for (int x = 1; x < pixels.width(); ++x)
+        count += has_texture(x, y) ? 1 : 0;
+    return count;
+  }
+
   /// Rows `first` to `first + rows`.
   input rows(int first, int rows) const {
     const extent size{pixels.width(), rows};
@@ -99,16 +112,25 @@ double correlation(const host_input<T>& a, int ax, int ay, const host_input<T>& 
   return spread > 0 ? (count * sum_ab - sum_a * sum_b) / std::sqrt(spread) : -1;
 }
 
-/// The row, with its fraction, within `reach` of (u, v) at which the right image shows the left's
+struct found_patch {
+  int column;
+  double row;
+};
+
+/// The place within `reach` of (u, v) at which the right image shows the left's
 /// patch at (x, y). Nothing if no row stands out, as on a lone edge or a plain surface.
 template <typename T>
-std::optional<double> matching_row(const host_input<T>& left, int x, int y,
-                                   const host_input<T>& right, int u, int v, int reach) {
+std::optional<found_patch> follow_patch(const host_input<T>& left, int x, int y,
+                                        const host_input<T>& right, int u, int v, int reach) {
   std::vector<double> by_row(2 * reach + 1, -1);
+  std::vector<int> columns(by_row.size());
   for (int dy = -reach; dy <= reach; ++dy)
     for (int dx = -reach; dx <= reach; ++dx)
-      by_row[dy + reach] =
-          std::max(by_row[dy + reach], correlation(left, x, y, right, u + dx, v + dy));
+      if (const double fit = correlation(left, x, y, right, u + dx, v + dy);
+          fit > by_row[dy + reach]) {
+        by_row[dy + reach] = fit;
+        columns[dy + reach] = u + dx;
+      }
   const int peak =
       static_cast<int>(std::max_element(by_row.begin(), by_row.end()) - by_row.begin());
   if (peak == 0 || peak == 2 * reach || by_row[peak] < 0.8)
@@ -117,7 +139,8 @@ std::optional<double> matching_row(const host_input<T>& left, int x, int y,
     if (std::abs(row - peak) > 1 && 1 - by_row[row] < 1.5 * (1 - by_row[peak]) + 0.02)
       return std::nullopt;
   const double above = by_row[peak - 1], below = by_row[peak + 1];
-  return v + peak - reach + (below - above) / (2 * (2 * by_row[peak] - above - below));
+  return found_patch{columns[peak],
+                     v + peak - reach + (below - above) / (2 * (2 * by_row[peak] - above - below))};
 }
 
 } // namespace viennacl_ext::stereo::detail

@@ -42,20 +42,24 @@ __kernel void check_matches(IMAGE(const uint, verdicts), IMAGE(const ushort, lef
   }
 }
 
-// How many of 3x3 taps round a pixel stand and lie close to its value. An item takes a span.
-__kernel void count_support(IMAGE(const ushort, checked), IMAGE(const ushort, values), int width,
-                            int height, IMAGE(uchar, support)) {
+// How many of 3x3 taps round a pixel stand and lie close to its value; at most 1 where the image is
+// perfectly plain, as there they only repeat one guess. An item takes a span.
+__kernel void count_support(IMAGE(const ushort, checked), IMAGE(const ushort, values),
+                            IMAGE(const ushort, blurred), int width, int height,
+                            IMAGE(uchar, support)) {
   FOR_MY_SPAN(width, height);
   const int reach = 3;
   const span centre = load_ushort(ROW(values, y), x, width);
-  span count = (span)0;
+  const span level = load_ushort(ROW(blurred, y), x, width);
+  span count = (span)0, texture = (span)0;
 #pragma unroll
   for (int i = 0; i < 9; ++i) {
-    __global const ushort* row = CLAMPED_ROW(checked, y + (i / 3 - 1) * reach, height);
-    const span neighbour = load_ushort(row, x + (i % 3 - 1) * reach, width);
+    const int u = x + (i % 3 - 1) * reach, v = y + (i / 3 - 1) * reach;
+    const span neighbour = load_ushort(CLAMPED_ROW(checked, v, height), u, width);
+    texture |= level ^ load_ushort(CLAMPED_ROW(blurred, v, height), u, width);
     count += span_distance(neighbour, centre) <= (span)(3 * SIXTEENTHS / 2) ? (span)1 : (span)0;
   }
-  store_uchar(ROW(support, y), x, width, count);
+  store_uchar(ROW(support, y), x, width, texture == (span)0 ? span_min(count, (span)1) : count);
 }
 
 // Exact, as both the sum and the scaling are.

@@ -22,7 +22,8 @@ INLINE uint verdict_of(judging rules, int winner, int best, int below, int above
     const uint slope = GREATER(GREATER(below, above) - best - rules.flattening, steepness);
     disparity += (SIXTEENTHS * (tilt + slope) + slope) / (2 * slope) - SIXTEENTHS / 2;
   }
-  const bool ambiguous = (100 - rules.uniqueness) * rival < 100 * best;
+  const bool ambiguous =
+      (100 - rules.uniqueness) * rival < 100 * best || (rules.uniqueness > 0 && rival == best);
   const uint lead = ambiguous ? 0 : 1 + (uint)(254 * (rival - best)) / GREATER(rival, 1);
   return lead << 16 | disparity;
 }

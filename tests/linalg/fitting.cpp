@@ -1,0 +1,130 @@
+#include <linalg/operands.hpp>
+
+#include <viennacl_ext/linalg/least_squares.hpp>
+
+namespace {
+
+namespace vx = viennacl_ext;
+namespace la = vx::linalg;
+using boost::unit_test::label;
+using test::arena;
+using test::doubles;
+
+/// Each observation is a row of J, a target and a weight.
+constexpr const char* linear_model = R"(
+  #define MODEL_PARAMETERS __global const real* table
+  #define MODEL_ARGUMENTS table
+  INLINE void observe(normal_sums* sums, long i, const real* x, MODEL_PARAMETERS) {
+    table += i * (UNKNOWNS + 2);
+    real jacobian[UNKNOWNS], residual = -table[UNKNOWNS];
+    for (int j = 0; j < UNKNOWNS; ++j) {
+      jacobian[j] = table[j];
+      residual += table[j] * x[j];
+    }
+    add_row(sums, jacobian, residual, fabs(table[UNKNOWNS + 1]));
+  })";
+
+constexpr const char* circle_model = R"(
+  #define MODEL_PARAMETERS __global const real* points
+  #define MODEL_ARGUMENTS points
+  INLINE void observe(normal_sums* sums, long i, const real* x, MODEL_PARAMETERS) {
+    const real dx = x[0] - points[2 * i], dy = x[1] - points[2 * i + 1], reach = hypot(dx, dy);
+    const real jacobian[3] = {dx / reach, dy / reach, -1};
+    add_row(sums, jacobian, reach - x[2], 1);
+  })";
+
+double robust_weight(la::loss kind, double size) {
+  switch (kind) {
+  case la::loss::huber:
+    return std::min(1.0, 1 / size);
+  case la::loss::cauchy:
+    return 1 / (1 + size * size);
+  case la::loss::tukey:
+    return size < 1 ? std::pow(1 - size * size, 2) : 0;
+  default:
+    return 1;
+  }
+}
+
+template <typename T>
+void check_sums(std::size_t n, std::size_t count, la::loss kind) {
+  const arena<T> table(count * (n + 2));
+  const doubles x = test::eighths(n);
+  doubles matrix(n * n), gradient(n);
+  double squares = 0, weights = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const double* row = &table.expected[i * (n + 2)];
+    const double residual = std::inner_product(x.begin(), x.end(), row, -row[n]);
+    const double weight = std::abs(row[n + 1]) * robust_weight(kind, std::abs(residual) / 3);
+    for (std::size_t j = 0; j < n * n; ++j)
+      matrix[j] += weight * row[j / n] * row[j % n];
+    for (std::size_t j = 0; j < n; ++j)
+      gradient[j] += weight * row[j] * residual;
+    squares += weight * residual * residual;
+    weights += weight;
+  }
+  const la::normal_system found =
+      la::normal_equations<T>(test::device(), n, linear_model)(count, x, kind, 3, table.handle());
+  const auto close = [&](double a, double b) {
+    return std::abs(a - b) <= 64 * std::numeric_limits<T>::epsilon() * (squares + weights);
+  };
+  BOOST_TEST(
+      std::equal(matrix.begin(), matrix.end(), found.matrix.begin(), found.matrix.end(), close));
+  BOOST_TEST(std::equal(gradient.begin(), gradient.end(), found.gradient.begin(),
+                        found.gradient.end(), close));
+  BOOST_TEST(close(found.squares, squares));
+  BOOST_TEST(close(found.weight, weights));
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(fitting)
+
+BOOST_AUTO_TEST_CASE(few_enough_for_oclgrind, *label("small")) {
+  check_sums<float>(1, 4100, la::loss::huber);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(twelve_unknowns_under_every_loss, T, test::precisions) {
+  for (auto kind : {la::loss::squared, la::loss::huber, la::loss::cauchy, la::loss::tukey})
+    check_sums<T>(12, 30011, kind);
+}
+
+BOOST_AUTO_TEST_CASE(a_circle_among_outliers) {
+  doubles points;
+  for (int i = 0; i < 5000; ++i) {
+    const bool outlier = i % 10 < 3;
+    const double radius = outlier ? 8 + 2 * std::sin(7.0 * i) : 5 + 0.01 * std::sin(13.0 * i);
+    points.insert(points.end(), {3 + radius * std::cos(i), -2 + radius * std::sin(i)});
+  }
+  const arena<float> on_device(points);
+  const auto miss = [&](la::loss kind) {
+    doubles x{2, 0, 3};
+    BOOST_TEST(la::least_squares<float>(test::device(), 3, circle_model,
+                                        {kind, 0.05})(5000, x, on_device.whole())
+                   .converged());
+    return std::hypot(x[0] - 3, x[1] + 2, x[2] - 5);
+  };
+  BOOST_TEST(miss(la::loss::squared) > 0.5);
+  BOOST_TEST(miss(la::loss::huber) < 0.03);
+  BOOST_TEST(miss(la::loss::cauchy) < 0.002);
+  BOOST_TEST(miss(la::loss::tukey) < 0.0005);
+}
+
+BOOST_AUTO_TEST_CASE(failures_leave_the_estimate_alone) {
+  const la::least_squares<float> fit(test::device(), 2, linear_model);
+  const auto status = [&](const doubles& table, std::size_t rows) {
+    doubles x{7, 8};
+    const la::solver_status ended = fit(rows, x, arena<float>(table).handle()).status;
+    BOOST_TEST((x == doubles{7, 8}) == (ended >= la::solver_status::breakdown));
+    return ended;
+  };
+  BOOST_TEST((status({1, 2, 5, 1, 2, 4, 9, 1}, 2) == la::solver_status::breakdown));
+  BOOST_TEST((status({1}, 0) == la::solver_status::breakdown));
+  BOOST_TEST((status({1, 0, NAN, 1, 0, 1, 9, 1}, 2) == la::solver_status::not_finite));
+  BOOST_TEST(
+      (status({1, 0, 5, 1, 0, 1, 9, 1, NAN, NAN, NAN, 0}, 3) == la::solver_status::converged));
+  BOOST_CHECK_EXCEPTION(la::normal_equations<float>(test::device(), 13, linear_model),
+                        vx::argument_error, test::says("from 1 to 12"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,6 @@
+#pragma once
+/// \file
+/// Filters of device images.
+
+#include <viennacl_ext/core.hpp>
+#include <viennacl_ext/imgproc/smoother.hpp>

@@ -1,0 +1,57 @@
+R"CL(
+// Sets up the smoother's system. An item takes a pixel, of CHANNELS floats.
+
+#if CHANNELS == 1
+typedef float value;
+#define IS_KNOWN(v) isfinite(v)
+#else
+typedef float2 value;
+#define IS_KNOWN(v) all(isfinite(v))
+#endif
+
+typedef struct {
+  float strength;
+  float guide_scale;
+  float value_scale;
+} edge_rules;
+
+// Never 0, so that every pixel stays joined to a known one.
+INLINE float edge_weight(edge_rules rules, int contrast, value a, value b) {
+  const float step = IS_KNOWN(a) && IS_KNOWN(b) ? distance(a, b) / rules.value_scale : 0;
+  return rules.strength * fmax(exp(-(float)abs(contrast) / rules.guide_scale - step * step), 1e-4f);
+}
+
+// A known value not far from a hole's pixel, for the solver to start from.
+INLINE value first_guess(IMAGE(const value, values), int x, int y, int width, int height) {
+  for (int reach = 1; reach < max(width, height); reach += 1 + reach / 4)
+    for (int side = 0; side < 4; ++side) {
+      const int u = clamp(x + (side == 0 ? -reach : side == 1 ? reach : 0), 0, width - 1);
+      const int v = clamp(y + (side == 2 ? -reach : side == 3 ? reach : 0), 0, height - 1);
+      if (IS_KNOWN(ROW(values, v)[u]))
+        return ROW(values, v)[u];
+    }
+  return 0;
+}
+
+// The outputs are contiguous. Edges that leave the image join a pixel to itself, and are ignored.
+__kernel void set_up_smoothing(IMAGE(const value, values), IMAGE(const uchar, confidence),
+                               IMAGE(const uchar, guide), int width, int height, edge_rules rules,
+                               __global float* mass, __global float* right, __global float* down,
+                               __global value* pull, __global value* start) {
+  const int x = get_global_id(0), y = get_global_id(1);
+  if (x >= width || y >= height)
+    return;
+  const int next_x = min(x + 1, width - 1), next_y = min(y + 1, height - 1);
+  const ulong i = (ulong)y * width + x;
+  const value own = ROW(values, y)[x];
+  const int intensity = ROW(guide, y)[x];
+  const bool known = IS_KNOWN(own);
+
+  const float trust = known ? (ROW(confidence, y)[x] + 1) / 256.0f : 0;
+  mass[i] = trust;
+  pull[i] = known ? trust * own : (value)0;
+  start[i] = known ? own : first_guess(PASS_IMAGE(values), x, y, width, height);
+  right[i] = edge_weight(rules, ROW(guide, y)[next_x] - intensity, own, ROW(values, y)[next_x]);
+  down[i] = edge_weight(rules, ROW(guide, next_y)[x] - intensity, own, ROW(values, next_y)[x]);
+}
+)CL"

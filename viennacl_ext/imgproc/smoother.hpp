@@ -1,0 +1,110 @@
+#pragma once
+
+#include <viennacl_ext/core/viennacl_views.hpp>
+#include <viennacl_ext/linalg/cg.hpp>
+
+#include <cstdint>
+
+namespace viennacl_ext::imgproc {
+
+struct smoother_params {
+  /// The weight of an edge between like pixels, where a fully confident value has 1.
+  float strength = 1;
+  /// The difference of the guide's intensity that weakens an edge by a factor of e.
+  float guide_scale = 16;
+  /// The same for the difference of two known values, which counts squared.
+  float value_scale = 2;
+  /// Of the solver.
+  double tolerance = 1e-5;
+  int max_iterations = 2000;
+};
+
+/// Edge-aware filling and smoothing of a disparity (`float`) or flow (`cl_float2`) image f: the u
+/// that minimises Σ cᵢ (uᵢ - fᵢ)² + Σ wᵢⱼ (uᵢ - uⱼ)² over pixels and their four neighbours.
+///
+/// c is (confidence + 1) / 256, or 0 where f is unknown, and w is
+/// strength · max(10⁻⁴, exp(-|Δguide| / guide_scale - (Δf / value_scale)²)). It works in floating
+/// point, so the last bits differ between devices.
+template <typename Value>
+class smoother {
+public:
+  using params = smoother_params;
+
+  explicit smoother(const context& ctx, const params& prm = {})
+      : context_(ctx), rules_(rules_of(prm)),
+        set_up_(program(ctx, "smoother",
+                        {
+#include <viennacl_ext/imgproc/kernels/smoother.cl>
+                        },
+                        build_options().define("CHANNELS", channels))["set_up_smoothing"]),
+        laplacian_(ctx),
+        solver_(ctx, {prm.tolerance, prm.max_iterations, linalg::preconditioner::jacobi, true}) {
+  }
+
+  /// Waits for the solver and gives its report, that of the worse channel for flow. `smoothed` must
+  /// be contiguous and not overlap `values`. Throws argument_error if no value is known.
+  linalg::cg_report operator()(const image<Value>& values, const image<std::uint8_t>& confidence,
+                               const image<std::uint8_t>& guide, image<Value>& smoothed) {
+    using viennacl_ext::detail::require_same_size;
+    const extent size = values.size();
+    require_same_size("the confidence", confidence.size(), "the image", size);
+    require_same_size("the guide", guide.size(), "the image", size);
+    if (values.handle() == smoothed.handle())
+      throw argument_error(
+          "the smoother needs an image that is not empty, and another to write to");
+    smoothed.ensure(context_, size);
+    if (!smoothed.is_contiguous() || smoothed.offset() != 0)
+      throw argument_error(
+          "the smoothed image must start its buffer and have no gaps between rows");
+    for (image<float>* weights : {&mass_, &right_, &down_})
+      weights->ensure(context_, size);
+    pull_.ensure(context_, size);
+
+    set_up_({size, {32, 4}}, values, confidence, guide, size.width, size.height, rules_,
+            mass_.handle(), right_.handle(), down_.handle(), pull_.handle(), smoothed.handle());
+    if (linalg::max(mass_.as_vector()) == 0)
+      throw argument_error("the image has no known value to smooth");
+    laplacian_.assign(size, mass_.as_vector(), right_.as_vector(), down_.as_vector());
+
+    linalg::cg_report worst;
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+      const linalg::cg_report report =
+          solver_(laplacian_, channel_of(pull_, channel), channel_of(smoothed, channel));
+      if (std::pair(report.status, report.iterations) >= std::pair(worst.status, worst.iterations))
+        worst = report;
+    }
+    return worst;
+  }
+
+private:
+  static_assert(std::is_same_v<Value, float> || std::is_same_v<Value, cl_float2>);
+  static constexpr std::size_t channels = sizeof(Value) / sizeof(float);
+
+  /// As in kernels/smoother.cl.
+  struct edge_rules {
+    cl_float strength, guide_scale, value_scale;
+  };
+
+  static edge_rules rules_of(const params& prm) {
+    using viennacl_ext::detail::require_between;
+    require_between("strength", prm.strength, 1e-6F, 1e6F);
+    require_between("guide_scale", prm.guide_scale, 1e-6F, INFINITY);
+    require_between("value_scale", prm.value_scale, 1e-6F, INFINITY);
+    return {prm.strength, prm.guide_scale, prm.value_scale};
+  }
+
+  viennacl::vector_base<float> channel_of(const image<Value>& pixels, std::size_t channel) const {
+    return viennacl::vector_base<float>(pixels.handle(), pixels.size().pixels(), channel, channels,
+                                        viennacl::context(context_.viennacl()));
+  }
+
+  context context_;
+  edge_rules rules_;
+  kernel set_up_;
+  linalg::grid_laplacian<float> laplacian_;
+  linalg::cg<float> solver_;
+  image<float> mass_, right_, down_;
+  image<Value> pull_;
+};
+
+} // namespace viennacl_ext::imgproc

@@ -1,0 +1,154 @@
+#pragma once
+/// \file
+/// ViennaCL's containers, ranges and slices as the kernels see them; kernels/packs.cl has the
+/// twins.
+
+#include <viennacl_ext/core/buffer.hpp>
+
+#include <viennacl/matrix.hpp>
+#include <viennacl/vector.hpp>
+
+#include <initializer_list>
+#include <type_traits>
+
+namespace viennacl_ext::linalg::detail {
+
+using viennacl_ext::detail::buffer;
+using viennacl_ext::detail::concat;
+
+template <typename T>
+T element_of(const viennacl::vector_base<T>&);
+template <typename T>
+T element_of(const viennacl::matrix_base<T>&);
+
+/// Outputs are taken as `Out&&`, so that a range made on the spot can be one.
+template <typename Out>
+using element_t = decltype(element_of(std::declval<Out&>()));
+
+/// Where an operand lies: `memory` is null if it is empty.
+struct placement {
+  viennacl::ocl::context* owner = nullptr;
+  cl_mem memory = nullptr;
+
+  placement() = default;
+  placement(viennacl::ocl::context& context, cl_mem held) : owner(&context), memory(held) {}
+  placement(const viennacl::backend::mem_handle& handle, bool empty) {
+    if (empty)
+      return;
+    if (handle.get_active_handle_id() != viennacl::OPENCL_MEMORY)
+      throw argument_error("an operand is not in OpenCL memory: make it with an OpenCL context");
+    owner = &const_cast<viennacl::ocl::context&>(handle.opencl_handle().context());
+    memory = handle.opencl_handle().get();
+  }
+};
+
+struct vector_layout {
+  cl_ulong start = 0;
+  cl_long stride = 1;
+};
+
+struct matrix_layout {
+  cl_ulong start;
+  cl_long row_step;
+  cl_long column_step;
+  cl_long rows;
+  cl_long columns;
+};
+
+template <typename T>
+struct vector_operand : placement {
+  vector_layout layout;
+  cl_long size = 0;
+
+  vector_operand() = default;
+  vector_operand(placement where, cl_long count) : placement(where), size(count) {}
+  vector_operand(const viennacl::vector_base<T>& vector)
+      : placement(vector.handle(), vector.empty()), layout{vector.start(),
+                                                           static_cast<cl_long>(vector.stride())},
+        size(static_cast<cl_long>(vector.size())) {}
+
+  cl_ulong last() const { return layout.start + (size - 1) * layout.stride; }
+};
+
+template <typename T>
+struct matrix_operand : placement {
+  using transposition =
+      viennacl::matrix_expression<const viennacl::matrix_base<T>, const viennacl::matrix_base<T>,
+                                  viennacl::op_trans>;
+  matrix_layout layout;
+
+  matrix_operand(placement where, matrix_layout shape) : placement(where), layout(shape) {}
+  matrix_operand(const transposition& expression)
+      : matrix_operand(matrix_operand(expression.lhs()).transposed()) {}
+  matrix_operand(const viennacl::matrix_base<T>& matrix)
+      : placement(matrix.handle(), matrix.size1() == 0 || matrix.size2() == 0) {
+    const std::size_t down = matrix.row_major() ? matrix.internal_size2() : 1;
+    const std::size_t along = matrix.row_major() ? 1 : matrix.internal_size1();
+    layout = {matrix.start1() * down + matrix.start2() * along,
+              static_cast<cl_long>(matrix.stride1() * down),
+              static_cast<cl_long>(matrix.stride2() * along), static_cast<cl_long>(matrix.size1()),
+              static_cast<cl_long>(matrix.size2())};
+  }
+
+  matrix_operand transposed() const {
+    return {*this,
+            {layout.start, layout.column_step, layout.row_step, layout.columns, layout.rows}};
+  }
+
+  /// Whether a row's elements lie closer together than a column's.
+  bool by_rows() const { return layout.column_step <= layout.row_step; }
+
+  std::string shape() const { return concat(layout.rows, 'x', layout.columns); }
+  cl_ulong last() const {
+    return layout.start + (layout.rows - 1) * layout.row_step +
+           (layout.columns - 1) * layout.column_step;
+  }
+};
+
+/// Errs on the side of yes: it compares only the first and last elements.
+template <typename A, typename B>
+bool may_overlap(const A& a, const B& b) {
+  return a.memory != nullptr && a.memory == b.memory && a.layout.start <= b.last() &&
+         b.layout.start <= a.last();
+}
+
+/// The context of those operands that are not empty; at least one must not be.
+inline viennacl::ocl::context& common_owner(std::initializer_list<placement> operands) {
+  viennacl::ocl::context* found = nullptr;
+  for (const placement& each : operands) {
+    if (found != nullptr && each.owner != nullptr &&
+        each.owner->handle().get() != found->handle().get())
+      throw argument_error("the operands belong to different OpenCL contexts");
+    found = found != nullptr ? found : each.owner;
+  }
+  if (found == nullptr)
+    throw argument_error("the operands are empty");
+  return *found;
+}
+
+inline void require_size(const char* name, cl_long size, cl_long expected) {
+  if (size != expected)
+    throw argument_error(concat(name, " has ", size, " elements, but ", expected, " are needed"));
+}
+
+/// A dense vector in memory of our own, which ViennaCL can use too.
+template <typename T>
+class own_vector {
+public:
+  /// The contents are undefined afterwards.
+  void resize(const context& ctx, std::size_t size) {
+    memory_.reserve(ctx, size * sizeof(T));
+    if (!view_ || view_->size() != size)
+      view_ = std::make_unique<viennacl::vector_base<T>>(handle(), size, 0, 1,
+                                                         viennacl::context(ctx.viennacl()));
+  }
+
+  viennacl::vector_base<T>& operator*() const { return *view_; }
+  cl_mem handle() const { return memory_.handle(); }
+
+private:
+  buffer memory_;
+  std::unique_ptr<viennacl::vector_base<T>> view_;
+};
+
+} // namespace viennacl_ext::linalg::detail

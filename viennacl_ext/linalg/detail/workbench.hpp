@@ -1,0 +1,136 @@
+#pragma once
+/// \file
+/// The shapes of the linear algebra's launches, and how free functions find their kernels.
+
+#include <viennacl_ext/core/program.hpp>
+#include <viennacl_ext/linalg/detail/operands.hpp>
+
+#include <algorithm>
+#include <list>
+
+namespace viennacl_ext::linalg::detail {
+
+using viennacl_ext::detail::divide_up;
+using viennacl_ext::detail::next_power_of_two;
+using viennacl_ext::detail::round_up;
+
+template <typename T>
+void require_precision(const device_info& device) {
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>);
+  if (std::is_same_v<T, double> && !device.has_double)
+    throw device_error(device.name + " has no double precision (cl_khr_fp64); use float");
+}
+
+/// Lets tests run the GPUs' mapping on a CPU. Set it before the thread's first call.
+inline bool& forcing_gpu_mapping() {
+  thread_local bool forced = false;
+  return forced;
+}
+
+/// A context, and the mapping of kernels/packs.cl that suits its device.
+template <typename T>
+class workbench {
+public:
+  /// The most partial results that a reduction leaves.
+  static constexpr int most_groups = 2048;
+
+  explicit workbench(context ctx)
+      : context_(std::move(ctx)),
+        on_cpu_(context_.device().kind == device_kind::cpu && !forcing_gpu_mapping()) {
+    require_precision<T>(context_.device());
+  }
+
+  const context& ctx() const { return context_; }
+  bool on_cpu() const { return on_cpu_; }
+  int items() const { return on_cpu_ ? 1 : 256; }
+  int pack() const { return static_cast<int>((on_cpu_ ? 64 : 16) / sizeof(T)); }
+
+  program build(std::string_view name, std::vector<std::string_view> sources,
+                build_options options = {}) const {
+    sources.insert(sources.begin(),
+#include <viennacl_ext/linalg/kernels/packs.cl>
+    );
+    options.define("REAL", sizeof(T) == 4 ? "float" : "double")
+        .define("REAL_BYTES", sizeof(T))
+        .define("PACK", pack())
+        .define("ITEMS", items())
+        .define("MOST_GROUPS", most_groups);
+    return {context_, name, sources, options};
+  }
+
+  /// Enough groups to keep the whole device busy.
+  cl_long busy_groups() const {
+    return std::min<cl_long>(context_.device().compute_units * (on_cpu_ ? 16 : 8), most_groups);
+  }
+
+  /// For a kernel that leaves partial results, over `count` elements or other small tasks.
+  int reducing_groups(cl_long count) const {
+    // On a CPU, more and shorter stretches than speed needs keep float sums accurate.
+    return static_cast<int>(on_cpu_ ? std::clamp<cl_long>(count / 16384, 1, 512)
+                                    : std::clamp<cl_long>(count / 2048, 1, busy_groups()));
+  }
+
+  launch_shape groups(cl_long across, cl_long down = 1) const {
+    return {{across * items(), down}, items()};
+  }
+
+  /// For a kernel that only maps `count` elements.
+  launch_shape mapping(cl_long count) const {
+    return groups(on_cpu_ ? std::clamp<cl_long>(count / 16384, 1, busy_groups())
+                          : divide_up<cl_long>(count, items() * pack()));
+  }
+
+  /// The items that share a sum of `terms`, so that each gets about `each`.
+  cl_uint lanes_for(cl_long terms, cl_long each) const {
+    return next_power_of_two(static_cast<cl_uint>(std::clamp<cl_long>(terms / each, 1, items())));
+  }
+
+  /// Waits for the queue.
+  template <typename Value>
+  void read(cl_mem memory, std::size_t first, std::size_t count, Value* values) const {
+    viennacl_ext::detail::check(clEnqueueReadBuffer(context_.queue(), memory, CL_TRUE,
+                                                    first * sizeof(Value), count * sizeof(Value),
+                                                    values, 0, nullptr, nullptr),
+                                "read a result");
+  }
+
+private:
+  context context_;
+  bool on_cpu_;
+};
+
+/// This thread's `Kernels` for the current queue of `owner`, made from a context on first use.
+///
+/// ViennaCL's contexts have no room for our scratch memory and do not tell when they end, so each
+/// thread keeps the sets that it used last. A set holds on to its queue, whose address can
+/// therefore not come to mean another.
+template <typename Kernels>
+Kernels& kernels_for(viennacl::ocl::context& owner) {
+  struct entry {
+    entry(viennacl::ocl::context& wrapped, cl_command_queue used)
+        : owner(&wrapped), kernels(context(wrapped)) {
+      viennacl_ext::detail::check(clRetainCommandQueue(used), "use the context's queue");
+      queue.reset(used, clReleaseCommandQueue);
+    }
+
+    viennacl::ocl::context* owner;
+    viennacl_ext::detail::shared_handle<cl_command_queue> queue;
+    Kernels kernels;
+  };
+  constexpr std::size_t kept = 8;
+  thread_local std::list<entry> recent;
+
+  cl_command_queue queue = owner.get_queue().handle().get();
+  const auto found = std::find_if(recent.begin(), recent.end(), [&](const entry& each) {
+    return each.owner == &owner && each.queue.get() == queue;
+  });
+  if (found != recent.end())
+    recent.splice(recent.begin(), recent, found);
+  else
+    recent.emplace_front(owner, queue);
+  if (recent.size() > kept)
+    recent.pop_back();
+  return recent.front().kernels;
+}
+
+} // namespace viennacl_ext::linalg::detail

@@ -1,0 +1,42 @@
+R"CL(
+// What a least-squares model's source can use; see normal_equations.
+
+// As linalg::loss.
+enum { SQUARED, HUBER, CAUCHY, TUKEY };
+
+// The lower triangle of J'WJ by rows, then J'Wr, r'Wr and the sum of the weights.
+#define TRIANGLE (UNKNOWNS * (UNKNOWNS + 1) / 2)
+#define SUMS (TRIANGLE + UNKNOWNS + 2)
+
+typedef struct {
+  real at[SUMS];
+  int loss;
+  real scale;
+} normal_sums;
+
+INLINE real robust_weight(int loss, real size) {
+  const real spare = 1 - size * size;
+  return loss == HUBER    ? (size > 1 ? 1 / size : 1)
+         : loss == CAUCHY ? 1 / (1 + size * size)
+         : loss == TUKEY  ? (size > 1 ? 0 : spare * spare)
+                          : 1;
+}
+
+// One row of J and its residual. A row of weight 0 is skipped, whatever it holds.
+INLINE void add_row(normal_sums* sums, const real* jacobian, real residual, real weight) {
+  if (weight == 0)
+    return;
+  weight *= robust_weight(sums->loss, fabs(residual) / sums->scale);
+#pragma unroll
+  for (int i = 0; i < UNKNOWNS; ++i) {
+    const real weighted = weight * jacobian[i];
+#pragma unroll
+    for (int j = 0; j < UNKNOWNS; ++j)
+      if (j <= i)
+        sums->at[i * (i + 1) / 2 + j] += weighted * jacobian[j];
+    sums->at[TRIANGLE + i] += weighted * residual;
+  }
+  sums->at[SUMS - 2] += weight * residual * residual;
+  sums->at[SUMS - 1] += weight;
+}
+)CL"

@@ -1,0 +1,117 @@
+#pragma once
+/// \file
+/// Products of dense matrices with vectors. They enqueue and return; operands may overlap in any
+/// way, and with a `beta` of 0 the output's old values are never read.
+
+#include <viennacl_ext/linalg/scaled_sum.hpp>
+
+namespace viennacl_ext::linalg {
+
+namespace detail {
+
+template <typename T>
+class matrix_kernels {
+public:
+  explicit matrix_kernels(const context& ctx) : bench_(ctx) {}
+
+  void multiply(const vector_operand<T>& y, const matrix_operand<T>& a, const vector_operand<T>& x,
+                T alpha, T beta) {
+    const cl_uint lanes = bench_.lanes_for(x.size, 4 * bench_.pack());
+    const cl_long groups = a.by_rows() ? divide_up<cl_long>(y.size, bench_.items() / lanes)
+                                       : divide_up<cl_long>(y.size, bench_.items() * bench_.pack());
+    const cl_long slice = slice_for(a, groups);
+    const cl_long slices = std::max<cl_long>(divide_up(x.size, slice), 1);
+
+    // Going by way of the slices' sums also keeps an output apart from what it overlaps.
+    const bool direct = slices == 1 && !may_overlap(y, x) && !may_overlap(y, a);
+    if (!direct)
+      partials_.reserve(bench_.ctx(), slices * y.size * sizeof(T));
+    const auto launch = [&](const kernel& sums, const matrix_layout& layout, auto... own) {
+      sums(bench_.groups(groups, slices), a.memory, layout, x.memory, x.layout, slice,
+           direct ? alpha : T{1}, direct ? beta : T{0}, direct ? y.memory : partials_.handle(),
+           direct ? y.layout : vector_layout{}, own...);
+    };
+    if (a.by_rows())
+      launch(dot_rows_, a.layout, lanes);
+    else
+      launch(add_rows_, a.transposed().layout);
+    if (direct)
+      return;
+    const cl_uint adders = bench_.lanes_for(slices, 8);
+    add_slices_(bench_.groups(divide_up<cl_long>(y.size, bench_.items() / adders)), partials_,
+                static_cast<cl_int>(slices), y.size, alpha, beta, y.memory, y.layout, adders);
+  }
+
+  void outer_product(const matrix_operand<T>& a, const vector_operand<T>& x,
+                     const vector_operand<T>& y, T alpha, T beta) const {
+    if (!a.by_rows())
+      return outer_product(a.transposed(), y, x, alpha, beta);
+    outer_product_(over(a), x.memory, x.layout, y.memory, y.layout, alpha, beta, a.memory,
+                   a.layout);
+  }
+
+  /// A dense, row-major copy in `memory`.
+  matrix_operand<T> copy(const matrix_operand<T>& a, buffer& memory) const {
+    memory.reserve(bench_.ctx(), a.layout.rows * a.layout.columns * sizeof(T));
+    const matrix_layout dense{0, a.layout.columns, 1, a.layout.rows, a.layout.columns};
+    copy_matrix_(over(a), a.memory, a.layout, memory.handle(), dense);
+    return {{*a.owner, memory.handle()}, dense};
+  }
+
+private:
+  launch_shape over(const matrix_operand<T>& a) const {
+    return bench_.mapping(a.layout.rows * round_up<cl_long>(a.layout.columns, bench_.pack()));
+  }
+
+  /// A CPU's item that goes down columns is kept to few rows, so that the next finds them cached.
+  cl_long slice_for(const matrix_operand<T>& a, cl_long groups) const {
+    const cl_long shortest = a.by_rows() ? 4096 : 64;
+    const cl_long wanted =
+        bench_.on_cpu() && !a.by_rows() ? 512 : divide_up(2 * bench_.busy_groups(), groups);
+    return round_up(std::max(divide_up(a.layout.columns, wanted), shortest), shortest);
+  }
+
+  workbench<T> bench_;
+  program program_ = bench_.build("matrix_vector", {
+#include <viennacl_ext/linalg/kernels/matrix_vector.cl>
+                                                   });
+  kernel dot_rows_ = program_["dot_rows"];
+  kernel add_rows_ = program_["add_rows"];
+  kernel add_slices_ = program_["add_slices"];
+  kernel outer_product_ = program_["outer_product"];
+  kernel copy_matrix_ = program_["copy_matrix"];
+  buffer partials_;
+};
+
+} // namespace detail
+
+/// y = alpha A x + beta y. `a` is a matrix, or viennacl::trans() of one.
+template <typename Out, typename T>
+void multiply(Out&& y, const detail::matrix_operand<detail::element_t<Out>>& a,
+              const viennacl::vector_base<T>& x, detail::element_t<Out> alpha = 1,
+              detail::element_t<Out> beta = 0) {
+  const detail::vector_operand<T> out(y), in(x);
+  if (a.layout.columns != in.size || a.layout.rows != out.size)
+    throw argument_error(detail::concat("a ", a.shape(), " matrix cannot take ", in.size,
+                                        " elements to ", out.size));
+  if (out.size > 0)
+    detail::kernels_for<detail::matrix_kernels<T>>(detail::common_owner({out, a, in}))
+        .multiply(out, a, in, alpha, beta);
+}
+
+/// A = alpha x yᵀ + beta A.
+template <typename Out, typename T>
+void outer_product(Out&& a, const viennacl::vector_base<T>& x, const viennacl::vector_base<T>& y,
+                   detail::element_t<Out> alpha = 1, detail::element_t<Out> beta = 0) {
+  const detail::matrix_operand<T> out(a);
+  const detail::vector_operand<T> column(x), row(y);
+  if (out.layout.rows != column.size || out.layout.columns != row.size)
+    throw argument_error(detail::concat("the outer product is ", column.size, 'x', row.size,
+                                        " but the matrix is ", out.shape()));
+  if (out.memory != nullptr)
+    detail::kernels_for<detail::matrix_kernels<T>>(detail::common_owner({out, column, row}))
+        .outer_product(out, detail::safe_input<T>(column, out), detail::safe_input<T>(row, out),
+                       alpha, beta);
+}
+
+} // namespace viennacl_ext::linalg

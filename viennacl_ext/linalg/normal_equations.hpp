@@ -1,0 +1,138 @@
+#pragma once
+
+#include <viennacl_ext/linalg/detail/workbench.hpp>
+
+#include <array>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+namespace viennacl_ext::linalg {
+
+inline constexpr int max_unknowns = 12;
+
+/// How a residual r is weighted, with s = |r| / scale.
+enum class loss : cl_int {
+  squared, ///< 1
+  huber,   ///< min(1, 1 / s)
+  cauchy,  ///< 1 / (1 + s²)
+  tukey    ///< (1 - s²)² up to s = 1, then 0
+};
+
+/// The weighted normal equations at one estimate, on the host.
+struct normal_system {
+  std::vector<double> matrix;   ///< JᵀWJ, row after row
+  std::vector<double> gradient; ///< JᵀWr
+  double squares = 0;           ///< rᵀWr
+  double weight = 0;            ///< the sum of W
+
+  /// (JᵀWJ)⁻¹ `right_side`, by Cholesky's method. Nothing if the other unknowns explain all but
+  /// `precision` of any one, which is about the relative error of the sums.
+  std::optional<std::vector<double>> solve(std::vector<double> right_side, double precision) const {
+    const std::size_t n = gradient.size();
+    detail::require_size("the right-hand side", static_cast<cl_long>(right_side.size()),
+                         static_cast<cl_long>(n));
+    std::vector<double> lower = matrix;
+    for (std::size_t i = 0; i < n; ++i) {
+      for (std::size_t j = 0; j <= i; ++j) {
+        double& entry = lower[i * n + j];
+        for (std::size_t k = 0; k < j; ++k)
+          entry -= lower[i * n + k] * lower[j * n + k];
+        if (j == i && !(entry > precision * matrix[i * n + i]))
+          return std::nullopt;
+        entry = j < i ? entry / lower[j * n + j] : std::sqrt(entry);
+      }
+      for (std::size_t k = 0; k < i; ++k)
+        right_side[i] -= lower[i * n + k] * right_side[k];
+      right_side[i] /= lower[i * n + i];
+    }
+    for (std::size_t i = n; i-- > 0;) {
+      for (std::size_t k = i + 1; k < n; ++k)
+        right_side[i] -= lower[k * n + i] * right_side[k];
+      right_side[i] /= lower[i * n + i];
+    }
+    return right_side;
+  }
+};
+
+/// Sums JᵀWJ and JᵀWr on the device, in one pass, from a model in OpenCL C. Its source defines
+///
+///     #define MODEL_PARAMETERS __global const real* t, __global const real* y
+///     #define MODEL_ARGUMENTS t, y
+///     INLINE void observe(normal_sums* sums, long i, const real* x, MODEL_PARAMETERS) {
+///       const real jacobian[2] = {1, t[i]};
+///       add_row(sums, jacobian, x[0] + x[1] * t[i] - y[i], 1);
+///     }
+///
+/// where `real` is T and `x` the estimate. An observation may add any number of rows, each with
+/// its residual and weight.
+template <typename T>
+class normal_equations {
+public:
+  normal_equations(const context& ctx, int unknowns, std::string_view model)
+      : bench_(ctx), unknowns_(checked(unknowns)),
+        program_(bench_.build(
+            "normal_equations",
+            {
+#include <viennacl_ext/linalg/kernels/normal_sums.cl>
+                ,
+                "#line 1",
+                model,
+#include <viennacl_ext/linalg/kernels/normal_equations.cl>
+            },
+            build_options().define("UNKNOWNS", unknowns).define("MOST_UNKNOWNS", max_unknowns))) {
+  }
+
+  /// Goes through `observations` and waits. `data` are the MODEL_PARAMETERS, as a kernel takes
+  /// them.
+  template <typename... Data>
+  normal_system operator()(std::size_t observations, const std::vector<double>& estimate, loss kind,
+                           double scale, const Data&... data) const {
+    detail::require_size("the estimate", static_cast<cl_long>(estimate.size()),
+                         static_cast<cl_long>(unknowns_));
+    if (!(scale > 0))
+      throw argument_error(detail::concat("the scale must be positive, not ", scale));
+    std::array<T, max_unknowns> x{};
+    std::copy(estimate.begin(), estimate.end(), x.begin());
+    const auto count = static_cast<cl_long>(observations);
+    const int groups = bench_.reducing_groups(bench_.on_cpu() ? 16 * count : count);
+    accumulate_(bench_.groups(groups), count, x, kind, static_cast<T>(scale), partials_, data...);
+    finish_(bench_.groups(static_cast<cl_long>(sums())), partials_, groups, totals_);
+    std::vector<T> totals(sums());
+    bench_.read(totals_.handle(), 0, totals.size(), totals.data());
+    return unpacked(totals);
+  }
+
+private:
+  static std::size_t checked(int unknowns) {
+    viennacl_ext::detail::require_between("the number of unknowns", unknowns, 1, max_unknowns);
+    return unknowns;
+  }
+
+  std::size_t sums() const {
+    return unknowns_ * (unknowns_ + 3) / 2 + 2;
+  }
+
+  normal_system unpacked(const std::vector<T>& totals) const {
+    normal_system system;
+    system.matrix.resize(unknowns_ * unknowns_);
+    auto next = totals.begin();
+    for (std::size_t i = 0; i < unknowns_; ++i)
+      for (std::size_t j = 0; j <= i; ++j)
+        system.matrix[i * unknowns_ + j] = system.matrix[j * unknowns_ + i] = *next++;
+    system.gradient.assign(next, totals.end() - 2);
+    system.squares = totals.end()[-2];
+    system.weight = totals.back();
+    return system;
+  }
+
+  detail::workbench<T> bench_;
+  std::size_t unknowns_;
+  program program_;
+  kernel accumulate_ = program_["accumulate_rows"];
+  kernel finish_ = program_["finish_rows"];
+  detail::buffer partials_{bench_.ctx(), sums() * detail::workbench<T>::most_groups * sizeof(T)};
+  detail::buffer totals_{bench_.ctx(), sums() * sizeof(T)};
+};
+
+} // namespace viennacl_ext::linalg

@@ -1,0 +1,131 @@
+#pragma once
+/// \file
+/// Scaled sums of vectors, in one pass. They enqueue and return; operands may overlap in any way.
+
+#include <viennacl_ext/linalg/detail/workbench.hpp>
+
+#include <array>
+
+namespace viennacl_ext::linalg {
+
+namespace detail {
+
+/// A number from the host, or a viennacl::scalar that is read on the device.
+template <typename T>
+struct factor : placement {
+  T value = 0;
+
+  factor() = default;
+  template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  factor(Number number) : value(static_cast<T>(number)) {}
+  factor(const viennacl::scalar<T>& scalar) : placement(scalar.handle(), false) {}
+};
+
+template <typename T>
+struct term {
+  factor<T> scale;
+  vector_operand<T> vector;
+};
+
+template <typename T>
+struct scaled_sum_kernel {
+  /// As in kernels/scaled_sum.cl.
+  struct plan {
+    vector_layout out, x, y, z;
+    cl_long count;
+    T a, b, c;
+  };
+
+  explicit scaled_sum_kernel(const context& ctx) : bench(ctx) {}
+
+  void operator()(const vector_operand<T>& out, const std::array<term<T>, 3>& terms) const {
+    const auto& [a, x] = terms[0];
+    const auto& [b, y] = terms[1];
+    const auto& [c, z] = terms[2];
+    launch(bench.mapping(out.size),
+           plan{out.layout, x.layout, y.layout, z.layout, out.size, a.value, b.value, c.value},
+           out.memory, x.memory, y.memory, z.memory, a.memory, b.memory, c.memory);
+  }
+
+  workbench<T> bench;
+  kernel launch = bench.build("scaled_sum", {
+#include <viennacl_ext/linalg/kernels/scaled_sum.cl>
+                                            })["scaled_sum"];
+};
+
+/// Stands for an input; if writing `out` could change that before it is read, for a copy of it.
+template <typename T>
+class safe_input : public vector_operand<T> {
+public:
+  template <typename Out>
+  safe_input(const vector_operand<T>& input, const Out& out) : vector_operand<T>(input) {
+    if (!may_overlap(input, out))
+      return;
+    const auto& copier = kernels_for<scaled_sum_kernel<T>>(*input.owner);
+    copy_ = buffer(copier.bench.ctx(), input.size * sizeof(T));
+    this->memory = copy_.handle();
+    this->layout = {};
+    copier(*this, {{{1, input}}});
+  }
+
+private:
+  buffer copy_; ///< OpenCL keeps it until the work that uses it is done
+};
+
+template <typename T>
+void sum_terms(const vector_operand<T>& out, std::array<term<T>, 3> terms, std::size_t used) {
+  for (std::size_t i = 0; i < used; ++i)
+    require_size("a vector of the sum", terms[i].vector.size, out.size);
+  if (out.size == 0)
+    return;
+  const auto& kernel = kernels_for<scaled_sum_kernel<T>>(
+      common_owner({out, terms[0].vector, terms[1].vector, terms[2].vector, terms[0].scale,
+                    terms[1].scale, terms[2].scale}));
+
+  // An element may replace the very element that it is made from.
+  const auto guarded = [&](const vector_operand<T>& input) {
+    const bool in_place =
+        input.layout.start == out.layout.start && input.layout.stride == out.layout.stride;
+    return safe_input<T>(input, in_place ? vector_operand<T>() : out);
+  };
+  const safe_input<T> inputs[] = {guarded(terms[0].vector), guarded(terms[1].vector),
+                                  guarded(terms[2].vector)};
+  for (std::size_t i = 0; i < used; ++i)
+    terms[i].vector = inputs[i];
+  kernel(out, terms);
+}
+
+} // namespace detail
+
+/// out = a x. A factor is a number or a viennacl::scalar.
+template <typename Out, typename T>
+void scaled_sum(Out&& out, detail::factor<detail::element_t<Out>> a,
+                const viennacl::vector_base<T>& x) {
+  detail::sum_terms<T>(out, {{{a, x}}}, 1);
+}
+
+/// out = a x + b y.
+template <typename Out, typename T>
+void scaled_sum(Out&& out, detail::factor<detail::element_t<Out>> a,
+                const viennacl::vector_base<T>& x, detail::factor<detail::element_t<Out>> b,
+                const viennacl::vector_base<T>& y) {
+  detail::sum_terms<T>(out, {{{a, x}, {b, y}}}, 2);
+}
+
+/// out = a x + b y + c z.
+template <typename Out, typename T>
+void scaled_sum(Out&& out, detail::factor<detail::element_t<Out>> a,
+                const viennacl::vector_base<T>& x, detail::factor<detail::element_t<Out>> b,
+                const viennacl::vector_base<T>& y, detail::factor<detail::element_t<Out>> c,
+                const viennacl::vector_base<T>& z) {
+  detail::sum_terms<T>(out, {{{a, x}, {b, y}, {c, z}}}, 3);
+}
+
+/// y += a x.
+template <typename Out, typename T>
+void add_scaled(Out&& y, detail::factor<detail::element_t<Out>> a,
+                const viennacl::vector_base<T>& x) {
+  scaled_sum(y, a, x, 1, y);
+}
+
+} // namespace viennacl_ext::linalg

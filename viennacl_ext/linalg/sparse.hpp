@@ -1,0 +1,80 @@
+#pragma once
+/// \file
+/// Products with a viennacl::compressed_matrix.
+
+#include <viennacl_ext/linalg/scaled_sum.hpp>
+
+#include <viennacl/compressed_matrix.hpp>
+
+namespace viennacl_ext::linalg {
+
+namespace detail {
+
+template <typename T>
+struct sparse_operand : placement {
+  cl_mem starts, columns;
+  cl_long rows, nonzeros;
+
+  template <unsigned Alignment>
+  explicit sparse_operand(const viennacl::compressed_matrix<T, Alignment>& matrix)
+      : placement(matrix.handle(), matrix.nnz() == 0),
+        starts(placement(matrix.handle1(), matrix.nnz() == 0).memory),
+        columns(placement(matrix.handle2(), matrix.nnz() == 0).memory),
+        rows(static_cast<cl_long>(matrix.size1())), nonzeros(static_cast<cl_long>(matrix.nnz())) {
+    if (rows > 0 && nonzeros == 0)
+      throw argument_error("the sparse matrix has no entries: copy some into it first");
+  }
+};
+
+template <typename T>
+class sparse_kernels {
+public:
+  explicit sparse_kernels(const context& ctx) : bench_(ctx) {}
+
+  /// Returns how many partial sums of x . y it leaves in `partials`, if that is not null.
+  int multiply(const vector_operand<T>& y, const sparse_operand<T>& a, const vector_operand<T>& x,
+               cl_mem partials) const {
+    const int groups = bench_.reducing_groups(a.rows + a.nonzeros);
+    const auto launch = [&](const kernel& product, auto... own) {
+      product(bench_.groups(groups), a.starts, a.columns, a.memory, a.rows, x.memory, x.layout,
+              y.memory, y.layout, partials, own...);
+    };
+    const cl_uint lanes = bench_.lanes_for(a.nonzeros / a.rows, 6);
+    if (lanes == 1)
+      launch(short_rows_);
+    else
+      launch(long_rows_, lanes);
+    return groups;
+  }
+
+  void diagonal(const vector_operand<T>& out, const sparse_operand<T>& a) const {
+    diagonal_(bench_.mapping(a.rows), a.starts, a.columns, a.memory, a.rows, out.memory,
+              out.layout);
+  }
+
+private:
+  workbench<T> bench_;
+  program program_ = bench_.build("sparse", {
+#include <viennacl_ext/linalg/kernels/sparse.cl>
+                                            });
+  kernel short_rows_ = program_["multiply_short_rows"];
+  kernel long_rows_ = program_["multiply_long_rows"];
+  kernel diagonal_ = program_["sparse_diagonal"];
+};
+
+} // namespace detail
+
+/// y = A x. Enqueues and returns; `x` and `y` may overlap.
+template <typename Out, typename T, unsigned Alignment>
+void multiply(Out&& y, const viennacl::compressed_matrix<T, Alignment>& a,
+              const viennacl::vector_base<T>& x) {
+  const detail::vector_operand<T> out(y), in(x);
+  const detail::sparse_operand<T> matrix(a);
+  detail::require_size("the factor", in.size, static_cast<cl_long>(a.size2()));
+  detail::require_size("the product", out.size, matrix.rows);
+  if (out.size > 0)
+    detail::kernels_for<detail::sparse_kernels<T>>(detail::common_owner({out, matrix, in}))
+        .multiply(out, matrix, detail::safe_input<T>(in, out), nullptr);
+}
+
+} // namespace viennacl_ext::linalg
