@@ -5,6 +5,12 @@ R"CL(
 // Along dimension 1 of a launch, the sum is cut into slices of `slice` terms, so that a small
 // result still fills the device. Slice s writes to y + s * size, and add_slices finishes.
 
+// A new struct, because PoCL shares a kernel's struct arguments among the items of a group.
+INLINE vector_layout my_slice(vector_layout y, long size) {
+  const vector_layout moved = {y.start + get_group_id(1) * size, y.stride};
+  return moved;
+}
+
 // y = alpha A x + beta y. A row has `lanes` items.
 __kernel GROUP_SIZE(ITEMS, 1) void dot_rows(MATRIX(a), VECTOR(x), long slice, real alpha, real beta,
                                             VECTOR(y), uint lanes) {
@@ -17,9 +23,10 @@ __kernel GROUP_SIZE(ITEMS, 1) void dot_rows(MATRIX(a), VECTOR(x), long slice, re
   for (long j = first + lane * PACK; j < end; j += lanes * PACK)
     sum += load_pack(a, row_of(a_layout, row), j, end, 0) * LOAD(x, j, end);
   const real total = group_sum(shared, sum_of_lanes(sum), lanes);
-  y_layout.start += get_group_id(1) * a_layout.rows;
+  const vector_layout out_layout = my_slice(y_layout, a_layout.rows);
+  __global real* out = y;
   if (lane == 0 && row < a_layout.rows)
-    ELEMENT(y, row) = UPDATED(alpha, total, beta, ELEMENT(y, row));
+    ELEMENT(out, row) = UPDATED(alpha, total, beta, ELEMENT(out, row));
 }
 
 // y = alpha A' x + beta y. An item takes a pack of columns.
@@ -41,8 +48,8 @@ __kernel GROUP_SIZE(ITEMS, 1) void add_rows(MATRIX(a), VECTOR(x), long slice, re
     for (long i = first; i < end; ++i)
       sum += ELEMENT(x, i) * load_pack(a, row_of(a_layout, i), j, columns, 0);
   }
-  y_layout.start += get_group_id(1) * columns;
-  STORE(y, j, columns, UPDATED(alpha, sum, beta, LOAD(y, j, columns)));
+  const vector_layout out = my_slice(y_layout, columns);
+  store_pack(y, out, j, columns, UPDATED(alpha, sum, beta, load_pack(y, out, j, columns, 0)));
 }
 
 // An element of y has `lanes` items.

@@ -106,8 +106,8 @@ INLINE real sum_of_lanes(pack value) {
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
     shared[item] = value;                                                                          \
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
-    _Pragma("unroll") for (uint distance = ITEMS / 2; distance > 0; distance /= 2) {               \
-      if (distance < lanes && (item & (lanes - 1)) < distance)                                     \
+    for (uint distance = lanes / 2; distance > 0; distance /= 2) {                                 \
+      if ((item & (lanes - 1)) < distance)                                                         \
         shared[item] = COMBINE(shared[item], shared[item + distance]);                             \
       barrier(CLK_LOCAL_MEM_FENCE);                                                                \
     }                                                                                              \
