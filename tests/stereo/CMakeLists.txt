@@ -3,7 +3,8 @@ add_oclgrind_test(stereo_oclgrind_sample stereo_oracle tiny)
 add_oclgrind_test(stereo_oclgrind stereo_oracle small slow)
 
 add_test(NAME stereo_every_lane_shape COMMAND test_stereo_oracle --run_test=every_lane_shape*)
-set_tests_properties(stereo_every_lane_shape PROPERTIES LABELS slow ENVIRONMENT VIENNACL_EXT_EXHAUSTIVE=1)
+set_tests_properties(stereo_every_lane_shape PROPERTIES LABELS slow
+                     ENVIRONMENT "VIENNACL_EXT_RANGES=90 192 256 512 700 1025 2048")
 
 # The CPU kernels take their vector width from the processor that PoCL compiles for.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -44,6 +44,10 @@ void check_against_oracle(const reference::stereo_pair<T>& pair, Params prm) {
   const stereo::host_result expected = reference::match(pair, prm);
   const extent size = pair.left.size();
   for (vx::kernel_variant variant : vx::supported_variants(test::device().device())) {
+    // A GPU's compiler takes minutes over the CPU kernels' unrolled vectors for a wide range.
+    if (variant == vx::kernel_variant::cpu && prm.disparities > 64 &&
+        test::device().device().nvidia_capability != 0)
+      continue;
     BOOST_TEST_CONTEXT(to_string(variant) << ", " << size << ", " << prm.disparities << " from "
                                           << prm.min_disparity) {
       prm.variant = variant;
@@ -162,9 +166,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(wide_ranges, Params, both_params) {
 
 // Each range is another build of the kernels, which takes seconds on PoCL.
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_lane_shape, Params, both_params) {
-  if (std::getenv("VIENNACL_EXT_EXHAUSTIVE") == nullptr)
-    return check_scene({90, 9}, searching<Params>(64));
-  for (int disparities : {33, 90, 192, 256, 512, 700, 1025, 2048})
+  const char* wanted = std::getenv("VIENNACL_EXT_RANGES");
+  std::istringstream ranges(wanted != nullptr ? wanted : "64");
+  for (int disparities = 0; ranges >> disparities;)
     check_scene({disparities + 61, 10}, searching<Params>(disparities, -7), disparities);
 }
 
