@@ -2,8 +2,9 @@
 //
 //     benchmark_linalg_speed
 //
-// A GPU gets the large sizes of doc/performance.md and a CPU smaller ones; both also get 1000
-// elements. Every result is compared with stock ViennaCL's before it is timed.
+// A GPU gets the large sizes of doc/performance.md and a CPU smaller ones that still exceed its
+// caches; both also get 1000 elements. Every result is compared with stock ViennaCL's before it is
+// timed.
 
 #include "bandwidth.hpp"
 #include "timing.hpp"
@@ -112,10 +113,10 @@ public:
   }
 
 private:
-  /// Short work is repeated, so that the wait at the end does not hide it.
+  /// On a GPU the work is repeated, so that the wait at the end does not hide it.
   template <typename Work>
   double time(Work work) const {
-    const int repeats = 8;
+    const int repeats = ctx_.device().kind == vx::device_kind::cpu ? 1 : 8;
     return benchmark::median_milliseconds([&] {
              for (int i = 0; i < repeats; ++i)
                work();
@@ -206,7 +207,7 @@ int main() try {
 
   const comparison compare(ctx, copy_rate);
   const sizes large = ctx.device().kind == vx::device_kind::cpu
-                          ? sizes{1 << 22, 2048, 256, 512, 10}
+                          ? sizes{1 << 24, 4096, 256, 1024, 30}
                           : sizes{1 << 27, 16384, 4096, 2048, 100};
   const sizes small{1000, 32, 32, 32, 20};
   for (const sizes& each : {large, small}) {

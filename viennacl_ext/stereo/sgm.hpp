@@ -106,7 +106,7 @@ private:
 /// Semi-global matching; `sgm::params` is sgm_params.
 ///
 /// Time and scratch memory grow with pixels times disparities: on a GPU, about 5.5 bytes for each
-/// with 8 paths and 3.3 with 4.
+/// with 8 paths and 3.2 with 4.
 using sgm = matcher<detail::sgm_method>;
 
 } // namespace viennacl_ext::stereo
