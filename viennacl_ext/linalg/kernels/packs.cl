@@ -41,6 +41,8 @@ typedef struct __attribute__((packed, may_alias)) {
   pack whole;
 } stored_pack;
 #define CAN_MOVE_WHOLE(index) true
+// Unrolled, each lane's address would become a variable that the loop round it must keep up.
+#define FOR_SCATTERED(lane) _Pragma("unroll 1") for (int lane = 0; lane < PACK; ++lane)
 #define FOR_MY_STEPS(i, count, step)                                                               \
   for (long share = (((count) + (step)-1) / (step) + get_global_size(0) - 1) /                     \
                     get_global_size(0) * (step),                                                   \
@@ -51,6 +53,7 @@ typedef struct __attribute__((may_alias)) {
   pack whole;
 } stored_pack;
 #define CAN_MOVE_WHOLE(index) ((index) % PACK == 0)
+#define FOR_SCATTERED FOR_LANE
 #define FOR_MY_STEPS(i, count, step)                                                               \
   for (long i = get_global_id(0) * (step); i < (count); i += get_global_size(0) * (step))
 #endif
@@ -65,7 +68,7 @@ INLINE pack load_pack(VECTOR(x), long i, long count, real filler) {
   if (is_whole_pack(x_layout, i, count))
     return ((__global const stored_pack*)(x + x_layout.start + i))->whole;
   pack_lanes loaded;
-  FOR_LANE (lane)
+  FOR_SCATTERED (lane)
     loaded.at[lane] = i + lane >= 0 && i + lane < count ? ELEMENT(x, i + lane) : filler;
   return loaded.whole;
 }
@@ -76,7 +79,7 @@ INLINE void store_pack(VECTOR(x), long i, long count, pack value) {
     return;
   }
   const pack_lanes stored = {value};
-  FOR_LANE (lane)
+  FOR_SCATTERED (lane)
     if (i + lane < count)
       ELEMENT(x, i + lane) = stored.at[lane];
 }
