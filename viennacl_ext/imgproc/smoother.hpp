@@ -78,7 +78,7 @@ public:
 
 private:
   static_assert(std::is_same_v<Value, float> || std::is_same_v<Value, cl_float2>);
-  static constexpr std::size_t channels = sizeof(Value) / sizeof(float);
+  static constexpr std::size_t channels = std::is_same_v<Value, float> ? 1 : 2;
 
   /// As in kernels/smoother.cl.
   struct edge_rules {
