@@ -133,4 +133,22 @@ BOOST_AUTO_TEST_CASE(stock_matrices_and_their_ranges) {
                         test::says("3x2"));
 }
 
+BOOST_AUTO_TEST_CASE(a_slice_may_run_backwards_over_the_output) {
+  const auto rows = [](const arena<float>& of, std::size_t first, std::size_t step,
+                       std::size_t count) {
+    return viennacl::matrix_base<float>(of.handle(), test::on_device(), count, first, step, 40, 40,
+                                        0, 1, 40, true);
+  };
+  arena<float> a(1600), b(1600);
+  const test::doubles old = a.expected;
+  la::multiply(rows(a, 0, 1, 30), rows(a, 39, test::backwards, 30), rows(b, 0, 1, 40));
+  for (std::size_t i = 0; i < 30; ++i)
+    for (std::size_t j = 0; j < 40; ++j) {
+      a.expected[40 * i + j] = 0;
+      for (std::size_t k = 0; k < 40; ++k)
+        a.expected[40 * i + j] += old[40 * (39 - i) + k] * b.expected[40 * k + j];
+    }
+  BOOST_TEST(a.as_expected());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -26,6 +26,9 @@ inline viennacl::context on_device() {
   return {device().viennacl()};
 }
 
+/// A stride of -1, as a viennacl::slice holds it.
+inline constexpr auto backwards = static_cast<std::size_t>(-1);
+
 /// Multiples of 1/8 within ±2, so that short sums of products are exact even in float.
 inline doubles eighths(std::size_t count) {
   static std::mt19937 random(1);

@@ -214,4 +214,12 @@ BOOST_AUTO_TEST_CASE(refusals) {
                         test::says("tolerance"));
 }
 
+BOOST_AUTO_TEST_CASE(a_sparse_product_takes_a_slice_that_runs_backwards) {
+  const grid_system<float> system({5, 4});
+  arena<float> x(20), y(20);
+  la::multiply(y.whole(), on_device<float>(system.rows), x.vector(19, test::backwards, 20));
+  y.expected = reference::product(system.rows, {x.expected.rbegin(), x.expected.rend()});
+  BOOST_TEST(y.as_expected());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

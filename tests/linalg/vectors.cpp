@@ -179,4 +179,12 @@ BOOST_AUTO_TEST_CASE(wider_stock_launches_change_no_result) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_slice_may_run_backwards_over_the_output) {
+  arena<float> x(100);
+  const test::doubles before = x.expected;
+  la::scaled_sum(x.vector(0, 1, 90), 1, x.vector(99, test::backwards, 90));
+  std::copy_n(before.rbegin(), 90, x.expected.begin());
+  BOOST_TEST(x.as_expected());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

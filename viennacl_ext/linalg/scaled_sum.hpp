@@ -58,8 +58,9 @@ template <typename T>
 class safe_input : public vector_operand<T> {
 public:
   template <typename Out>
-  safe_input(const vector_operand<T>& input, const Out& out) : vector_operand<T>(input) {
-    if (!may_overlap(input, out))
+  safe_input(const vector_operand<T>& input, const Out& out, bool always_copy = false)
+      : vector_operand<T>(input) {
+    if (input.size == 0 || !(always_copy || may_overlap(input, out)))
       return;
     const auto& copier = kernels_for<scaled_sum_kernel<T>>(*input.owner);
     copy_ = buffer(copier.bench.ctx(), input.size * sizeof(T));

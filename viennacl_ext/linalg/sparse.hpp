@@ -72,9 +72,11 @@ void multiply(Out&& y, const viennacl::compressed_matrix<T, Alignment>& a,
   const detail::sparse_operand<T> matrix(a);
   detail::require_size("the factor", in.size, static_cast<cl_long>(a.size2()));
   detail::require_size("the product", out.size, matrix.rows);
+  // The kernel's offsets into x are unsigned.
+  const bool backwards = in.layout.stride < 0;
   if (out.size > 0)
     detail::kernels_for<detail::sparse_kernels<T>>(detail::common_owner({out, matrix, in}))
-        .multiply(out, matrix, detail::safe_input<T>(in, out), nullptr);
+        .multiply(out, matrix, detail::safe_input<T>(in, out, backwards), nullptr);
 }
 
 } // namespace viennacl_ext::linalg

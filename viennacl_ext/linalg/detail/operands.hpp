@@ -8,6 +8,7 @@
 #include <viennacl/matrix.hpp>
 #include <viennacl/vector.hpp>
 
+#include <cstdlib>
 #include <initializer_list>
 #include <type_traits>
 
@@ -42,6 +43,20 @@ struct placement {
   }
 };
 
+/// The lowest and highest index that an operand touches in its buffer.
+struct footprint {
+  cl_long low, high;
+
+  explicit footprint(cl_ulong start) : low(static_cast<cl_long>(start)), high(low) {}
+
+  /// A step may be negative: ViennaCL's strides are unsigned, but a slice's -1 wraps round.
+  footprint along(cl_long count, cl_long step) const {
+    footprint wider = *this;
+    (step < 0 ? wider.low : wider.high) += (count - 1) * step;
+    return wider;
+  }
+};
+
 struct vector_layout {
   cl_ulong start = 0;
   cl_long stride = 1;
@@ -67,7 +82,7 @@ struct vector_operand : placement {
                                                            static_cast<cl_long>(vector.stride())},
         size(static_cast<cl_long>(vector.size())) {}
 
-  cl_ulong last() const { return layout.start + (size - 1) * layout.stride; }
+  footprint touched() const { return footprint(layout.start).along(size, layout.stride); }
 };
 
 template <typename T>
@@ -96,20 +111,21 @@ struct matrix_operand : placement {
   }
 
   /// Whether a row's elements lie closer together than a column's.
-  bool by_rows() const { return layout.column_step <= layout.row_step; }
+  bool by_rows() const { return std::abs(layout.column_step) <= std::abs(layout.row_step); }
 
   std::string shape() const { return concat(layout.rows, 'x', layout.columns); }
-  cl_ulong last() const {
-    return layout.start + (layout.rows - 1) * layout.row_step +
-           (layout.columns - 1) * layout.column_step;
+  footprint touched() const {
+    return footprint(layout.start)
+        .along(layout.rows, layout.row_step)
+        .along(layout.columns, layout.column_step);
   }
 };
 
-/// Errs on the side of yes: it compares only the first and last elements.
+/// Errs on the side of yes: it compares only the lowest and highest indices.
 template <typename A, typename B>
 bool may_overlap(const A& a, const B& b) {
-  return a.memory != nullptr && a.memory == b.memory && a.layout.start <= b.last() &&
-         b.layout.start <= a.last();
+  return a.memory != nullptr && a.memory == b.memory && a.touched().low <= b.touched().high &&
+         b.touched().low <= a.touched().high;
 }
 
 /// The context of those operands that are not empty; at least one must not be.
