@@ -127,4 +127,17 @@ BOOST_AUTO_TEST_CASE(failures_leave_the_estimate_alone) {
                         vx::argument_error, test::says("from 1 to 12"));
 }
 
+BOOST_AUTO_TEST_CASE(data_must_be_in_the_context) {
+  const la::least_squares<float> fit(test::device(), 2, linear_model);
+  doubles x{7, 8};
+  const vx::image<float> elsewhere(vx::context::best(), {4, 1});
+  BOOST_CHECK_EXCEPTION((void)fit(1, x, elsewhere.as_vector()), vx::argument_error,
+                        test::says("different OpenCL contexts"));
+  BOOST_CHECK_EXCEPTION((void)fit(1, x, elsewhere.as_matrix()), vx::argument_error,
+                        test::says("different OpenCL contexts"));
+  const viennacl::vector<float> on_host(4, viennacl::context(viennacl::MAIN_MEMORY));
+  BOOST_CHECK_EXCEPTION((void)fit(1, x, on_host), vx::argument_error,
+                        test::says("not in OpenCL memory"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -222,4 +222,24 @@ BOOST_AUTO_TEST_CASE(a_sparse_product_takes_a_slice_that_runs_backwards) {
   BOOST_TEST(y.as_expected());
 }
 
+BOOST_AUTO_TEST_CASE(a_switch_of_queue_is_refused) {
+  const vx::context first = vx::context::best();
+  const vx::image<float> ones(first, vx::host_image<float>({2, 2}, 1));
+  auto x = ones.as_vector();
+  la::grid_laplacian<float> laplacian(first);
+  laplacian.assign({2, 2}, x, x, x);
+  la::cg<float> solver(first);
+  first.finish();
+
+  first.viennacl().add_queue(first.device().id);
+  first.viennacl().switch_queue(1);
+  const auto why = test::says("another queue");
+  BOOST_CHECK_EXCEPTION((void)solver(laplacian, x, x), vx::argument_error, why);
+  BOOST_CHECK_EXCEPTION((void)la::solve_cg(laplacian, x, x), vx::argument_error, why);
+  BOOST_CHECK_EXCEPTION(laplacian.apply(x, x), vx::argument_error, why);
+  BOOST_CHECK_EXCEPTION(laplacian.assign({2, 2}, x, x, x), vx::argument_error, why);
+  first.viennacl().switch_queue(0);
+  BOOST_TEST(solver(laplacian, x, x).converged());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -61,7 +61,7 @@ public:
     detail::require_size("the solution", unknown.size, known.size);
     if (known.size == 0)
       return {};
-    detail::common_owner({{bench_.ctx().viennacl(), nullptr}, known, unknown});
+    bench_.require_here({{bench_.ctx().viennacl(), nullptr}, known, unknown});
     traits<Operator>::check(a, known);
     count_ = known.size;
     for (detail::own_vector<T>* each : {&solution_, &r_, &p_, &q_, &e_})

@@ -26,7 +26,7 @@ public:
     const auto count = static_cast<cl_long>(viennacl_ext::detail::checked(size).pixels());
     for (const auto* weights : {&m, &r, &d})
       detail::require_size("a vector of weights", weights->size, count);
-    detail::common_owner({here(), m, r, d});
+    bench_.require_here({m, r, d});
     size_ = {};
     for (detail::buffer* own : {&mass_, &right_, &down_})
       own->reserve(bench_.ctx(), count * sizeof(T));
@@ -53,11 +53,9 @@ public:
 private:
   friend struct detail::operator_traits<T, grid_laplacian>;
 
-  detail::placement here() const { return {bench_.ctx().viennacl(), mass_.handle()}; }
-
   detail::vector_operand<T> usable(const detail::vector_operand<T>& vector) const {
     detail::require_size("the vector", vector.size, static_cast<cl_long>(size1()));
-    detail::common_owner({here(), vector});
+    bench_.require_here({vector});
     return vector;
   }
 

@@ -92,6 +92,7 @@ public:
                          static_cast<cl_long>(unknowns_));
     if (!(scale > 0))
       throw argument_error(detail::concat("the scale must be positive, not ", scale));
+    bench_.require_here({detail::placement_of(&data)...});
     std::array<T, max_unknowns> x{};
     std::copy(estimate.begin(), estimate.end(), x.begin());
     const auto count = static_cast<cl_long>(observations);

@@ -121,6 +121,23 @@ struct matrix_operand : placement {
   }
 };
 
+/// Of any kernel argument: nowhere, unless it is one of ViennaCL's containers.
+inline placement placement_of(const void*) {
+  return {};
+}
+template <typename T>
+placement placement_of(const viennacl::vector_base<T>* vector) {
+  return vector_operand<T>(*vector);
+}
+template <typename T>
+placement placement_of(const viennacl::matrix_base<T>* matrix) {
+  return matrix_operand<T>(*matrix);
+}
+template <typename T>
+placement placement_of(const viennacl::scalar<T>* scalar) {
+  return {scalar->handle(), false};
+}
+
 /// Errs on the side of yes: it compares only the lowest and highest indices.
 template <typename A, typename B>
 bool may_overlap(const A& a, const B& b) {

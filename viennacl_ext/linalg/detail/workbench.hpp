@@ -45,6 +45,19 @@ public:
   int items() const { return on_cpu_ ? 1 : 256; }
   int pack() const { return static_cast<int>((on_cpu_ ? 64 : 16) / sizeof(T)); }
 
+  /// For objects that keep the queue they were made on: nothing would order their work with that
+  /// on another.
+  void require_here(std::initializer_list<placement> operands) const {
+    for (const placement& each : operands) {
+      if (each.owner == nullptr)
+        continue;
+      common_owner({{context_.viennacl(), nullptr}, each});
+      if (each.owner->get_queue().handle().get() != context_.queue())
+        throw argument_error("the solver or operator was made on another queue than the context's "
+                             "current one: switch back, or make a new one");
+    }
+  }
+
   program build(std::string_view name, std::vector<std::string_view> sources,
                 build_options options = {}) const {
     sources.insert(sources.begin(),
