@@ -242,4 +242,24 @@ BOOST_AUTO_TEST_CASE(a_switch_of_queue_is_refused) {
   BOOST_TEST(solver(laplacian, x, x).converged());
 }
 
+BOOST_AUTO_TEST_CASE(solving_on_after_a_stall_gains_little) {
+  // A chain so long that the first round's true residual ends above that of x = 0.
+  constexpr unsigned n = 5000;
+  reference::sparse_rows chain(n);
+  doubles load(n);
+  for (unsigned i = 0; i < n; ++i) {
+    load[i] = 1 + std::sin(i) / 2;
+    if (i > 0)
+      reference::join(chain, i - 1, i, 1);
+  }
+  chain[0][0] = chain[n - 1][n - 1] = 2;
+  const auto matrix = on_device<float>(chain);
+  const arena<float> b(load), x(n);
+  la::cg_params prm{1e-5, 100'000};
+  const la::cg_report first = la::solve_cg(matrix, b.whole(), x.whole(), prm);
+  prm.warm_start = true;
+  BOOST_TEST(to_string(first.status) == to_string(solver_status::stalled));
+  BOOST_TEST(first.residual < 2 * la::solve_cg(matrix, b.whole(), x.whole(), prm).residual);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -148,7 +148,10 @@ private:
         return ending(last.now == phase::breakdown ? solver_status::breakdown
                                                    : solver_status::not_finite);
       add_scaled(*solution_, r_norm, *e_);
-      previous = std::exchange(r_norm, true_residual(a, b));
+      // A long first round can drift to a residual above its start, which the next one mends.
+      if (report.iterations > last.iterations)
+        previous = r_norm;
+      r_norm = true_residual(a, b);
     }
   }
 
