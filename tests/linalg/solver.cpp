@@ -262,4 +262,15 @@ BOOST_AUTO_TEST_CASE(solving_on_after_a_stall_gains_little) {
   BOOST_TEST(first.residual < 2 * la::solve_cg(matrix, b.whole(), x.whole(), prm).residual);
 }
 
+BOOST_AUTO_TEST_CASE(a_copy_of_a_laplacian_has_weights_of_its_own) {
+  const grid_system<float> system({3, 2});
+  la::grid_laplacian<float> copy = system.laplacian;
+  arena<float> x(6);
+  auto view = x.whole();
+  copy.assign({3, 2}, view, view, view);
+  system.laplacian.apply(view, view);
+  x.expected = reference::product(system.rows, x.expected);
+  BOOST_TEST(x.as_expected());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

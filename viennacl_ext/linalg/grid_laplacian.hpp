@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/linalg/scaled_sum.hpp>
 
+#include <memory>
+
 namespace viennacl_ext::linalg {
 
 namespace detail {
@@ -28,10 +30,13 @@ public:
       detail::require_size("a vector of weights", weights->size, count);
     bench_.require_here({m, r, d});
     size_ = {};
-    for (detail::buffer* own : {&mass_, &right_, &down_})
+    // Copies of the operator share its weights until one of them is given others.
+    if (weights_.use_count() != 1)
+      weights_ = std::make_shared<weight_buffers>();
+    for (detail::buffer* own : {&weights_->mass, &weights_->right, &weights_->down})
       own->reserve(bench_.ctx(), count * sizeof(T));
     copy_weights_(bench_.mapping(count), m.memory, m.layout, r.memory, r.layout, d.memory, d.layout,
-                  cl_long{size.width}, count, mass_, right_, down_);
+                  cl_long{size.width}, count, weights_->mass, weights_->right, weights_->down);
     size_ = size;
   }
 
@@ -46,12 +51,16 @@ public:
 
   void diagonal(viennacl::vector_base<T>& result) const {
     const detail::vector_operand<T> out = usable(result);
-    diagonal_(bench_.mapping(out.size), mass_, right_, down_, cl_long{size_.width}, out.size,
-              out.memory, out.layout);
+    diagonal_(bench_.mapping(out.size), weights_->mass, weights_->right, weights_->down,
+              cl_long{size_.width}, out.size, out.memory, out.layout);
   }
 
 private:
   friend struct detail::operator_traits<T, grid_laplacian>;
+
+  struct weight_buffers {
+    detail::buffer mass, right, down;
+  };
 
   detail::vector_operand<T> usable(const detail::vector_operand<T>& vector) const {
     detail::require_size("the vector", vector.size, static_cast<cl_long>(size1()));
@@ -62,8 +71,8 @@ private:
   int product(const detail::vector_operand<T>& x, const detail::vector_operand<T>& y,
               cl_mem partials) const {
     const int groups = bench_.reducing_groups(x.size);
-    apply_(bench_.groups(groups), mass_, right_, down_, cl_long{size_.width}, x.size, x.memory,
-           x.layout, y.memory, y.layout, partials);
+    apply_(bench_.groups(groups), weights_->mass, weights_->right, weights_->down,
+           cl_long{size_.width}, x.size, x.memory, x.layout, y.memory, y.layout, partials);
     return groups;
   }
 
@@ -75,7 +84,7 @@ private:
   kernel apply_ = program_["apply_laplacian"];
   kernel diagonal_ = program_["laplacian_diagonal"];
   extent size_;
-  detail::buffer mass_, right_, down_;
+  std::shared_ptr<weight_buffers> weights_ = std::make_shared<weight_buffers>();
 };
 
 } // namespace viennacl_ext::linalg
