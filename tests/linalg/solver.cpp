@@ -273,4 +273,21 @@ BOOST_AUTO_TEST_CASE(a_copy_of_a_laplacian_has_weights_of_its_own) {
   BOOST_TEST(x.as_expected());
 }
 
+BOOST_AUTO_TEST_CASE(empty_systems_and_matrices_with_no_entries) {
+  viennacl::vector<float> none;
+  BOOST_TEST(
+      la::solve_cg(viennacl::compressed_matrix<float>(test::on_device()), none, none).converged());
+
+  const viennacl::compressed_matrix<float> zero(2, 2, test::on_device());
+  arena<float> b({1, 2}), x({3, 4});
+  BOOST_CHECK_EXCEPTION((void)la::solve_cg(zero, none, x.whole()), vx::argument_error,
+                        test::says("right-hand side has 0 elements"));
+  for (auto precondition : {la::preconditioner::none, la::preconditioner::jacobi})
+    BOOST_TEST((la::solve_cg(zero, b.whole(), x.whole(), {1e-5, 9, precondition}).status ==
+                solver_status::breakdown));
+  la::multiply(x.whole(), zero, b.whole());
+  x.expected = {0, 0};
+  BOOST_TEST(x.as_expected());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

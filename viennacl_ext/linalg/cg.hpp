@@ -57,9 +57,7 @@ public:
   template <typename Operator, typename Out>
   cg_report operator()(const Operator& a, const viennacl::vector_base<T>& b, Out&& x) {
     const detail::vector_operand<T> known(b), unknown(x);
-    detail::require_size("the right-hand side", known.size, static_cast<cl_long>(a.size1()));
-    detail::require_size("the solution", unknown.size, known.size);
-    if (known.size == 0)
+    if (detail::system_size(a, known, unknown) == 0)
       return {};
     bench_.require_here({{bench_.ctx().viennacl(), nullptr}, known, unknown});
     traits<Operator>::check(a, known);
@@ -213,7 +211,11 @@ private:
 template <typename Operator, typename T, typename Out>
 cg_report solve_cg(const Operator& a, const viennacl::vector_base<T>& b, Out&& x,
                    const cg_params& prm = {}) {
-  return cg<T>(context(detail::common_owner({detail::vector_operand<T>(b)})), prm)(a, b, x);
+  const detail::vector_operand<T> known(b);
+  // An empty vector has no context to make a solver in.
+  if (detail::system_size<T>(a, known, x) == 0)
+    return {};
+  return cg<T>(context(*known.owner), prm)(a, b, x);
 }
 
 } // namespace viennacl_ext::linalg

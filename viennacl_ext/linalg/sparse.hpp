@@ -20,10 +20,7 @@ struct sparse_operand : placement {
       : placement(matrix.handle(), matrix.nnz() == 0),
         starts(placement(matrix.handle1(), matrix.nnz() == 0).memory),
         columns(placement(matrix.handle2(), matrix.nnz() == 0).memory),
-        rows(static_cast<cl_long>(matrix.size1())), nonzeros(static_cast<cl_long>(matrix.nnz())) {
-    if (rows > 0 && nonzeros == 0)
-      throw argument_error("the sparse matrix has no entries: copy some into it first");
-  }
+        rows(static_cast<cl_long>(matrix.size1())), nonzeros(static_cast<cl_long>(matrix.nnz())) {}
 };
 
 template <typename T>
@@ -33,10 +30,10 @@ public:
 
   /// Returns how many partial sums of x . y it leaves in `partials`, if that is not null.
   int multiply(const vector_operand<T>& y, const sparse_operand<T>& a, const vector_operand<T>& x,
-               cl_mem partials) const {
+               cl_mem partials) {
     const int groups = bench_.reducing_groups(a.rows + a.nonzeros);
     const auto launch = [&](const kernel& product, auto... own) {
-      product(bench_.groups(groups), a.starts, a.columns, a.memory, a.rows, x.memory, x.layout,
+      product(bench_.groups(groups), starts_of(a), a.columns, a.memory, a.rows, x.memory, x.layout,
               y.memory, y.layout, partials, own...);
     };
     const cl_uint lanes = bench_.lanes_for(a.nonzeros / a.rows, 6);
@@ -47,12 +44,21 @@ public:
     return groups;
   }
 
-  void diagonal(const vector_operand<T>& out, const sparse_operand<T>& a) const {
-    diagonal_(bench_.mapping(a.rows), a.starts, a.columns, a.memory, a.rows, out.memory,
+  void diagonal(const vector_operand<T>& out, const sparse_operand<T>& a) {
+    diagonal_(bench_.mapping(a.rows), starts_of(a), a.columns, a.memory, a.rows, out.memory,
               out.layout);
   }
 
 private:
+  /// A matrix with no entries need not have any memory.
+  cl_mem starts_of(const sparse_operand<T>& a) {
+    if (a.nonzeros > 0)
+      return a.starts;
+    if (zeros_.reserve(bench_.ctx(), (a.rows + 1) * sizeof(cl_uint)))
+      zeros_.fill(bench_.ctx(), 0);
+    return zeros_.handle();
+  }
+
   workbench<T> bench_;
   program program_ = bench_.build("sparse", {
 #include <viennacl_ext/linalg/kernels/sparse.cl>
@@ -60,6 +66,7 @@ private:
   kernel short_rows_ = program_["multiply_short_rows"];
   kernel long_rows_ = program_["multiply_long_rows"];
   kernel diagonal_ = program_["sparse_diagonal"];
+  buffer zeros_;
 };
 
 } // namespace detail

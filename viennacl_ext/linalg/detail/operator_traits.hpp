@@ -8,6 +8,14 @@
 
 namespace viennacl_ext::linalg::detail {
 
+/// Throws unless all three agree on it.
+template <typename T, typename Operator>
+cl_long system_size(const Operator& a, const vector_operand<T>& b, const vector_operand<T>& x) {
+  require_size("the right-hand side", b.size, static_cast<cl_long>(a.size1()));
+  require_size("the solution", x.size, b.size);
+  return b.size;
+}
+
 template <typename T, typename Operator, typename = void>
 inline constexpr bool offers_diagonal = false;
 template <typename T, typename Operator>
@@ -56,13 +64,14 @@ struct operator_traits<T, viennacl::compressed_matrix<T, Alignment>> {
     common_owner({sparse_operand<T>(a), others});
   }
   static void diagonal(const matrix& a, viennacl::vector_base<T>& out) {
-    const sparse_operand<T> operand(a);
-    kernels_for<sparse_kernels<T>>(*operand.owner).diagonal(out, operand);
+    const vector_operand<T> result(out);
+    kernels_for<sparse_kernels<T>>(*result.owner).diagonal(result, sparse_operand<T>(a));
   }
   static int apply(const matrix& a, const viennacl::vector_base<T>& x, viennacl::vector_base<T>& y,
                    cl_mem partials) {
-    const sparse_operand<T> operand(a);
-    return kernels_for<sparse_kernels<T>>(*operand.owner).multiply(y, operand, x, partials);
+    const vector_operand<T> result(y);
+    return kernels_for<sparse_kernels<T>>(*result.owner)
+        .multiply(result, sparse_operand<T>(a), x, partials);
   }
 };
 
