@@ -187,4 +187,13 @@ BOOST_AUTO_TEST_CASE(a_slice_may_run_backwards_over_the_output) {
   BOOST_TEST(x.as_expected());
 }
 
+BOOST_AUTO_TEST_CASE(a_scalar_without_a_value_can_take_a_result_but_be_no_factor) {
+  const arena<float> x({1, 2, 4});
+  viennacl::scalar<float> total;
+  BOOST_CHECK_EXCEPTION(la::add_scaled(x.whole(), total, x.whole()), vx::argument_error,
+                        test::says("never been given a value"));
+  la::sum(x.whole(), total);
+  BOOST_TEST(float{total} == 7);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -62,6 +62,10 @@ template <typename T>
 void reduce(reduction kind, const vector_operand<T>& x, const vector_operand<T>& y,
             viennacl::scalar<T>& result) {
   check_reduction(kind, x.size, y.size);
+  // A scalar made without a value has no memory yet.
+  if (result.handle().get_active_handle_id() == viennacl::MEMORY_NOT_INITIALIZED)
+    viennacl::backend::memory_create(result.handle(), sizeof(T),
+                                     viennacl::context(common_owner({x, y})));
   const placement out(result.handle(), false);
   kernels_for<reduction_kernels<T>>(common_owner({x, y, out}))
       .enqueue(x.size == 0 ? reduction::sum : kind, x, y, out.memory);

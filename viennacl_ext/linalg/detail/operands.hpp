@@ -36,6 +36,8 @@ struct placement {
   placement(const viennacl::backend::mem_handle& handle, bool empty) {
     if (empty)
       return;
+    if (handle.get_active_handle_id() == viennacl::MEMORY_NOT_INITIALIZED)
+      throw argument_error("an operand has never been given a value");
     if (handle.get_active_handle_id() != viennacl::OPENCL_MEMORY)
       throw argument_error("an operand is not in OpenCL memory: make it with an OpenCL context");
     owner = &const_cast<viennacl::ocl::context&>(handle.opencl_handle().context());
