@@ -6,6 +6,7 @@
 #include <viennacl_ext/core/device.hpp>
 #include <viennacl_ext/core/error.hpp>
 #include <viennacl_ext/core/event.hpp>
+#include <viennacl_ext/core/host_buffer.hpp>
 #include <viennacl_ext/core/host_image.hpp>
 #include <viennacl_ext/core/image.hpp>
 #include <viennacl_ext/core/kernel.hpp>

@@ -82,4 +82,31 @@ BOOST_AUTO_TEST_CASE(an_upload_slot_takes_temporaries_of_changing_size) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(copies_on_the_device_touch_only_their_region) {
+  const auto pixels = test::noise<pixel>({20, 10}, 1);
+  vx::host_image<pixel> expected({9, 8}, 7);
+  const vx::image<pixel> from(test::device(), pixels), to(test::device(), expected);
+  to.region(2, 3, {5, 4}).copy_from(from.region(15, 6, {5, 4}));
+  to.region(1, 0, {6, 1}).copy_from(from.region(3, 2, {6, 1}));
+  vx::detail::copy_pixels(pixels.view().region(15, 6, {5, 4}),
+                          expected.view().region(2, 3, {5, 4}));
+  vx::detail::copy_pixels(pixels.view().region(3, 2, {6, 1}), expected.view().region(1, 0, {6, 1}));
+  BOOST_TEST(test::same_pixels(to.download(), expected));
+  BOOST_CHECK_THROW(to.region(0, 0, {2, 2}).copy_from(from), vx::argument_error);
+}
+
+BOOST_AUTO_TEST_CASE(every_kind_of_host_buffer_carries_pixels) {
+  using vx::host_memory;
+  const auto pixels = test::noise<pixel>({33, 5}, 2);
+  for (host_memory kind :
+       {host_memory::pageable, host_memory::pinned, host_memory::pinned_for_upload}) {
+    vx::host_buffer<pixel> source(test::device(), pixels.size(), kind),
+        target(test::device(), pixels.size());
+    BOOST_TEST(source.is_pinned_for(test::device()) == (kind != host_memory::pageable));
+    vx::detail::copy_pixels(pixels.view(), source.view());
+    vx::image<pixel>(test::device(), source).download(target);
+    BOOST_TEST(test::same_pixels(vx::host_image<pixel>(target.view()), pixels));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

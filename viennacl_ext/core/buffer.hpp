@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/core/context.hpp>
 
+#include <algorithm>
 #include <cstddef>
 
 namespace viennacl_ext::detail {
@@ -33,9 +34,10 @@ public:
     cl_mem memory = clCreateBuffer(ctx.handle(), flags, bytes, nullptr, &status);
     check(status, "allocate device memory");
     const std::size_t on_device = (flags & CL_MEM_ALLOC_HOST_PTR) == 0 ? bytes : 0;
-    *ctx.state_->allocated_bytes += on_device;
-    memory_.reset(memory, [on_device, total = ctx.state_->allocated_bytes](cl_mem released) {
-      *total -= on_device;
+    const auto& use = ctx.state_->memory;
+    use->peak = std::max<std::size_t>(use->peak, use->now += on_device);
+    memory_.reset(memory, [on_device, use](cl_mem released) {
+      use->now -= on_device;
       clReleaseMemObject(released);
     });
   }

@@ -45,7 +45,10 @@ public:
   void finish() const { detail::check(clFinish(queue()), "finish the enqueued work"); }
 
   /// The device memory that images and algorithms made from this context hold now.
-  std::size_t allocated_bytes() const { return *state_->allocated_bytes; }
+  std::size_t allocated_bytes() const { return state_->memory->now; }
+
+  /// The most that they have held at once.
+  std::size_t peak_bytes() const { return state_->memory->peak; }
 
   /// Equal contexts can use each other's images with no waiting in between.
   friend bool operator==(const context& a, const context& b) { return a.queue() == b.queue(); }
@@ -54,16 +57,21 @@ public:
 private:
   friend class detail::buffer;
 
+  /// Buffers share it, as they may outlive the context's last copy.
+  struct memory_use {
+    std::atomic<std::size_t> now{0}, peak{0};
+  };
+
   struct state {
     std::shared_ptr<viennacl::ocl::context> viennacl;
     device_info device;
     cl_command_queue queue;
-    std::shared_ptr<std::atomic<std::size_t>> allocated_bytes;
+    std::shared_ptr<memory_use> memory;
   };
 
   context(const std::shared_ptr<viennacl::ocl::context>& wrapped, const device_info& device)
-      : state_(std::make_shared<state>(state{wrapped, device, queue_of(*wrapped),
-                                             std::make_shared<std::atomic<std::size_t>>(0)})) {}
+      : state_(std::make_shared<state>(
+            state{wrapped, device, queue_of(*wrapped), std::make_shared<memory_use>()})) {}
 
   static cl_device_id device_of(const viennacl::ocl::context& borrowed) {
     if (borrowed.handle().get() == nullptr)

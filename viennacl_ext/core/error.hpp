@@ -2,6 +2,7 @@
 /// \file
 /// The exceptions of the library. Each message says what was wrong and what would be right.
 
+#include <cstdint>
 #include <locale>
 #include <sstream>
 #include <stdexcept>
@@ -39,6 +40,19 @@ public:
 
 private:
   int status_;
+};
+
+/// The work cannot be cut small enough for its memory budget.
+class budget_error : public device_error {
+public:
+  budget_error(const std::string& message, std::uint64_t needed_bytes)
+      : device_error(message), needed_bytes_(needed_bytes) {}
+
+  /// The least budget that would do.
+  std::uint64_t needed_bytes() const noexcept { return needed_bytes_; }
+
+private:
+  std::uint64_t needed_bytes_;
 };
 
 /// A program did not compile. what() is one line of summary followed by the compiler's log.

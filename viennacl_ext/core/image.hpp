@@ -122,6 +122,24 @@ public:
     return pixels;
   }
 
+  /// Enqueues copying the pixels of `source`, an image of the same context that does not overlap.
+  void copy_from(const image& source) {
+    detail::require_same_size("the source image", source.size(), "the target", size());
+    if (empty())
+      return;
+    if (source.context() != context())
+      throw argument_error("the source image belongs to another context than the target");
+    detail::check(is_contiguous() && source.is_contiguous()
+                      ? clEnqueueCopyBuffer(context().queue(), source.handle(), handle(),
+                                            source.offset() * sizeof(T), offset() * sizeof(T),
+                                            size().pixels() * sizeof(T), 0, nullptr, nullptr)
+                      : clEnqueueCopyBufferRect(context().queue(), source.handle(), handle(),
+                                                source.origin().data(), origin().data(),
+                                                shape().data(), source.pitch() * sizeof(T), 0,
+                                                pitch() * sizeof(T), 0, 0, nullptr, nullptr),
+                  "copy an image on the device");
+  }
+
   /// A row-major ViennaCL matrix over the same memory, `height` by `width`. Keep it with `auto`:
   /// copying a ViennaCL matrix copies its elements. Defined in core/viennacl_views.hpp.
   viennacl::matrix_base<T> as_matrix() const;
@@ -148,22 +166,26 @@ private:
     return pitch;
   }
 
+  /// For OpenCL's rectangular copies: bytes, rows and slices.
+  std::array<std::size_t, 3> origin() const {
+    return {offset() % pitch() * sizeof(T), offset() / pitch(), 0};
+  }
+  std::array<std::size_t, 3> shape() const {
+    return {width() * sizeof(T), static_cast<std::size_t>(height()), 1};
+  }
+
   template <typename Linear, typename Rectangle, typename Pixel>
   void transfer(Linear linear, Rectangle rectangle, host_view<Pixel> host) const {
     if (empty())
       return;
     const auto stride = static_cast<std::size_t>(host.stride_bytes());
-    const auto rows = static_cast<std::size_t>(height());
-    const std::array<std::size_t, 3> device_origin{offset() % pitch() * sizeof(T),
-                                                   offset() / pitch(), 0};
     const std::array<std::size_t, 3> host_origin{0, 0, 0};
-    const std::array<std::size_t, 3> shape{host.row_bytes(), rows, 1};
     detail::check(is_contiguous() && stride == host.row_bytes()
                       ? linear(context().queue(), handle(), CL_TRUE, offset() * sizeof(T),
-                               stride * rows, host.row(0), 0, nullptr, nullptr)
-                      : rectangle(context().queue(), handle(), CL_TRUE, device_origin.data(),
-                                  host_origin.data(), shape.data(), pitch() * sizeof(T), 0, stride,
-                                  0, host.row(0), 0, nullptr, nullptr),
+                               stride * height(), host.row(0), 0, nullptr, nullptr)
+                      : rectangle(context().queue(), handle(), CL_TRUE, origin().data(),
+                                  host_origin.data(), shape().data(), pitch() * sizeof(T), 0,
+                                  stride, 0, host.row(0), 0, nullptr, nullptr),
                   "copy an image between host and device");
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/claims.hpp>
 #include <viennacl_ext/core/mapping.hpp>
 
 #include <cstdint>
@@ -24,6 +25,11 @@ public:
                      .define("TILE_ITEMS", tile_.items)) {
   }
 
+  void claim(viennacl_ext::detail::claims& need, extent size) {
+    for (viennacl_ext::detail::buffer* plane : {&parents_, &areas_, &components_})
+      need(*plane, size.pixels() * sizeof(cl_uint));
+  }
+
   /// Turns components of at most `largest_erased` pixels into background.
   void erase_small(image<std::uint16_t>& pixels, int tolerance, int largest_erased) {
     label(pixels, tolerance);
@@ -40,8 +46,8 @@ private:
   void label(const image<std::uint16_t>& pixels, int tolerance) {
     using viennacl_ext::detail::divide_up;
     const auto [width, height] = pixels.size();
-    for (viennacl_ext::detail::buffer* plane : {&parents_, &areas_, &components_})
-      plane->reserve(map_.ctx(), pixels.size().pixels() * sizeof(cl_uint));
+    viennacl_ext::detail::claims granted(map_.ctx());
+    claim(granted, pixels.size());
 
     const int across = divide_up(width, tile_.size.width);
     const int down = divide_up(height, tile_.size.height);

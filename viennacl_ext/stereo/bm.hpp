@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/stereo/detail/crossings.hpp>
 #include <viennacl_ext/stereo/detail/winners.hpp>
 #include <viennacl_ext/stereo/matcher.hpp>
 
@@ -21,13 +22,31 @@ public:
     return a.disparities == b.disparities && a.block_size == b.block_size;
   }
 
-  void operator()(const params& prm, const prepared_pair& pair, const verdicts& found) {
+  /// The rows above and below a pixel that its block's gradients are made of.
+  static int halo(const params& prm) { return prm.block_size / 2 + 1; }
+
+  static path_layout paths(const params& /*prm*/) { return {}; }
+
+  void claim(claims& need, const params& prm, extent window, int /*rows*/) {
+    left_.claim(need, window);
+    right_.claim(need, window);
+    need(scratch_,
+         map_.for_cpu() ? map_.workers(window.height) * scratch_bytes(prm, window.width) : 0);
+  }
+
+  void describe(const params& prm, const prepared_pair& pair) {
     const extent size = pair.size();
     for (auto [planes, gradients] : {std::pair(&pair.left, &left_), {&pair.right, &right_}}) {
-      gradients->ensure(map_.ctx(), size);
+      gradients->lay_out(map_.ctx(), size);
       describe_(map_.spans(size), planes->guide, size.width, size.height, planes->rightwards,
                 prm.prefilter_cap, gradients->margin(), gradients->handle());
     }
+  }
+
+  /// Matches all rows of the pair that was described last.
+  void match(const params& prm, const prepared_pair& pair, const verdicts& found,
+             const strip_task& /*task*/) {
+    const extent size = pair.size();
     if (map_.for_cpu())
       match_on_cpu(prm, size, found);
     else
@@ -51,14 +70,16 @@ private:
                                   map_.pair_options().define("BLOCK_SIZE", prm.block_size));
   }
 
+  /// Of one of the CPU's workers.
+  cl_ulong scratch_bytes(const params& prm, int width) const {
+    return extent{width + prm.block_size - 1, range_}.pixels() * sizeof(cl_ushort) +
+           other_row_bytes(width, range_);
+  }
+
   void match_on_cpu(const params& prm, extent size, const verdicts& found) {
     const int band_rows = divide_up(size.height, map_.workers(size.height));
-    const int bands = divide_up(size.height, band_rows);
-    const cl_ulong scratch_bytes =
-        extent{size.width + prm.block_size - 1, range_}.pixels() * sizeof(cl_ushort) +
-        other_row_bytes(size.width, range_);
-    scratch_.reserve(map_.ctx(), bands * scratch_bytes);
-    launch({bands, 1}, prm, size, band_rows, found, prm.block_size / 2, scratch_, scratch_bytes);
+    launch({divide_up(size.height, band_rows), 1}, prm, size, band_rows, found, prm.block_size / 2,
+           scratch_, scratch_bytes(prm, size.width));
   }
 
   /// A band starts by summing a whole block's rows, so bands are only as short as it takes to give

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/host_buffer.hpp>
 #include <viennacl_ext/core/image.hpp>
 #include <viennacl_ext/stereo/params.hpp>
 
@@ -31,6 +32,10 @@ borrowed_image<T> borrow(const host_image<T>& pixels) {
   return {pixels.view()};
 }
 template <typename T>
+borrowed_image<T> borrow(const host_buffer<T>& pixels) {
+  return {pixels.view()};
+}
+template <typename T>
 borrowed_image<T> borrow(const image<T>& pixels) {
   return {{}, &pixels};
 }
@@ -44,8 +49,9 @@ borrowed_grey borrow(const std::variant<Images...>& pixels) {
 
 } // namespace detail
 
-/// One image of a pair, as an argument: a grey_image, or a host_view, host_image or device image of
-/// `uint8_t` or `uint16_t`, converts to it. It refers to the pixels and does not keep them alive.
+/// One image of a pair, as an argument: a grey_image, or a host_view, host_image, host_buffer or
+/// device image of `uint8_t` or `uint16_t`, converts to it. It refers to the pixels and does not
+/// keep them alive.
 class input {
 public:
   template <typename Pixels, typename = decltype(detail::borrow(std::declval<const Pixels&>()))>
@@ -79,7 +85,7 @@ struct input_access {
   static const borrowed_image<std::uint8_t>& mask(const input& image) { return image.mask_; }
 };
 
-inline void check_pair(const input& left, const input& right) {
+inline void check_pair(const input& left, const input& right, int input_bits = 0) {
   using viennacl_ext::detail::require_same_size;
   const extent size = left.size();
   require_same_size("the left image", size, "the right image", right.size());
@@ -89,6 +95,9 @@ inline void check_pair(const input& left, const input& right) {
   if (left.bits() != right.bits())
     throw argument_error(concat("the left image has ", left.bits(), " bits but the right has ",
                                 right.bits(), "; they must have the same depth"));
+  if (input_bits > left.bits())
+    throw argument_error(
+        concat("input_bits is ", input_bits, " but the images have only ", left.bits()));
   if (left.has_mask())
     require_same_size("the left mask", input_access::mask(left).size(), "its image", size);
   if (right.has_mask())

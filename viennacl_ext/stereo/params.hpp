@@ -5,6 +5,8 @@
 #include <viennacl_ext/core/error.hpp>
 #include <viennacl_ext/core/variant.hpp>
 
+#include <cstdint>
+
 namespace viennacl_ext::stereo {
 
 /// `standard` is what `vclx` calls `default`.
@@ -42,6 +44,9 @@ struct matching_params {
   bool fill = false;
   /// Changes the speed, never the result.
   kernel_variant variant = kernel_variant::automatic;
+  /// The most bytes that the matcher may allocate on a device; 0 means half of the device's memory.
+  /// A pair that needs more is matched in strips, with the same result.
+  std::uint64_t memory_budget = 0;
 };
 
 /// Semi-global matching. A cost is a census distance plus a difference of gradients, cut off at 15.
@@ -140,5 +145,13 @@ inline void validate(const bm_params& prm) {
                   prm.prefilter_cap, 1, std::min(127, 32767 / (prm.block_size * prm.block_size)));
   require_between("texture_threshold", prm.texture_threshold, 0, 65535);
 }
+
+namespace detail {
+template <typename Params>
+const Params& validated(const Params& prm) {
+  validate(prm);
+  return prm;
+}
+} // namespace detail
 
 } // namespace viennacl_ext::stereo

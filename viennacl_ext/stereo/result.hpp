@@ -22,5 +22,43 @@ struct basic_result {
 
 using result = basic_result<image>;
 using host_result = basic_result<host_image>;
+/// The caller's host memory. Images that are left empty are not downloaded.
+using result_views = basic_result<host_view>;
+
+namespace detail {
+
+/// Calls `visit` with the images of one name from all the results, for each name.
+template <typename Visit, typename... Results>
+void for_each_image(Visit visit, Results&... results) {
+  visit(results.disparity...);
+  visit(results.right_disparity...);
+  visit(results.confidence...);
+  visit(results.filled...);
+}
+
+/// Views of all of `out`, which is given this size first.
+inline result_views views_of(host_result& out, extent size) {
+  result_views views;
+  for_each_image(
+      [&](auto& pixels, auto& view) {
+        if (pixels.size() != size)
+          pixels = std::decay_t<decltype(pixels)>(size);
+        view = pixels;
+      },
+      out, views);
+  return views;
+}
+
+inline void check_views(const result_views& out, extent size) {
+  for_each_image(
+      [&](const auto& view) {
+        if (!view.empty())
+          viennacl_ext::detail::require_same_size("an image of the result", view.size(),
+                                                  "the left image", size);
+      },
+      out);
+}
+
+} // namespace detail
 
 } // namespace viennacl_ext::stereo

@@ -24,71 +24,56 @@ public:
     return a.disparities == b.disparities;
   }
 
-  void operator()(const params& prm, const prepared_pair& pair, const verdicts& found) {
-    const image<std::uint32_t> none;
-    const strip whole{0, pair.size().height};
-    describe(pair);
-    match(prm, {left_,
-                right_,
-                pair.left.guide,
-                found.left,
-                prm.separate_right_view ? none : found.right,
-                prm.paths / 2,
-                cost_use::fresh,
-                whole,
-                {}});
-    if (prm.separate_right_view)
-      match(prm, {right_,
-                  left_,
-                  pair.right.guide,
-                  found.right,
-                  none,
-                  prm.paths / 2,
-                  cost_use::fresh,
-                  whole,
-                  {}});
+  /// The rows above and below a pixel that describe it.
+  static int halo(const params& /*prm*/) { return 2; }
+
+  static path_layout paths(const params& prm) {
+    return {prm.feedback ? 2 : 1, prm.separate_right_view ? 2 : 1, prm.paths / 2, prm.disparities};
   }
 
-  /// Matches some rows of the left view, in one pass, continuing paths across their borders.
-  void match_strip(const params& prm, const prepared_pair& pair, const verdicts& found, strip part,
-                   const path_borders& borders) {
-    describe(pair);
-    run(prm, {left_, right_, pair.left.guide, found.left, found.right, prm.paths / 2,
-              cost_use::fresh, part, borders});
+  /// For strips of up to `rows` rows, within planes of the size `window`.
+  void claim(claims& need, const params& prm, extent window, int rows) {
+    left_.claim(need, window);
+    right_.claim(need, window);
+    std::visit([&](auto& paths) { paths.claim(need, prm, {window.width, rows}); }, paths_);
   }
 
-private:
-  using either_paths = std::variant<cpu_paths, gpu_paths>;
-
-  void describe(const prepared_pair& pair) {
+  void describe(const params& /*prm*/, const prepared_pair& pair) {
     const extent size = pair.size();
     for (auto [planes, features] : {std::pair(&pair.left, &left_), {&pair.right, &right_}}) {
-      features->ensure(map_.ctx(), size);
+      features->lay_out(map_.ctx(), size);
       describe_(map_.spans(size), planes->blurred, planes->guide, size.width, size.height,
                 planes->rightwards, features->margin(), features->handle());
     }
   }
 
-  void match(const params& prm, path_pass pass) {
-    if (prm.feedback) {
-      const image<std::uint32_t> none;
-      run(prm, {pass.reference,
-                pass.other,
-                pass.guide,
-                pass.verdicts,
-                none,
-                2,
-                cost_use::feed_back,
-                pass.part,
-                {}});
-      pass.costs = cost_use::fed_back;
-    }
-    run(prm, pass);
+  /// Does `task` on the pair that was described last.
+  void match(const params& prm, const prepared_pair& pair, const verdicts& found,
+             const strip_task& task) {
+    const path_layout layout = paths(prm);
+    const image<std::uint32_t> none;
+    for (int view = 0; view < layout.views; ++view)
+      for (int round = 0; round <= task.last_round; ++round) {
+        const bool feeds_back = round < layout.rounds - 1;
+        const bool left = view == 0;
+        const path_pass pass{left ? left_ : right_,
+                             left ? right_ : left_,
+                             left ? pair.left.guide : pair.right.guide,
+                             left ? found.left : found.right,
+                             feeds_back || prm.separate_right_view ? none : found.right,
+                             layout.families(round),
+                             feeds_back  ? cost_use::feed_back
+                             : round > 0 ? cost_use::fed_back
+                                         : cost_use::fresh,
+                             task.part,
+                             task.borders[round][view],
+                             round == task.last_round ? task.relay : std::nullopt};
+        std::visit([&](auto& paths) { paths(prm, pass); }, paths_);
+      }
   }
 
-  void run(const params& prm, const path_pass& pass) {
-    std::visit([&](auto& paths) { paths(prm, pass); }, paths_);
-  }
+private:
+  using either_paths = std::variant<cpu_paths, gpu_paths>;
 
   margined_plane feature_plane() const {
     return {std::visit([](const auto& paths) { return paths.range(); }, paths_), 4, 0};
@@ -106,7 +91,7 @@ private:
 /// Semi-global matching; `sgm::params` is sgm_params.
 ///
 /// Time and scratch memory grow with pixels times disparities: on a GPU, about 5.5 bytes for each
-/// with 8 paths and 3.2 with 4.
+/// with 8 paths and 3.2 with 4, unless the memory budget is less.
 using sgm = matcher<detail::sgm_method>;
 
 } // namespace viennacl_ext::stereo

@@ -14,12 +14,13 @@ namespace viennacl_ext::stereo {
 /// for the device. Things smaller than a few thumbnail pixels go unseen.
 class survey {
 public:
+  /// The last two arguments are those of matching_params.
   survey(const context& ctx, const input& left, const input& right,
-         kernel_variant variant = kernel_variant::automatic)
+         kernel_variant variant = kernel_variant::automatic, std::uint64_t memory_budget = 0)
       : size_(left.size()) {
     detail::check_pair(left, right);
     factor_ = std::max(detail::divide_up(size_.width, 256), detail::divide_up(size_.height, 1024));
-    sgm coarse(ctx, coarse_params(variant));
+    sgm coarse(ctx, coarse_params(variant, memory_budget));
     if (left.bits() == 8)
       examine<std::uint8_t>(coarse, left, right);
     else
@@ -91,7 +92,7 @@ private:
   };
 
   /// Stricter than usual: a hole costs nothing here, but a wrong match widens the range.
-  static sgm::params coarse_params(kernel_variant variant) {
+  static sgm::params coarse_params(kernel_variant variant, std::uint64_t memory_budget) {
     sgm::params prm(preset::fast);
     prm.min_disparity = -160;
     prm.disparities = 384;
@@ -100,6 +101,7 @@ private:
     prm.speckle_size = 40;
     prm.speckle_tolerance = 1;
     prm.variant = variant;
+    prm.memory_budget = memory_budget;
     return prm;
   }
 

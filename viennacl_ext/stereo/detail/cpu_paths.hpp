@@ -23,45 +23,58 @@ public:
     return range_;
   }
 
-  void operator()(const sgm_params& prm, const path_pass& pass) {
-    const context& ctx = map_.ctx();
-    const int width = pass.guide.width();
-    const int rows = pass.part.rows;
-    const std::size_t volume = extent{width, rows}.pixels() * range_;
-    sums_.reserve(ctx, (pass.families - 1) * volume);
-    if (pass.costs == cost_use::feed_back)
-      costs_.reserve(ctx, volume);
-    cl_mem stored = pass.costs == cost_use::fed_back ? costs_.handle() : nullptr;
-
-    const int workers = map_.workers(std::max(rows, divide_up(width, bundle_)));
-    const cl_ulong scratch_bytes = std::max(
-        extent{bundle_ * range_, 2 * rows + 4}.pixels(),
-        rows_together * (extent{range_, 2 * width + 4}.pixels() + other_row_bytes(width, range_)));
+  void claim(claims& need, const sgm_params& prm, extent strip_size) {
+    const std::size_t volume = strip_size.pixels() * range_;
+    need(sums_, (prm.paths / 2 - 1) * volume);
+    need(costs_, prm.feedback ? volume : 0);
+    need(next_task_, sizeof(cl_uint));
     // A step reads, and discards, bytes that no step has written.
-    if (scratch_.reserve(ctx, workers * scratch_bytes))
-      scratch_.fill(ctx, 0);
-    next_task_.reserve(ctx, sizeof(cl_uint));
+    if (need(scratch_, workers(strip_size) * scratch_bytes(strip_size)))
+      scratch_.fill(map_.ctx(), 0);
+  }
 
+  void operator()(const sgm_params& prm, const path_pass& pass) {
+    const extent size{pass.guide.width(), pass.part.rows};
+    cl_mem stored = pass.costs == cost_use::fed_back ? costs_.handle() : nullptr;
     const auto run = [&](const kernel& sweep, const auto&... own_arguments) {
-      next_task_.fill(ctx, 0);
-      sweep({workers, 1}, pass.reference.handle(), pass.other.handle(), stored, pass.other.margin(),
-            pass.guide, width, pass.part, pass.families, cost_rules_of(prm), path_rules_of(prm),
-            next_task_, scratch_, scratch_bytes, sums_, own_arguments...);
+      next_task_.fill(map_.ctx(), 0);
+      sweep({workers(size), 1}, pass.reference.handle(), pass.other.handle(), stored,
+            pass.other.margin(), pass.guide, size.width, pass.part, pass.families,
+            cost_rules_of(prm), path_rules_of(prm), next_task_, scratch_, scratch_bytes(size),
+            own_arguments...);
     };
     const path_borders& borders = pass.borders;
-    run(across_rows_, borders.from_above, borders.to_below, borders.from_below, borders.to_above);
-    run(along_rows_, judging_of(prm, pass), pass.verdicts, pass.other_view,
+    if (pass.relay == direction::down)
+      return run(relay_, 1, borders.from_above, borders.to_below);
+    if (pass.relay == direction::up)
+      return run(relay_, -1, borders.from_below, borders.to_above);
+    run(across_rows_, sums_, borders.from_above, borders.to_below, borders.from_below,
+        borders.to_above);
+    run(along_rows_, sums_, judging_of(prm, pass), pass.verdicts, pass.other_view,
         pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
   }
 
 private:
   static constexpr int rows_together = 2;
 
+  int workers(extent strip_size) const {
+    return map_.workers(std::max(strip_size.height, divide_up(strip_size.width, bundle_)));
+  }
+
+  /// Of one worker, for whichever kernel needs the most.
+  cl_ulong scratch_bytes(extent strip_size) const {
+    const auto [width, rows] = strip_size;
+    return std::max(extent{bundle_ * range_, 2 * rows + 4}.pixels(),
+                    rows_together *
+                        (extent{range_, 2 * width + 4}.pixels() + other_row_bytes(width, range_)));
+  }
+
   mapping map_;
   int range_;
   int bundle_; ///< lines swept side by side
   program program_;
   kernel across_rows_ = program_["sweep_across_rows"];
+  kernel relay_ = program_["relay_across_rows"];
   kernel along_rows_ = program_["sweep_along_rows"];
   buffer sums_, costs_, scratch_, next_task_;
 };

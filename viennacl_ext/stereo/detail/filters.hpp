@@ -26,18 +26,26 @@ public:
                  map.span_options().define("FILL_ITEMS", fill_items_)) {
   }
 
+  /// How many rows of verdicts, above and below, decide a row of the result. A region that reaches
+  /// `speckle_size` rows away is too large to erase, whatever lies beyond them.
+  static int halo(const matching_params& prm) {
+    const int median = 1, refinement = 2, support = 3, patching = 2;
+    const int guided = 2 * prm.weighted_median_stride + median;
+    return std::max(median + prm.speckle_size, refinement + patching) + std::max(guided, support);
+  }
+
+  void claim(claims& need, const matching_params& prm, extent size) {
+    for (plane* each : {&left_, &right_, &checked_})
+      need(*each, size);
+    need(dense_, is_dense(prm) ? size : extent{});
+    need(support_, size);
+    speckles_.claim(need, prm.speckle_size > 0 ? size : extent{});
+  }
+
+  /// `out` has the size of the pair.
   void operator()(const matching_params& prm, const prepared_pair& pair, const verdicts& found,
                   result& out) {
-    const context& ctx = map_.ctx();
     const extent size = pair.size();
-    for (plane* each : {&left_, &right_, &checked_})
-      each->ensure(ctx, size);
-    support_.ensure(ctx, size);
-    out.disparity.ensure(ctx, size);
-    out.right_disparity.ensure(ctx, size);
-    out.confidence.ensure(ctx, size);
-    out.filled.ensure(ctx, size);
-
     const int tolerance = prm.left_right_tolerance < 0 ? 0xFFFF : prm.left_right_tolerance;
     const plane none;
     const plane& left_mask = pair.left.masked ? pair.left.guide : none;
@@ -69,11 +77,14 @@ private:
   }
 
   /// The weighted median always sees a filled image, so that asking for filling changes no match.
+  static bool is_dense(const matching_params& prm) {
+    return prm.fill || prm.weighted_median_stride > 0;
+  }
+
   const plane& final_values(const matching_params& prm, const plane& guide) {
-    if (!prm.fill && prm.weighted_median_stride == 0)
+    if (!is_dense(prm))
       return checked_;
     const extent size = guide.size();
-    dense_.ensure(map_.ctx(), size);
     fill_rows_({{fill_items_, size.height}, fill_items_}, checked_, left_, size.width, highest(prm),
                dense_);
     if (prm.weighted_median_stride == 0)

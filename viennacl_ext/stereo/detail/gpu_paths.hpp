@@ -36,15 +36,20 @@ public:
     return lanes_.count * lanes_.disparities;
   }
 
+  void claim(claims& need, const sgm_params& prm, extent strip_size) {
+    const grid cells = grid_of(strip_size.width, strip_size.height);
+    const int families = prm.paths / 2;
+    const std::size_t slots = count_lines(cells, families).slots;
+    const std::size_t volume = extent{cells.pitch, cells.rows}.pixels() * range();
+    need(sums_, families * volume);
+    need(costs_, volume / 2);
+    need(checkpoints_, slots * range());
+    need(penalties_, slots * sizeof(cl_uint2));
+  }
+
   void operator()(const sgm_params& prm, const path_pass& pass) {
     const grid cells = grid_of(pass.guide.width(), pass.part.rows);
     const line_counts counts = count_lines(cells, pass.families);
-    const std::size_t volume = extent{cells.pitch, cells.rows}.pixels() * range();
-    sums_.reserve(context_, pass.families * volume);
-    costs_.reserve(context_, volume / 2);
-    checkpoints_.reserve(context_, counts.slots * range());
-    penalties_.reserve(context_, counts.slots * sizeof(cl_uint2));
-
     if (pass.costs != cost_use::fed_back)
       compute_costs_({{cells.pitch / 4 * (range() / 16), cells.rows}, 128}, pass.reference.handle(),
                      pass.other.handle(), pass.other.margin(), pass.part, cells, cost_rules_of(prm),
@@ -55,6 +60,15 @@ public:
     plan_penalties_({{counts.lines, counts.most_segments + 1}, {32, 4}}, pass.guide, pass.part,
                     cells, counts.lines, rules, cl_int{borders.from_above != nullptr},
                     cl_int{borders.from_below != nullptr}, penalties_);
+    if (pass.relay) {
+      const bool down = *pass.relay == direction::down;
+      (down ? relay_down_ : relay_up_)({counts.crossing * lanes_.count, sweep_items}, costs_,
+                                       penalties_, cells, rules, prm.disparities,
+                                       down ? borders.from_above : borders.from_below,
+                                       down ? borders.to_below : borders.to_above);
+      return;
+    }
+
     const launch_shape sweep{counts.lines * lanes_.count, sweep_items};
     sweep_outwards_(sweep, costs_, penalties_, cells, rules, prm.disparities, borders.from_above,
                     borders.to_below, checkpoints_);
@@ -98,6 +112,7 @@ private:
 
   struct line_counts {
     int lines;
+    int crossing; ///< those not along rows
     int most_segments;
     std::size_t slots;
   };
@@ -113,7 +128,7 @@ private:
     const int crossing = (families - 1) * (cells.pitch - grid_margin);
     const int along = cells.half_row / lanes_.steps;
     const int across = cells.rows / lanes_.steps;
-    return {half_rows + crossing, std::max(along, across),
+    return {half_rows + crossing, crossing, std::max(along, across),
             extent{half_rows, along + 1}.pixels() + extent{crossing, across + 1}.pixels()};
   }
 
@@ -124,6 +139,8 @@ private:
   kernel plan_penalties_ = program_["plan_penalties"];
   kernel sweep_outwards_ = program_["sweep_outwards"];
   kernel sweep_back_ = program_["sweep_back"];
+  kernel relay_down_ = program_["relay_down"];
+  kernel relay_up_ = program_["relay_up"];
   kernel pick_winners_ = program_["pick_path_winners"];
   buffer costs_, sums_, checkpoints_, penalties_;
 };

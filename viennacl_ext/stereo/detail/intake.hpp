@@ -10,21 +10,52 @@
 
 namespace viennacl_ext::stereo::detail {
 
-/// Checks a pair, brings it to the device and turns it into planes of one depth.
+/// Brings rows of a pair to the device and turns them into planes of one depth.
 class intake {
 public:
+  /// Masked pixels are patched from up to this many rows away.
+  static constexpr int halo = 2;
+
   explicit intake(mapping map) : map_(std::move(map)) {}
 
-  const prepared_pair& operator()(const input& left, const input& right, int input_bits) {
-    check_pair(left, right);
-    if (input_bits > left.bits())
-      throw argument_error(
-          concat("input_bits is ", input_bits, " but the images have only ", left.bits()));
+  /// For taking in `rows` rows at a time.
+  void claim(claims& need, const input& left, const input& right, int rows) {
+    const extent size{left.size().width, rows};
+    const std::size_t bytes = size.pixels() * left.bits() / 8;
+    for (std::size_t side = 0; side < 2; ++side) {
+      const input& given = side == 0 ? left : right;
+      const bool on_host = std::visit([](const auto& held) { return !held.on_host.empty(); },
+                                      input_access::pixels(given));
+      slots_[side].claim(need, on_host ? bytes : 0);
+      mask_slots_[side].claim(need, input_access::mask(given).on_host.empty() ? 0 : size.pixels());
+      need(planes_of(side).blurred, size);
+      need(planes_of(side).guide, size);
+    }
+    need(patched_, left.has_mask() || right.has_mask() ? bytes : 0);
+    need(used_bits_, sizeof(cl_uint));
+  }
+
+  /// A `depth` of 0 is that of these rows, which is found on the device.
+  const prepared_pair& operator()(const input& left, const input& right, strip part, int depth) {
     if (left.bits() == 8)
-      prepare<std::uint8_t>({&left, &right}, input_bits == 0 ? 8 : input_bits);
+      prepare(fetch<std::uint8_t>(left, right, part), depth == 0 ? 8 : depth);
     else
-      prepare<std::uint16_t>({&left, &right}, input_bits);
+      prepare(fetch<std::uint16_t>(left, right, part), depth);
     return pair_;
+  }
+
+  /// Waits, and gives the bits that any unmasked pixel in these rows of a 16-bit pair has set.
+  cl_uint used_bits(const input& left, const input& right, strip part) {
+    gather_bits(fetch<std::uint16_t>(left, right, part));
+    return image<cl_uint>::wrap(map_.ctx(), used_bits_.handle(), {1, 1}).download()(0, 0);
+  }
+
+  /// As in prepare_planes of kernels/intake.cl.
+  static int depth_of(cl_uint used_bits) {
+    int depth = 8;
+    while (used_bits >> depth != 0)
+      ++depth;
+    return depth;
   }
 
 private:
@@ -45,56 +76,75 @@ private:
     kernel find_used_bits = built["find_used_bits"];
     kernel patch_masked = built["patch_masked"];
     kernel prepare_planes = built["prepare_planes"];
-    image<T> patched;
   };
 
   template <typename T>
-  image<T> on_device(const borrowed_image<T>& pixels, viennacl_ext::detail::upload_slot& slot) {
-    if (pixels.size().empty())
-      return {};
-    return pixels.on_device != nullptr ? pixels.on_device->region(0, 0, pixels.size())
-                                       : slot.send(map_.ctx(), pixels.on_host);
-  }
-
-  /// A `depth` of 0 is found on the device.
-  template <typename T>
-  void prepare(const std::array<const input*, 2>& inputs, int depth) {
-    auto& stage = std::get<std::optional<typed_stage<T>>>(stages_);
-    if (!stage)
-      stage.emplace(map_);
-    const context& ctx = map_.ctx();
-    const extent size = inputs[0]->size();
-
+  struct device_pair {
     std::array<image<T>, 2> pixels;
     std::array<image<std::uint8_t>, 2> masks;
-    for (std::size_t side = 0; side < 2; ++side) {
-      pixels[side] =
-          on_device(std::get<borrowed_image<T>>(input_access::pixels(*inputs[side])), slots_[side]);
-      masks[side] = on_device(input_access::mask(*inputs[side]), mask_slots_[side]);
-    }
-    if (depth == 0) {
-      used_bits_.reserve(ctx, sizeof(cl_uint));
-      used_bits_.fill(ctx, 0);
-      const int items = map_.for_cpu() ? 1 : 128;
-      for (std::size_t side = 0; side < 2; ++side)
-        stage->find_used_bits({{items, size.height}, items}, pixels[side], masks[side], size.width,
-                              used_bits_);
-    }
+  };
 
+  template <typename T>
+  typed_stage<T>& stage_for() {
+    auto& stage = std::get<std::optional<typed_stage<T>>>(stages_);
+    return stage ? *stage : stage.emplace(map_);
+  }
+
+  prepared_image& planes_of(std::size_t side) {
+    return side == 0 ? pair_.left : pair_.right;
+  }
+
+  template <typename T>
+  image<T> on_device(const borrowed_image<T>& pixels, strip part,
+                     viennacl_ext::detail::upload_slot& slot) {
+    if (pixels.size().empty())
+      return {};
+    return pixels.on_device != nullptr ? rows_of(*pixels.on_device, part)
+                                       : slot.send(map_.ctx(), rows_of(pixels.on_host, part));
+  }
+
+  template <typename T>
+  device_pair<T> fetch(const input& left, const input& right, strip part) {
+    device_pair<T> fetched;
     for (std::size_t side = 0; side < 2; ++side) {
-      prepared_image& planes = side == 0 ? pair_.left : pair_.right;
-      planes.blurred.ensure(ctx, size);
-      planes.guide.ensure(ctx, size);
-      planes.masked = !masks[side].empty();
+      const input& given = side == 0 ? left : right;
+      fetched.pixels[side] =
+          on_device(std::get<borrowed_image<T>>(input_access::pixels(given)), part, slots_[side]);
+      fetched.masks[side] = on_device(input_access::mask(given), part, mask_slots_[side]);
+    }
+    return fetched;
+  }
+
+  template <typename T>
+  void gather_bits(const device_pair<T>& given) {
+    const extent size = given.pixels[0].size();
+    const int items = map_.for_cpu() ? 1 : 128;
+    used_bits_.fill(map_.ctx(), 0);
+    for (std::size_t side = 0; side < 2; ++side)
+      stage_for<T>().find_used_bits({{items, size.height}, items}, given.pixels[side],
+                                    given.masks[side], size.width, used_bits_);
+  }
+
+  template <typename T>
+  void prepare(const device_pair<T>& given, int depth) {
+    const typed_stage<T>& stage = stage_for<T>();
+    const extent size = given.pixels[0].size();
+    if (depth == 0)
+      gather_bits(given);
+    for (std::size_t side = 0; side < 2; ++side) {
+      const image<std::uint8_t>& mask = given.masks[side];
+      prepared_image& planes = planes_of(side);
+      planes.masked = !mask.empty();
       planes.rightwards = side == 0 ? 1 : -1;
+      image<T> patched;
       if (planes.masked) {
-        stage->patched.ensure(ctx, size);
-        stage->patch_masked(map_.pixels(size), pixels[side], masks[side], size.width, size.height,
-                            stage->patched);
+        patched = image<T>::wrap(map_.ctx(), patched_.handle(), size);
+        stage.patch_masked(map_.pixels(size), given.pixels[side], mask, size.width, size.height,
+                           patched);
       }
-      stage->prepare_planes(map_.spans(size), planes.masked ? stage->patched : pixels[side],
-                            masks[side], size.width, size.height, depth, used_bits_,
-                            cl_int{side == 1}, planes.blurred, planes.guide);
+      stage.prepare_planes(map_.spans(size), planes.masked ? patched : given.pixels[side], mask,
+                           size.width, size.height, depth, used_bits_, cl_int{side == 1},
+                           planes.blurred, planes.guide);
     }
   }
 
@@ -102,7 +152,7 @@ private:
   std::tuple<std::optional<typed_stage<std::uint8_t>>, std::optional<typed_stage<std::uint16_t>>>
       stages_;
   std::array<viennacl_ext::detail::upload_slot, 2> slots_, mask_slots_;
-  buffer used_bits_;
+  buffer patched_, used_bits_;
   prepared_pair pair_;
 };
 

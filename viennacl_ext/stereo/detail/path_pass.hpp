@@ -3,7 +3,10 @@
 /// One pass of semi-global matching, as both mappings understand it. The structs of OpenCL types
 /// mirror those of kernels/sgm_rules.cl.
 
+#include <viennacl_ext/stereo/detail/crossings.hpp>
 #include <viennacl_ext/stereo/detail/winners.hpp>
+
+#include <optional>
 
 namespace viennacl_ext::stereo::detail {
 
@@ -26,27 +29,6 @@ struct path_rules {
   cl_int p2_at_edges;
 };
 
-struct strip {
-  cl_int first;
-  cl_int rows;
-};
-
-/// The state of the paths that cross a strip's top and bottom, in one format for all variants. A
-/// path starts afresh where there is none to come from, and is dropped where it has nowhere to go.
-struct path_borders {
-  /// A strip that meets another below it must be a multiple of this many rows.
-  static constexpr int row_multiple = 8;
-
-  static std::size_t bytes(int width, int disparities) {
-    return std::size_t{3} * width * disparities;
-  }
-
-  cl_mem from_above = nullptr;
-  cl_mem to_below = nullptr;
-  cl_mem from_below = nullptr;
-  cl_mem to_above = nullptr;
-};
-
 enum class cost_use {
   fresh,     ///< from the features
   feed_back, ///< from the features; then kept, with this pass's opinion added
@@ -63,6 +45,8 @@ struct path_pass {
   cost_use costs;
   strip part;
   path_borders borders;
+  /// If set, only the paths that cross the strip in this direction are followed, to hand them on.
+  std::optional<direction> relay;
 };
 
 inline cost_rules cost_rules_of(const sgm_params& prm) {

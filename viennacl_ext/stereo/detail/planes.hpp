@@ -2,6 +2,7 @@
 /// \file
 /// What the stages of a matcher hand each other. kernels/conventions.cl describes the contents.
 
+#include <viennacl_ext/core/claims.hpp>
 #include <viennacl_ext/core/mapping.hpp>
 #include <viennacl_ext/stereo/params.hpp>
 
@@ -11,6 +12,7 @@
 namespace viennacl_ext::stereo::detail {
 
 using viennacl_ext::detail::buffer;
+using viennacl_ext::detail::claims;
 using viennacl_ext::detail::divide_up;
 using viennacl_ext::detail::mapping;
 using viennacl_ext::detail::round_up;
@@ -20,6 +22,20 @@ inline constexpr std::string_view conventions_source =
     ;
 
 inline constexpr int sixteenths = 16;
+
+/// Some whole rows of an image. As in kernels/sgm_rules.cl.
+struct strip {
+  cl_int first;
+  cl_int rows;
+
+  int end() const { return first + rows; }
+};
+
+/// A view of rows of a device image or a host_view.
+template <typename Image>
+Image rows_of(const Image& pixels, strip part) {
+  return pixels.region(0, part.first, {pixels.width(), part.rows});
+}
 
 struct prepared_image {
   image<std::uint16_t> blurred;
@@ -39,6 +55,13 @@ struct prepared_pair {
 struct verdicts {
   image<std::uint32_t> left;
   image<std::uint32_t> right;
+
+  image<std::uint32_t>& operator[](int view) { return view == 0 ? left : right; }
+
+  void claim(claims& need, extent size) {
+    need(left, size);
+    need(right, size);
+  }
 };
 
 /// Rows with a constant on either side, so that a search may run past the image's borders.
@@ -48,12 +71,15 @@ public:
   margined_plane(int range, int pixel_bytes, cl_uchar outside)
       : margin_(range + 128), pixel_bytes_(pixel_bytes), outside_(outside) {}
 
-  void ensure(const context& ctx, extent size) {
-    if (size == size_)
-      return;
-    size_ = {};
-    memory_.reserve(ctx, extent{size.width + 2 * margin_, size.height}.pixels() * pixel_bytes_);
-    memory_.fill(ctx, outside_);
+  void claim(claims& need, extent size) {
+    if (need(memory_, extent{size.width + 2 * margin_, size.height}.pixels() * pixel_bytes_))
+      size_ = {};
+  }
+
+  /// Writes the margins, unless they are there from the last image.
+  void lay_out(const context& ctx, extent size) {
+    if (size != size_)
+      memory_.fill(ctx, outside_);
     size_ = size;
   }
 

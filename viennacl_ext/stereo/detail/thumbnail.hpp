@@ -2,7 +2,7 @@
 /// \file
 /// The host's small share of a survey: shrinking a pair, and following patches of it.
 
-#include <viennacl_ext/stereo/input.hpp>
+#include <viennacl_ext/stereo/detail/host_input.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -10,39 +10,6 @@
 #include <vector>
 
 namespace viennacl_ext::stereo::detail {
-
-/// An input's pixels and mask on the host, downloaded if need be.
-template <typename T>
-class host_input {
-public:
-  explicit host_input(const input& image)
-      : pixels(on_host(std::get<borrowed_image<T>>(input_access::pixels(image)), pixel_copy_)),
-        mask(on_host(input_access::mask(image), mask_copy_)) {}
-
-  host_input(const host_input&) = delete;
-  host_input& operator=(const host_input&) = delete;
-
-  bool usable(int x, int y) const {
-    return x >= 0 && x < pixels.width() && y >= 0 && y < pixels.height() &&
-           (mask.empty() || mask(x, y) != 0);
-  }
-
-private:
-  template <typename U>
-  static host_view<const U> on_host(const borrowed_image<U>& borrowed, host_image<U>& copy) {
-    if (borrowed.on_device == nullptr)
-      return borrowed.on_host;
-    copy = borrowed.on_device->download();
-    return copy;
-  }
-
-  host_image<T> pixel_copy_;
-  host_image<std::uint8_t> mask_copy_;
-
-public:
-  const host_view<const T> pixels;
-  const host_view<const std::uint8_t> mask;
-};
 
 struct thumbnail {
   host_image<std::uint16_t> pixels;

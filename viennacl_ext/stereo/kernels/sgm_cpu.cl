@@ -245,6 +245,51 @@ __kernel GROUP_SIZE(1, 1) void sweep_across_rows(
   finish_streaming();
 }
 
+// Only carries the paths that go `dy` rows a step from one border to the other, for strips that are
+// matched before this one. Scratch memory, in rows of a bundle: a spare row, two of L, and costs.
+__kernel GROUP_SIZE(1, 1) void relay_across_rows(
+    __global const uchar* reference, __global const uchar* other, __global const uchar* stored,
+    int margin, IMAGE(const ushort, guide), int width, strip part, int families, cost_rules costs,
+    path_rules paths, __global uint* next_task, __global uchar* scratch, ulong scratch_bytes,
+    int dy, __global const uchar* from, __global uchar* to) {
+  cost_source source;
+  open_costs(&source, reference, other, stored, margin, width, part, costs);
+  uchar p2[256];
+  tabulate_p2(paths, p2);
+  const step_penalties p1 = dy > 0 ? step_penalties_of(paths.p1_nearer_below, paths.p1_across_rows)
+                                   : step_penalties_of(paths.p1_across_rows, paths.p1_nearer_below);
+  __global uchar* states = scratch + get_global_id(0) * scratch_bytes + BUNDLE_BYTES;
+  __global uchar* cost = states + 3 * BUNDLE_BYTES;
+  const int bundles = (width + BUNDLE - 1) / BUNDLE;
+
+  for (int task; (task = atomic_inc(next_task)) < (families - 1) * bundles;) {
+    const int family = 1 + task / bundles;
+    const int slant = slant_of(family);
+    const int first_line = task % bundles * BUNDLE;
+    const int lines = LESSER(BUNDLE, width - first_line);
+    uchar lowest[BUNDLE] = {0};
+    int y = dy > 0 ? -1 : part.rows;
+
+    if (from)
+      load_border(from, family, column_of(first_line, slant, y, width), lines, width,
+                  costs.disparities, states, lowest);
+    for (int step = 0; step < part.rows; ++step) {
+      y += dy;
+      int x = column_of(first_line, slant, y, width);
+      prefetch_bundle(&source, x, y + 2 * dy);
+      for (int i = 0; i < lines; ++i, x = x + 1 < width ? x + 1 : 0) {
+        find_costs(&source, x, y, cost);
+        const uchar jump = p2_from(p2, ROW(guide, part.first + y), guide_pitch, x, -slant * dy, -dy,
+                                   width, step > 0 || from);
+        lowest[i] = advance(states + step % 2 * BUNDLE_BYTES + i * RANGE, lowest[i], cost, &p1,
+                            jump, states + (step + 1) % 2 * BUNDLE_BYTES + i * RANGE);
+      }
+    }
+    store_border(to, family, column_of(first_line, slant, y, width), lines, width,
+                 costs.disparities, states + part.rows % 2 * BUNDLE_BYTES);
+  }
+}
+
 INLINE void add_family(words* low, words* high, __global const uchar* sums) {
   // Pixels are taken from right to left.
   PREFETCH(sums - 2048);

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <viennacl_ext/core/buffer.hpp>
+#include <viennacl_ext/core/host_image.hpp>
+
+#include <memory>
+#include <utility>
+
+namespace viennacl_ext {
+
+/// A GPU moves pinned memory several times faster than pageable memory, and beside its kernels.
+enum class host_memory {
+  pageable,
+  pinned,
+  pinned_for_upload ///< the host only writes it: a driver may make it very slow to read
+};
+
+namespace detail {
+
+/// Page-locked host memory: a buffer that the driver allocates and that stays mapped.
+class pinned_memory {
+public:
+  pinned_memory(context ctx, std::size_t bytes, bool upload_only)
+      : context_(std::move(ctx)),
+        memory_(context_, bytes,
+                CL_MEM_ALLOC_HOST_PTR |
+                    (upload_only ? CL_MEM_READ_ONLY | CL_MEM_HOST_WRITE_ONLY : CL_MEM_READ_WRITE)) {
+    cl_int status = CL_SUCCESS;
+    data_ = clEnqueueMapBuffer(context_.queue(), memory_.handle(), CL_TRUE,
+                               upload_only ? CL_MAP_WRITE_INVALIDATE_REGION
+                                           : CL_MAP_READ | CL_MAP_WRITE,
+                               0, bytes, 0, nullptr, nullptr, &status);
+    check(status, "map pinned memory");
+  }
+
+  pinned_memory(const pinned_memory&) = delete;
+  pinned_memory& operator=(const pinned_memory&) = delete;
+
+  ~pinned_memory() {
+    clEnqueueUnmapMemObject(context_.queue(), memory_.handle(), data_, 0, nullptr, nullptr);
+    clFinish(context_.queue());
+  }
+
+  void* data() const { return data_; }
+  std::size_t bytes() const { return memory_.bytes(); }
+  const context& ctx() const { return context_; }
+
+  template <typename T>
+  host_view<T> as_image(extent size) const {
+    return {static_cast<T*>(data_), size};
+  }
+
+private:
+  context context_;
+  buffer memory_;
+  void* data_ = nullptr;
+};
+
+} // namespace detail
+
+/// Host pixels without gaps, in the chosen kind of memory. It can be moved but not copied.
+///
+/// Memory is pinned for one context; to any other it is ordinary memory. Making or destroying a
+/// pinned buffer waits for that context's queue, so keep buffers from frame to frame.
+template <typename T>
+class host_buffer {
+public:
+  using value_type = T;
+
+  host_buffer() = default;
+
+  /// The pixels' first values are unspecified.
+  host_buffer(const context& ctx, extent size, host_memory kind = host_memory::pinned)
+      : size_(detail::checked(size)) {
+    if (size.pixels() > SIZE_MAX / sizeof(T))
+      throw argument_error(detail::concat("an image of ", size, " is too large to address"));
+    if (kind == host_memory::pageable || size.empty())
+      pageable_ = host_image<T>(size);
+    else
+      pinned_ = std::make_unique<detail::pinned_memory>(ctx, size.pixels() * sizeof(T),
+                                                        kind == host_memory::pinned_for_upload);
+  }
+
+  extent size() const { return pinned_ ? size_ : pageable_.size(); }
+  bool is_pinned_for(const context& ctx) const {
+    return pinned_ && pinned_->ctx().handle() == ctx.handle();
+  }
+
+  host_view<T> view() { return pinned_ ? pinned_->as_image<T>(size_) : pageable_.view(); }
+  host_view<const T> view() const {
+    return pinned_ ? pinned_->as_image<const T>(size_) : pageable_.view();
+  }
+  operator host_view<T>() & { return view(); }
+  operator host_view<const T>() const& { return view(); }
+
+private:
+  extent size_;
+  host_image<T> pageable_;
+  std::unique_ptr<detail::pinned_memory> pinned_;
+};
+
+} // namespace viennacl_ext

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <viennacl_ext/stereo/detail/stages.hpp>
+
+namespace viennacl_ext::stereo::detail {
+
+/// Matches a band of a pair, strip by strip, with the bits that matching it whole would give.
+///
+/// A strip's paths come from all rows above and below it. So they are first relayed through the
+/// strips, which needs no volume of sums, and their state is saved at each border. Then each strip
+/// is matched between its borders, and last the verdicts are filtered in windows.
+template <typename Method>
+class band_run {
+public:
+  using params = typename Method::params;
+
+  band_run(stages<Method>& tools, const request<params>& job, strip band, const cut& chosen)
+      : tools_(tools), job_(job), size_(job.size()), layout_(Method::paths(job.prm)),
+        keeps_verdicts_(chosen.keeps_verdicts),
+        matched_(band, chosen.match_rows, Method::halo(job.prm) + intake::halo, size_.height),
+        filtered_(band, chosen.filter_rows, filters::halo(job.prm), size_.height),
+        borders_(layout_, matched_, size_, chosen.keeps_borders) {}
+
+  const strips& matched() const { return matched_; }
+  const strips& filtered() const { return filtered_; }
+  bool keeps_verdicts() const { return keeps_verdicts_; }
+  const border_store& borders() const { return borders_; }
+
+  void operator()(noticeboard& board) {
+    find_depth(board);
+    // Both chains of relays start at once, from the two ends of the image.
+    const bool upper = matched_.band().first + matched_.band().end() <= size_.height;
+    for (int round = 0; round < layout_.rounds; ++round) {
+      relay(board, round, upper ? direction::down : direction::up);
+      relay(board, round, upper ? direction::up : direction::down);
+    }
+    for (int i = matched_.count() - 1; i >= 0; --i)
+      match(board, i);
+    share_halos(board);
+    for (int i = 0; i < filtered_.count(); ++i)
+      filter(board, i);
+  }
+
+private:
+  void find_depth(noticeboard& board) {
+    depth_ = job_.prm.input_bits;
+    if (depth_ != 0 || job_.left.bits() == 8)
+      return;
+    cl_uint bits = 0;
+    for (int i = 0; i < matched_.count(); ++i)
+      bits |= tools_.match_intake.used_bits(job_.left, job_.right, matched_[i]);
+    depth_ = intake::depth_of(board.meet(bits));
+  }
+
+  const prepared_pair& described(int i) {
+    if (std::exchange(described_strip_, i) != i) {
+      pair_ = &tools_.match_intake(job_.left, job_.right, matched_.window(i), depth_);
+      tools_.method.describe(job_.prm, *pair_);
+    }
+    return *pair_;
+  }
+
+  strip_task task_for(noticeboard& board, int i, int last_round, std::optional<direction> relay) {
+    strip_task task{matched_.within_window(i), last_round, relay, {}};
+    for (int round = 0; round <= last_round; ++round)
+      for (int view = 0; view < layout_.views; ++view) {
+        const auto entering = [&](direction way) {
+          return round < last_round || relay.value_or(way) == way
+                     ? borders_.entering(tools_.borders, board, round, view, way, i)
+                     : nullptr;
+        };
+        path_borders& ends = task.borders[round][view];
+        ends.from_above = entering(direction::down);
+        ends.from_below = entering(direction::up);
+        if (round == last_round && (relay || i > 0))
+          (relay == direction::down ? ends.to_below : ends.to_above) =
+              borders_.leaving(tools_.borders, round, view, relay.value_or(direction::up), i);
+      }
+    return task;
+  }
+
+  void relay(noticeboard& board, int round, direction way) {
+    const bool down = way == direction::down;
+    // Matching itself carries the last round up this band; only a band above cannot wait for that.
+    if (!down && round == layout_.rounds - 1 && matched_.band().first == 0)
+      return;
+    for (int step = 0; step < matched_.count(); ++step) {
+      const int i = down ? step : matched_.count() - 1 - step;
+      if (down ? matched_[i].end() == size_.height : matched_[i].first == 0)
+        return;
+      const prepared_pair& pair = described(i);
+      tools_.method.match(job_.prm, pair, tools_.found, task_for(board, i, round, way));
+      for (int view = 0; view < layout_.views; ++view)
+        borders_.save(tools_.borders, board, round, view, way, i);
+    }
+  }
+
+  void match(noticeboard& board, int i) {
+    const prepared_pair& pair = described(i);
+    tools_.method.match(job_.prm, pair, tools_.found,
+                        task_for(board, i, layout_.rounds - 1, std::nullopt));
+    for (int view = 0; view < 2; ++view) {
+      const image<std::uint32_t> found = rows_of(tools_.found[view], matched_.within_window(i));
+      if (keeps_verdicts_)
+        kept(view, matched_[i]).copy_from(found);
+      else
+        found.download(rows_of(board.verdicts(view), matched_[i]));
+    }
+  }
+
+  image<std::uint32_t> kept(int view, strip part) const {
+    return rows_of(tools_.kept[view], {part.first - filtered_.reach().first, part.rows});
+  }
+
+  /// Filters read the verdicts of other bands, up to a halo's rows away.
+  void share_halos(noticeboard& board) {
+    const strip band = filtered_.band(), reach = filtered_.reach();
+    const strip above{reach.first, band.first - reach.first};
+    const strip below{band.end(), reach.end() - band.end()};
+    const int edge = std::min(filters::halo(job_.prm), band.rows);
+    for (int view = 0; keeps_verdicts_ && view < 2; ++view)
+      for (strip part : {strip{band.first, above.rows > 0 ? edge : 0},
+                         strip{band.end() - edge, below.rows > 0 ? edge : 0}})
+        if (part.rows > 0)
+          kept(view, part).download(rows_of(board.verdicts(view), part));
+    board.meet();
+    for (int view = 0; keeps_verdicts_ && view < 2; ++view)
+      for (strip part : {above, below})
+        if (part.rows > 0)
+          kept(view, part).upload(rows_of(board.verdicts(view), part));
+  }
+
+  void filter(noticeboard& board, int i) {
+    const strip window = filtered_.window(i), inner = filtered_.within_window(i);
+    for (int view = 0; view < 2; ++view)
+      if (keeps_verdicts_)
+        tools_.to_filter[view].copy_from(kept(view, window));
+      else
+        tools_.to_filter[view].upload(rows_of(board.verdicts(view), window));
+    tools_.filters(job_.prm, tools_.filter_intake(job_.left, job_.right, window, depth_),
+                   tools_.to_filter, tools_.staged);
+    if (job_.on_device == nullptr)
+      return download_rows(tools_.staged, inner, job_.on_host, filtered_[i].first);
+    for_each_image([&](const auto& from,
+                       auto& to) { rows_of(to, filtered_[i]).copy_from(rows_of(from, inner)); },
+                   tools_.staged, *job_.on_device);
+  }
+
+  stages<Method>& tools_;
+  const request<params>& job_;
+  extent size_;
+  path_layout layout_;
+  bool keeps_verdicts_;
+  strips matched_, filtered_;
+  border_store borders_;
+  int depth_ = 0;
+  int described_strip_ = -1;
+  const prepared_pair* pair_ = nullptr;
+};
+
+} // namespace viennacl_ext::stereo::detail

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <viennacl_ext/stereo/detail/cut.hpp>
+#include <viennacl_ext/stereo/detail/noticeboard.hpp>
+
+#include <vector>
+
+namespace viennacl_ext::stereo::detail {
+
+/// The device memory of a border_store.
+using border_slots = std::vector<image<cl_uchar>>;
+
+/// The path states at the borders of a band's strips, for one pair. Border i is the top of strip i.
+///
+/// Each pass and direction has a ring of slots on the device: one for each border if they are kept
+/// there, else two, with the noticeboard behind them.
+class border_store {
+public:
+  border_store(const path_layout& layout, const strips& parts, extent image_size, bool kept)
+      : layout_(layout), parts_(parts), size_(image_size), kept_(kept) {
+    for (int round = 0; round < layout.rounds; ++round)
+      for (int view = 0; view < layout.views; ++view)
+        for (direction way : {direction::down, direction::up}) {
+          const int count = kept && is_reused(round, way) ? parts.count() + 1 : 2;
+          rings_.push_back({round, held_.size(), count});
+          held_.resize(held_.size() + count, -1);
+        }
+  }
+
+  void claim(claims& need, border_slots& slots) const {
+    slots.resize(std::max(slots.size(), held_.size()));
+    for (const ring& each : rings_)
+      for (int i = 0; i < each.count; ++i)
+        need(slots[each.first + i], layout_.border_size(each.round, size_.width));
+  }
+
+  /// The paths that enter strip `i` going this way; null at the edge of the image. Waits for them
+  /// if they are another band's.
+  cl_mem entering(border_slots& slots, noticeboard& board, int round, int view, direction way,
+                  int i) {
+    const int border = way == direction::down ? i : i + 1;
+    if (row_of(border) == 0 || row_of(border) == size_.height)
+      return nullptr;
+    const std::size_t slot = slot_of(round, view, way, border);
+    if (std::exchange(held_[slot], border) != border)
+      slots[slot].upload(board.await({round, view, way, row_of(border)}));
+    return slots[slot].handle();
+  }
+
+  /// Where to write the paths that leave strip `i` going this way.
+  cl_mem leaving(border_slots& slots, int round, int view, direction way, int i) {
+    const std::size_t slot = slot_of(round, view, way, exit_of(way, i));
+    held_[slot] = exit_of(way, i);
+    return slots[slot].handle();
+  }
+
+  /// Posts them, if they will be wanted after their slot is reused or by another band.
+  void save(border_slots& slots, noticeboard& board, int round, int view, direction way, int i) {
+    const int border = exit_of(way, i);
+    if (border == 0 || border == parts_.count() || (!kept_ && is_reused(round, way)))
+      board.post({round, view, way, row_of(border)},
+                 slots[slot_of(round, view, way, border)].download());
+  }
+
+private:
+  struct ring {
+    int round;
+    std::size_t first;
+    int count;
+  };
+
+  static int exit_of(direction way, int i) { return way == direction::down ? i + 1 : i; }
+
+  /// Strips are matched from the bottom up, so the last round's upward paths are used at once.
+  bool is_reused(int round, direction way) const {
+    return way == direction::down || round < layout_.rounds - 1;
+  }
+
+  int row_of(int border) const {
+    return border == parts_.count() ? parts_.band().end() : parts_[border].first;
+  }
+
+  std::size_t slot_of(int round, int view, direction way, int border) const {
+    const ring& own = rings_[(round * layout_.views + view) * 2 + static_cast<int>(way)];
+    return own.first + border % own.count;
+  }
+
+  path_layout layout_;
+  strips parts_;
+  extent size_;
+  bool kept_;
+  std::vector<ring> rings_;
+  std::vector<int> held_; ///< the border in each slot
+};
+
+} // namespace viennacl_ext::stereo::detail

@@ -1,0 +1,104 @@
+#pragma once
+/// \file
+/// Cutting the rows that a device is to match into strips that fit its memory budget.
+
+#include <viennacl_ext/stereo/detail/crossings.hpp>
+
+#include <algorithm>
+
+namespace viennacl_ext::stereo::detail {
+
+/// A band of an image in strips, each inside a window that adds a halo of rows. All windows have
+/// one height, so that the same memory serves for each.
+class strips {
+public:
+  strips(strip band, int rows, int halo, int image_height)
+      : band_(band), rows_(std::min(rows, band.rows)), halo_(std::min(halo, image_height)) {
+    reach_.first = std::max(band.first - halo_, 0);
+    reach_.rows = std::min(band.end() + halo_, image_height) - reach_.first;
+  }
+
+  int count() const { return divide_up(band_.rows, rows_); }
+  int rows() const { return rows_; }
+  int window_rows() const { return std::min(rows_ + 2 * halo_, reach_.rows); }
+  strip band() const { return band_; }
+  /// The band and its halo.
+  strip reach() const { return reach_; }
+
+  strip operator[](int i) const {
+    const int first = band_.first + i * rows_;
+    return {first, std::min(rows_, band_.end() - first)};
+  }
+
+  strip window(int i) const {
+    return {std::clamp((*this)[i].first - halo_, reach_.first, reach_.end() - window_rows()),
+            window_rows()};
+  }
+
+  /// Strip i in the coordinates of its window.
+  strip within_window(int i) const { return {(*this)[i].first - window(i).first, (*this)[i].rows}; }
+
+private:
+  strip band_;
+  int rows_;
+  int halo_;
+  strip reach_{};
+};
+
+/// What is not kept on the device goes to the host and back.
+struct cut {
+  int match_rows = path_borders::row_multiple;
+  int filter_rows = path_borders::row_multiple;
+  bool keeps_verdicts = false;
+  bool keeps_borders = false;
+};
+
+struct memory_limits {
+  std::uint64_t total;
+  std::uint64_t largest;
+
+  bool admit(const claims& need) const {
+    return need.total() <= total && need.largest() <= largest;
+  }
+};
+
+/// A fast cut of `band_rows` within `limits`, which must admit the default cut. `need_of` gives the
+/// claims of a cut.
+///
+/// Most memory goes to the strips that are matched, because short ones leave a GPU idle. What
+/// spares trips to the host gets some first, if that is little.
+template <typename NeedOf>
+cut fastest_cut(int band_rows, memory_limits limits, NeedOf need_of) {
+  constexpr int step = path_borders::row_multiple;
+  cut chosen;
+  const std::uint64_t spare = limits.total - need_of(chosen).total();
+  const auto plus = [&](std::uint64_t bytes) {
+    return memory_limits{need_of(chosen).total() + bytes, limits.largest};
+  };
+  const auto adopt = [&](const cut& trial, memory_limits within) {
+    const bool fits = within.admit(need_of(trial));
+    chosen = fits ? trial : chosen;
+    return fits;
+  };
+  const auto grow = [&](int cut::*rows, memory_limits within) {
+    for (int more = viennacl_ext::detail::next_power_of_two(band_rows); more >= step; more /= 2) {
+      cut trial = chosen;
+      trial.*rows = std::min(trial.*rows + more, round_up(band_rows, step));
+      adopt(trial, within);
+    }
+    // The same number of strips, made even.
+    chosen.*rows = round_up(divide_up(band_rows, divide_up(band_rows, chosen.*rows)), step);
+  };
+
+  adopt({step, step, true, false}, plus(spare / 8));
+  grow(&cut::filter_rows, plus(spare / 16));
+  grow(&cut::match_rows, limits);
+  cut trial = chosen;
+  trial.keeps_borders = true;
+  while (8 * trial.match_rows >= 7 * chosen.match_rows && !adopt(trial, limits))
+    trial.match_rows -= step;
+  grow(&cut::filter_rows, limits);
+  return chosen;
+}
+
+} // namespace viennacl_ext::stereo::detail

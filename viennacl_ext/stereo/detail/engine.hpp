@@ -1,0 +1,146 @@
+#pragma once
+
+#include <viennacl_ext/stereo/detail/band_run.hpp>
+
+#include <memory>
+
+namespace viennacl_ext::stereo::detail {
+
+/// Leaves room for a second matcher, or for whatever else uses the device.
+inline std::uint64_t default_budget(const device_info& device) {
+  return device.memory_bytes / 2;
+}
+
+/// Runs requests on one device, whole or in strips, within their memory budgets.
+template <typename Method>
+class engine {
+public:
+  using params = typename Method::params;
+
+  engine(const context& ctx, const params& prm)
+      : built_for_(prm), tools_(std::make_unique<stages<Method>>(ctx, prm)) {}
+
+  kernel_variant variant() const { return tools_->map.variant(); }
+
+  /// If it throws, nothing has changed.
+  void build_for(const params& prm) {
+    if (prm.variant != built_for_.variant || !Method::same_kernels(prm, built_for_))
+      *this = engine(tools_->map.ctx(), prm);
+  }
+
+  /// Throws budget_error unless some cut of the pair, or of any band of it, fits.
+  void require_budget(const request<params>& job, bool in_bands) {
+    const claims in_strips = need_of(job, {0, job.size().height}, cut());
+    const claims whole = need_of(job, nullptr);
+    const memory_limits limits = limits_of(job);
+    if (limits.admit(in_strips) || (!in_bands && limits.admit(whole)))
+      return;
+    const claims& least = !in_bands && whole.total() < in_strips.total() ? whole : in_strips;
+    const std::string what = concat("matching ", job.size(), " pixels over ", job.prm.disparities,
+                                    " disparities needs ");
+    if (least.largest() > limits.largest)
+      throw device_error(concat(what, "a buffer of ", least.largest(), " bytes, but ",
+                                device().name, " allows at most ", limits.largest));
+    throw budget_error(concat(what, "at least ", least.total(), " bytes on ", device().name,
+                              ", but the memory budget is ", limits.total),
+                       least.total());
+  }
+
+  void operator()(const request<params>& job) {
+    const strip all{0, job.size().height};
+    if (const claims whole = need_of(job, nullptr); limits_of(job).admit(whole)) {
+      make_room(job, whole);
+      return match_whole(job);
+    }
+    require_budget(job, false);
+    noticeboard board(job.size(), 1);
+    (*this)(job, all, board);
+  }
+
+  /// Does the rows of `band`, while other engines do the rest. The budget has been checked.
+  void operator()(const request<params>& job, strip band, noticeboard& board) {
+    const cut chosen = fastest_cut(band.rows, limits_of(job),
+                                   [&](const cut& trial) { return need_of(job, band, trial); });
+    make_room(job, need_of(job, band, chosen));
+    band_run<Method> run(*tools_, job, band, chosen);
+    claims granted(tools_->map.ctx());
+    claim(granted, job, &run);
+    run(board);
+  }
+
+private:
+  const device_info& device() const { return tools_->map.ctx().device(); }
+
+  memory_limits limits_of(const request<params>& job) const {
+    return {job.prm.memory_budget == 0 ? default_budget(device()) : job.prm.memory_budget,
+            device().max_allocation_bytes};
+  }
+
+  /// All of the memory of a run in strips or, given none, of matching the pair whole.
+  void claim(claims& need, const request<params>& job, const band_run<Method>* run) {
+    stages<Method>& tools = *tools_;
+    const auto [width, height] = job.size();
+    const extent matched{width, run ? run->matched().window_rows() : height};
+    const extent filtered{width, run ? run->filtered().window_rows() : height};
+    const auto claim_result = [&](result& out, extent size) {
+      for_each_image([&](auto& pixels) { need(pixels, size); }, out);
+    };
+
+    claim_result(job.on_device ? *job.on_device : tools.staged,
+                 job.on_device ? job.size() : extent{});
+    claim_result(tools.staged, run || !job.on_device ? filtered : extent{});
+    tools.match_intake.claim(need, job.left, job.right, matched.height);
+    tools.method.claim(need, job.prm, matched, run ? run->matched().rows() : height);
+    tools.found.claim(need, matched);
+    tools.filters.claim(need, job.prm, filtered);
+    if (!run)
+      return;
+    tools.filter_intake.claim(need, job.left, job.right, filtered.height);
+    tools.to_filter.claim(need, filtered);
+    tools.kept.claim(need, {width, run->keeps_verdicts() ? run->filtered().reach().rows : 0});
+    run->borders().claim(need, tools.borders);
+  }
+
+  claims need_of(const request<params>& job, const band_run<Method>* run) {
+    claims need;
+    claim(need, job, run);
+    return need;
+  }
+
+  claims need_of(const request<params>& job, strip band, const cut& trial) {
+    const band_run<Method> run(*tools_, job, band, trial);
+    return need_of(job, &run);
+  }
+
+  /// Memory is kept from call to call, unless what was needed before and what is needed now would
+  /// exceed the budget together.
+  void make_room(const request<params>& job, const claims& need) {
+    const context ctx = tools_->map.ctx();
+    // Memory that queued work still uses is not free.
+    if (last_.total() > 0 && need != last_)
+      ctx.finish();
+    if (held_.merged_with(need).total() > limits_of(job).total)
+      *this = engine(ctx, job.prm);
+    held_ = held_.merged_with(need);
+    last_ = need;
+  }
+
+  void match_whole(const request<params>& job) {
+    stages<Method>& tools = *tools_;
+    claims granted(tools.map.ctx());
+    claim(granted, job, nullptr);
+    const strip all{0, job.size().height};
+    const prepared_pair& pair = tools.match_intake(job.left, job.right, all, job.prm.input_bits);
+    tools.method.describe(job.prm, pair);
+    tools.method.match(job.prm, pair, tools.found,
+                       {all, Method::paths(job.prm).rounds - 1, {}, {}});
+    tools.filters(job.prm, pair, tools.found, job.on_device ? *job.on_device : tools.staged);
+    download_rows(tools.staged, all, job.on_host, 0);
+  }
+
+  params built_for_;
+  std::unique_ptr<stages<Method>> tools_;
+  claims held_, last_;
+};
+
+} // namespace viennacl_ext::stereo::detail

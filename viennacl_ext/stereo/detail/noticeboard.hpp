@@ -1,0 +1,86 @@
+#pragma once
+
+#include <viennacl_ext/stereo/detail/crossings.hpp>
+
+#include <condition_variable>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <tuple>
+
+namespace viennacl_ext::stereo::detail {
+
+/// Thrown in a band that waits for another which has failed.
+class band_abandoned : public error {
+public:
+  band_abandoned() : error("another device failed") {}
+};
+
+/// The host memory in which the bands of one pair, each on a thread of its own, leave things for
+/// each other, and for their own later use.
+class noticeboard {
+public:
+  /// Round, view, direction, and the row above which the paths cross.
+  using crossing = std::tuple<int, int, direction, int>;
+
+  noticeboard(extent size, int bands) : size_(size), bands_(bands) {}
+
+  /// A border that is there already stays, as others may be reading it.
+  void post(crossing place, host_image<cl_uchar> border) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    borders_.try_emplace(place, std::move(border));
+    changed_.notify_all();
+  }
+
+  const host_image<cl_uchar>& await(crossing place) {
+    std::unique_lock<std::mutex> lock(mutex_);
+    wait(lock, [&] { return borders_.count(place) > 0; });
+    return borders_.at(place);
+  }
+
+  /// Waits until all bands have come here, and gives the union of all bits given so far.
+  cl_uint meet(cl_uint bits = 0) {
+    std::unique_lock<std::mutex> lock(mutex_);
+    bits_ |= bits;
+    const int complete = (arrivals_++ / bands_ + 1) * bands_;
+    changed_.notify_all();
+    wait(lock, [&] { return arrivals_ >= complete; });
+    return bits_;
+  }
+
+  /// Ends all waiting, now and later, with band_abandoned.
+  void abandon() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    abandoned_ = true;
+    changed_.notify_all();
+  }
+
+  /// A band writes its own rows, and reads others' after meet().
+  host_view<std::uint32_t> verdicts(int view) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    // Not initialised, so that rows which stay on their devices take no memory.
+    if (!verdicts_[view])
+      verdicts_[view].reset(new std::uint32_t[size_.pixels()]); // NOLINT(modernize-make-unique)
+    return {verdicts_[view].get(), size_};
+  }
+
+private:
+  template <typename Condition>
+  void wait(std::unique_lock<std::mutex>& lock, Condition met) {
+    changed_.wait(lock, [&] { return abandoned_ || met(); });
+    if (abandoned_)
+      throw band_abandoned();
+  }
+
+  extent size_;
+  int bands_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<crossing, host_image<cl_uchar>> borders_;
+  std::array<std::unique_ptr<std::uint32_t[]>, 2> verdicts_;
+  int arrivals_ = 0;
+  cl_uint bits_ = 0;
+  bool abandoned_ = false;
+};
+
+} // namespace viennacl_ext::stereo::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <viennacl_ext/stereo/detail/border_store.hpp>
+#include <viennacl_ext/stereo/detail/filters.hpp>
+#include <viennacl_ext/stereo/detail/intake.hpp>
+
+namespace viennacl_ext::stereo::detail {
+
+/// One call of a matcher, whose arguments have been checked.
+template <typename Params>
+struct request {
+  const Params& prm;
+  const input& left;
+  const input& right;
+  result* on_device; ///< null if the result goes to `on_host`
+  result_views on_host;
+
+  extent size() const { return left.size(); }
+};
+
+/// The programs and device memory of a matcher. Matching and filtering have planes of their own
+/// when they work in strips, as their windows differ.
+template <typename Method>
+struct stages {
+  stages(const context& ctx, const typename Method::params& prm)
+      : map(ctx, prm.variant), method(map, prm) {}
+
+  mapping map;
+  Method method;
+  intake match_intake{map}, filter_intake{map};
+  detail::filters filters{map};
+  verdicts found, kept, to_filter;
+  result staged;
+  border_slots borders;
+};
+
+/// Waits, and copies rows `part` of a result to the rows from `first` on of the views given.
+inline void download_rows(const result& from, strip part, const result_views& to, int first) {
+  for_each_image(
+      [&](const auto& pixels, const auto& view) {
+        if (!view.empty())
+          rows_of(pixels, part).download(rows_of(view, {first, part.rows}));
+      },
+      from, to);
+}
+
+} // namespace viennacl_ext::stereo::detail
