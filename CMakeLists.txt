@@ -5,6 +5,7 @@ project(viennacl_ext VERSION 0.1.0 LANGUAGES CXX
 option(VIENNACL_EXT_BUILD_TOOLS "Build vclx, the tutorials and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(VIENNACL_EXT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VIENNACL_EXT_USE_CLBLAST "Multiply large matrices with CLBlast, if it is installed" ON)
+option(VIENNACL_EXT_USE_MPI "Let vclx share a sequence among MPI ranks, if MPI is installed" ON)
 set(VIENNACL_EXT_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public test data; the tests that need it are skipped if it is missing")
 
@@ -27,10 +28,27 @@ if(VIENNACL_EXT_USE_CLBLAST AND CLBlast_INCLUDE_DIR AND CLBlast_LIBRARY)
   target_link_libraries(viennacl_ext INTERFACE ${CLBlast_LIBRARY})
 endif()
 
+add_library(viennacl_ext_thread_safe INTERFACE)
+add_library(viennacl_ext::thread_safe ALIAS viennacl_ext_thread_safe)
+target_link_libraries(viennacl_ext_thread_safe INTERFACE viennacl_ext)
+target_compile_options(viennacl_ext_thread_safe INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include viennacl_ext/parallel/thread_safe.hpp>")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(Boost_USE_STATIC_LIBS ON)
+endif()
+find_package(Boost 1.74 QUIET COMPONENTS thread)
+if(TARGET Boost::thread)
+  add_library(viennacl_ext_parallel INTERFACE)
+  add_library(viennacl_ext::parallel ALIAS viennacl_ext_parallel)
+  target_link_libraries(viennacl_ext_parallel INTERFACE viennacl_ext Boost::thread)
+endif()
+
 if(NOT VIENNACL_EXT_BUILD_TOOLS AND NOT VIENNACL_EXT_BUILD_TESTS)
   return()
 endif()
 
+find_package(Boost 1.74 REQUIRED COMPONENTS thread)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
@@ -45,6 +63,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 enable_testing()
 
 if(VIENNACL_EXT_BUILD_TOOLS)
+  if(VIENNACL_EXT_USE_MPI)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI QUIET COMPONENTS CXX)
+  endif()
   add_subdirectory(src)
   add_subdirectory(examples)
 endif()

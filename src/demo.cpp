@@ -1,9 +1,10 @@
 #include "commands.hpp"
 #include "devices.hpp"
+#include "frames.hpp"
 
 #include <viennacl_ext/io.hpp>
+#include <viennacl_ext/parallel/split_matcher.hpp>
 #include <viennacl_ext/stereo/score.hpp>
-#include <viennacl_ext/stereo/sgm.hpp>
 #include <viennacl_ext/synthetic.hpp>
 
 #include <chrono>
@@ -23,19 +24,17 @@ struct demo_options {
 };
 
 void run_demo(const demo_options& options) {
-  const vx::context ctx(options.device.chosen());
+  vx::parallel::device_group group(options.device.chosen());
   const std::filesystem::path folder = options.folder;
-  std::error_code refused;
-  std::filesystem::create_directories(folder, refused);
-  if (refused)
-    throw vx::io::file_error(folder, "cannot be made: " + refused.message());
-  std::cout << "device  " << ctx.device().name << std::endl;
+  make_folder(folder);
+  for (std::size_t worker = 0; worker < group.size(); ++worker)
+    std::cout << "device  " << group.device(worker).name << std::endl;
 
   vx::stereo::sgm::params prm;
   prm.fill = true;
   const vx::extent size{1242, 375};
   const auto scene = vx::synthetic::street_pair(size, prm.disparities);
-  vx::stereo::sgm match(ctx, prm);
+  vx::parallel::split_matcher<vx::stereo::sgm> match(group, prm);
   vx::host_image<float> disparity(size);
   match(scene.left, scene.right, disparity); // compiles and allocates
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ranks.hpp"
+
 #include <viennacl_ext/core/device.hpp>
 
 #include <CLI/CLI.hpp>
@@ -13,8 +15,8 @@ class device_option {
 public:
   void add_to(CLI::App& command);
 
-  /// Throws device_error if the machine has no such device.
-  viennacl_ext::device_info chosen() const;
+  /// This rank's share of the devices. Throws device_error if the machine lacks one of them.
+  std::vector<viennacl_ext::device_info> chosen(ranks::place on_this_machine = {}) const;
 
 private:
   std::string choice_;

@@ -1,17 +1,14 @@
 #include "commands.hpp"
+#include "console.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 namespace {
 
 enum exit_status { failed = 1, bad_usage = 2 };
 
-/// In one line, whatever a file's name or a compiler's log holds.
-int report(std::string reason, exit_status status) {
-  std::replace_if(
-      reason.begin(), reason.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
-  std::cerr << "vclx: " << reason << '\n';
+int report(const std::string& reason, exit_status status) {
+  vclx::complain(reason);
   return status;
 }
 
@@ -40,9 +37,7 @@ int main(int argc, char** argv) {
     return run(argc, argv);
   } catch (const CLI::ParseError& misuse) {
     return report(std::string(misuse.what()) + " (see --help)", bad_usage);
-  } catch (const std::bad_alloc&) {
-    return report("the host is out of memory", failed);
   } catch (const std::exception& failure) {
-    return report(failure.what(), failed);
+    return report(vclx::reason_of(failure), failed);
   }
 }

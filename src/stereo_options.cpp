@@ -34,6 +34,20 @@ int whole_number(const CLI::Option& option) {
   return value;
 }
 
+/// K, M, G and T are powers of 1024.
+std::uint64_t bytes_of(const std::string& text) {
+  double bytes = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), bytes);
+  const std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(parsed.ptr));
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    if ((unit == prefix || unit == prefix + "b" || unit == prefix + "ib") && bytes >= 1 &&
+        bytes < 1e18)
+      return static_cast<std::uint64_t>(bytes);
+    bytes *= 1024;
+  }
+  throw CLI::ValidationError("--memory-budget", "give a size such as 2G or 500M, not " + text);
+}
+
 } // namespace
 
 template <typename Params, typename Value>
@@ -92,6 +106,13 @@ void matching_options::add_to(CLI::App& command) {
       "Spacing of the guided median's taps; 0 for none");
   add_choice("--variant", variant_, variants(), "Which kernels run; the result is the same");
 
+  command
+      .add_option_function<std::string>(
+          "--memory-budget", [this](const std::string& text) { memory_budget_ = bytes_of(text); },
+          "Most bytes on each device, such as 2G or 500M; the result is the same")
+      ->type_name("SIZE")
+      ->group("Matching");
+
   add(command, "paths", &sgm_params::paths, "4 or 8");
   add(command, "p1", &sgm_params::p1, "Penalty for a step of one disparity");
   add(command, "p2", &sgm_params::p2, "Penalty for a larger jump, up to 240");
@@ -118,6 +139,7 @@ method_params matching_options::chosen() const {
     std::visit(
         [&](auto& prm) {
           prm.variant = variants().at(variant_);
+          prm.memory_budget = memory_budget_;
           validate(prm);
           if (refine_->count() > 0 && prm.refine && !prm.subpixel)
             throw CLI::ValidationError("--refine", "there are no fractions with --no-subpixel");

@@ -34,6 +34,7 @@ private:
   std::string method_ = "sgm";
   std::string preset_ = "default";
   std::string variant_ = "automatic";
+  std::uint64_t memory_budget_ = 0;
   CLI::Option* disparities_ = nullptr;
   CLI::Option* min_disparity_ = nullptr;
   CLI::Option* refine_ = nullptr;

@@ -1,6 +1,7 @@
-set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 find_program(OCLGRIND oclgrind)
+
+set(THREE_POCL_DEVICES "POCL_DEVICES=pthread pthread pthread")
 
 add_library(test_main OBJECT support/main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -39,6 +40,7 @@ add_subdirectory(core)
 add_subdirectory(linalg)
 add_subdirectory(imgproc)
 add_subdirectory(stereo)
+add_subdirectory(parallel)
 add_subdirectory(synthetic)
 add_subdirectory(io)
 add_subdirectory(consumer)

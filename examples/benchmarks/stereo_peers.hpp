@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/stereo/params.hpp>
 #include <viennacl_ext/synthetic/render.hpp>
 
 #include <cmath>
@@ -28,6 +29,16 @@ inline viennacl_ext::host_image<float> from_sixteenths(const std::int16_t* value
     ++values;
   }
   return disparity;
+}
+
+/// Census, paths, both winners, uniqueness, sub-pixel, median and the left-right check.
+inline viennacl_ext::stereo::sgm_params libsgm_stages(int paths) {
+  viennacl_ext::stereo::sgm_params prm;
+  prm.paths = paths;
+  prm.speckle_size = 0;
+  prm.refine = false;
+  prm.weighted_median_stride = 0;
+  return prm;
 }
 
 std::vector<stereo_run> run_libsgm(const stereo_frame& frame, int disparities);

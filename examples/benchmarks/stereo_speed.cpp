@@ -33,7 +33,8 @@ public:
     const bool on_cpu = ctx_.device().kind == vx::device_kind::cpu;
     run_peers(on_cpu);
     for (int paths : {8, 4})
-      time<stereo::sgm>("sgm, " + std::to_string(paths) + " paths, libSGM's stages", bare(paths));
+      time<stereo::sgm>("sgm, " + std::to_string(paths) + " paths, libSGM's stages",
+                        benchmark::libsgm_stages(paths));
     time<stereo::sgm>("sgm fast", stereo::sgm::params(stereo::preset::fast));
     time<stereo::sgm>("sgm default", stereo::sgm::params());
     time<stereo::sgm>("sgm accurate", stereo::sgm::params(stereo::preset::accurate));
@@ -44,7 +45,7 @@ public:
     const vx::kernel_variant usual = resolve_variant(vx::kernel_variant::automatic, ctx_.device());
     for (vx::kernel_variant variant : vx::supported_variants(ctx_.device()))
       for (int paths : {8, 4}) {
-        stereo::sgm::params prm = bare(paths);
+        stereo::sgm::params prm = benchmark::libsgm_stages(paths);
         prm.variant = variant;
         if (variant != usual && variant != vx::kernel_variant::cpu)
           time<stereo::sgm>("sgm, " + std::to_string(paths) + " paths, " + to_string(variant), prm);
@@ -52,16 +53,6 @@ public:
   }
 
 private:
-  /// Census, paths, both winners, uniqueness, sub-pixel, median and the left-right check.
-  static stereo::sgm::params bare(int paths) {
-    stereo::sgm::params prm;
-    prm.paths = paths;
-    prm.speckle_size = 0;
-    prm.refine = false;
-    prm.weighted_median_stride = 0;
-    return prm;
-  }
-
   void run_peers([[maybe_unused]] bool on_cpu) const {
 #ifdef WITH_LIBSGM
     if (ctx_.device().nvidia_capability != 0)

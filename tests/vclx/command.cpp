@@ -1,71 +1,8 @@
 // The vclx program, run as people and scripts run it.
 
-#include <support/device.hpp>
-#include <support/folder.hpp>
-#include <support/images.hpp>
+#include "workplace.hpp"
 
-#include <viennacl_ext/io.hpp>
-#include <viennacl_ext/stereo.hpp>
-#include <viennacl_ext/synthetic.hpp>
-
-#include <sys/wait.h>
-
-namespace {
-
-namespace vx = viennacl_ext;
-using vx::io::detail::read_bytes;
-
-struct outcome {
-  int status;
-  std::string out, err;
-};
-
-bool has(const std::string& text, const char* part) {
-  BOOST_TEST_INFO("expected \"" << part << "\" in: " << text);
-  return text.find(part) != std::string::npos;
-}
-
-/// A folder with l.png, r.png and truth.pfm.
-struct workplace {
-  workplace() {
-    vx::io::write_png(here / "l.png", frame.left);
-    vx::io::write_png(here / "r.png", frame.right);
-    vx::io::write_disparity(here / "truth.pfm", frame.truth);
-  }
-
-  outcome vclx(const std::string& arguments, const std::string& before = "") const {
-    const test::folder logs;
-    const int status =
-        std::system(("cd '" + (here / "").string() + "' && " + before + " '" VCLX "' " + arguments +
-                     " >'" + (logs / "out").string() + "' 2>'" + (logs / "err").string() + "'")
-                        .c_str());
-    return {WEXITSTATUS(status), read_bytes(logs / "out"), read_bytes(logs / "err")};
-  }
-
-  /// With one line that names the cause, and no file made or changed.
-  void fails(const std::string& arguments, int status, const char* cause,
-             const std::string& before = "") const {
-    here.with("old.pfm", "older");
-    const long files = here.files();
-    const outcome result = vclx(arguments, before);
-    BOOST_TEST_CONTEXT(arguments) {
-      BOOST_TEST(result.status == status);
-      BOOST_TEST(has(result.err, cause));
-      BOOST_TEST(std::count(result.err.begin(), result.err.end(), '\n') == 1);
-      BOOST_TEST(here.files() == files);
-      BOOST_TEST(read_bytes(here / "old.pfm") == "older");
-    }
-  }
-
-  vx::host_image<std::uint8_t> png(const char* name) const {
-    return std::get<vx::host_image<std::uint8_t>>(vx::io::read_grey(here / name));
-  }
-
-  test::folder here;
-  vx::synthetic::stereo_frame frame = vx::synthetic::street_pair({240, 90}, 32);
-};
-
-} // namespace
+using namespace test;
 
 BOOST_FIXTURE_TEST_SUITE(command, workplace)
 
@@ -115,6 +52,41 @@ BOOST_AUTO_TEST_CASE(smoothing_fills_and_lowers_the_error) {
   BOOST_TEST(smoothed.mean_error < scores_with("--fill").mean_error);
 }
 
+BOOST_AUTO_TEST_CASE(devices_and_budgets_change_no_byte) {
+  const auto written_with = [&](const std::string& options) {
+    BOOST_TEST(vclx("stereo l.png r.png -o d.pfm --fill " + options).status == 0, options);
+    return read_bytes(here / "d.pfm");
+  };
+  const std::string expected = written_with("");
+  for (const char* options : {"--devices 0,0", "--devices all", "--memory-budget 0.01GiB"})
+    BOOST_TEST((written_with(options) == expected), options);
+
+  const std::string refusal =
+      vclx("stereo l.png r.png -o d.pfm --disparities 32 --memory-budget 1k").err;
+  BOOST_TEST(has(refusal, "the memory budget is 1024"));
+  const std::string named =
+      std::to_string(std::stol(refusal.substr(refusal.find("at least ") + 9)));
+  BOOST_TEST((written_with("--disparities 32 --memory-budget " + named) ==
+              written_with("--disparities 32")));
+  fails("stereo l.png r.png -o old.pfm --memory-budget 1k", 1, "estimating the range needs");
+}
+
+BOOST_AUTO_TEST_CASE(smoothing_in_strips_leaves_no_seam) {
+  const auto tall = vx::synthetic::street_pair({160, 400}, 32);
+  vx::io::write_png(here / "l.png", tall.left);
+  vx::io::write_png(here / "r.png", tall.right);
+  const std::string smooth =
+      "stereo l.png r.png --disparities 32 --preset fast --speckle-size 0 --smooth -o ";
+  BOOST_TEST(vclx(smooth + "whole.pfm").status +
+                 vclx(smooth + "cut.pfm --memory-budget 1.5M").status ==
+             0);
+  const auto whole = vx::io::read_disparity(here / "whole.pfm");
+  const auto cut = vx::io::read_disparity(here / "cut.pfm");
+  BOOST_TEST(std::equal(whole.begin(), whole.end(), cut.begin(),
+                        [](float a, float b) { return std::abs(a - b) < 0.1F; }));
+  fails(smooth + "old.pfm --memory-budget 1M", 1, "smoothing 160x400 pixels needs at least");
+}
+
 BOOST_AUTO_TEST_CASE(eval_prints_the_scores) {
   for (float& value : frame.truth)
     value += 2.5;
@@ -143,7 +115,7 @@ BOOST_AUTO_TEST_CASE(bad_usage) {
   fails("sterio a", 2, "sterio");
   fails(stereo + "--speckle-size 0 --speckle-tolerance 5", 2, "the filter is off");
   fails("stereo l.png r.png", 2, "--output is required");
-  fails("stereo l.png r.png -o d.jpg", 2, ".pfm, .png or .tif");
+  fails("stereo l.png r.png -o d.jpg", 2, ".pfm, .png, .tif or .tiff");
   fails("stereo l.png r.png -o ./l.png", 2, "also an input");
   fails(stereo + "--picture p.bmp", 2, "must end in .png");
   fails(stereo + "--disparities 0", 2, "from 1 to 2048");
@@ -152,7 +124,11 @@ BOOST_AUTO_TEST_CASE(bad_usage) {
   fails(stereo + "--method bm --p1 5", 2, "--p1: not an option of --method bm");
   fails(stereo + "--block-size 5", 2, "not an option of --method sgm");
   fails(stereo + "--no-subpixel --refine", 2, "--refine");
-  fails(stereo + "--devices gpu", 2, "--devices");
+  for (const char* devices : {"gpu", "0,", "0,,0", "-1"})
+    fails(stereo + "--devices=" + devices, 2, "--devices");
+  for (const char* size : {"0", "-2G", "2X", "G", "nan", "1e30", "2,5G"})
+    fails(stereo + "--memory-budget=" + size, 2, "a size such as 2G");
+  fails(stereo + "--format png", 2, "disagrees with --format");
 }
 
 BOOST_AUTO_TEST_CASE(failed_runs) {

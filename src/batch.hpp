@@ -1,0 +1,74 @@
+#pragma once
+/// \file
+/// Runs the frames of a sequence: files are read and written on threads of their own, while the
+/// group's workers compute.
+
+#include "console.hpp"
+#include "frames.hpp"
+#include "ranks.hpp"
+
+#include <viennacl_ext/parallel/frame_stream.hpp>
+
+namespace vclx {
+
+/// The frames that this rank has to do, and how they went. While it lives, a first Ctrl-C only asks
+/// that no more frames be started.
+class batch {
+public:
+  batch(std::vector<frame_files> all, ranks::place rank, bool resume);
+  batch(const batch&) = delete;
+  batch& operator=(const batch&) = delete;
+  ~batch();
+
+  /// `read(frame)` gives the input of a `Job`, which each worker makes as `Job(context, task)` and
+  /// calls. Its outcome goes to `write(frame, outcome)`. A frame that throws is named and left out;
+  /// at the end, the run throws if any was.
+  template <typename Job, typename Task, typename Read, typename Write>
+  void run(viennacl_ext::parallel::device_group& group, const Task& task, Read read, Write write) {
+    using stream = viennacl_ext::parallel::frame_stream<stage<Job, decltype(read(frames_[0]))>>;
+    const int at_once = frames_at_once();
+    stream computing(group, {std::min(at_once, 3), at_once}, task);
+    std::deque<std::future<void>> writing;
+    std::size_t started = 0;
+    for (std::size_t done = 0;; ++done) {
+      for (; started < frames_.size() && !computing.full() && !is_interrupted(); ++started)
+        computing.submit(std::async(std::launch::async, [&, &frame = frames_[started]] {
+          if (!frame.fault.empty())
+            throw viennacl_ext::error(frame.fault);
+          return read(frame);
+        }));
+      if (done == started)
+        break;
+      if (writing.size() == static_cast<std::size_t>(at_once))
+        writing.pop_front(); // waits
+      writing.push_back(std::async(
+          std::launch::async, [&, &frame = frames_[done], outcome = computing.receive()]() mutable {
+            attempt(frame, [&] { write(frame, outcome->get()); });
+          }));
+    }
+    writing.clear();
+    conclude(started);
+  }
+
+private:
+  template <typename Job, typename Input>
+  struct stage : Job {
+    using frame = std::future<Input>;
+    using Job::Job;
+
+    auto operator()(frame& input, viennacl_ext::parallel::frame_transfer& /*transfer*/) {
+      return Job::operator()(input.get());
+    }
+  };
+
+  static bool is_interrupted();
+  int frames_at_once() const;
+  void attempt(const frame_files& frame, const std::function<void()>& work);
+  void conclude(std::size_t started) const;
+
+  std::vector<frame_files> frames_;
+  std::optional<progress_bar> progress_;
+  std::atomic<std::size_t> failures_{0};
+};
+
+} // namespace vclx

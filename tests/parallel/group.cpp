@@ -1,0 +1,98 @@
+#include "devices.hpp"
+
+#include <support/errors.hpp>
+
+#include <viennacl_ext/parallel/per_worker.hpp>
+
+#include <numeric>
+#include <set>
+#include <thread>
+
+namespace {
+
+namespace vx = viennacl_ext;
+using vx::parallel::device_group;
+
+/// Notes the threads on which it is made and destroyed.
+struct witness {
+  witness(const vx::context& /*ctx*/, int refused_number, std::atomic<int>* made,
+          std::atomic<int>* ended_at_home)
+      : ended(ended_at_home) {
+    if (++*made == refused_number)
+      throw std::range_error("refused");
+  }
+  ~witness() { *ended += home == std::this_thread::get_id() ? 1 : 0; }
+
+  std::atomic<int>* ended;
+  std::thread::id home = std::this_thread::get_id();
+};
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(group)
+
+BOOST_AUTO_TEST_CASE(each_worker_has_a_thread_and_a_context_even_on_one_device) {
+  const vx::device_info device = vx::best_device();
+  device_group first({device, device}), second({device});
+  const auto identify = [](const vx::context& ctx) {
+    return std::pair(std::this_thread::get_id(), ctx.handle());
+  };
+  std::set<std::thread::id> threads{std::this_thread::get_id()};
+  std::set<cl_context> contexts;
+  for (int again = 0; again < 3; ++again)
+    for (auto [thread, ctx] : {first.submit(0, identify).get(), first.submit(1, identify).get(),
+                               second.submit(0, identify).get()}) {
+      threads.insert(thread);
+      contexts.insert(ctx);
+    }
+  BOOST_TEST(threads.size() == 4U);
+  BOOST_TEST(contexts.size() == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(exceptions_keep_their_type_and_the_worker_goes_on) {
+  device_group workers(test::devices(2));
+  auto futures = workers.submit_to_all([](const vx::context&, std::size_t index) {
+    if (index == 1)
+      throw vx::budget_error("too little", 7);
+    return index + 40;
+  });
+  BOOST_TEST(futures[0].get() == 40U);
+  BOOST_CHECK_EXCEPTION(futures[1].get(), vx::budget_error, test::says("too little"));
+  BOOST_TEST(
+      workers.submit(1, [owned = std::make_unique<int>(5)](const vx::context&) { return *owned; })
+          .get() == 5);
+}
+
+BOOST_AUTO_TEST_CASE(shutting_down_runs_what_was_submitted_in_order) {
+  device_group workers(test::devices(1));
+  std::promise<void> gate;
+  workers.submit(0, [opened = gate.get_future()](const vx::context&) { opened.wait(); });
+  std::vector<int> order, expected(100);
+  std::iota(expected.begin(), expected.end(), 0);
+  for (int number : expected)
+    workers.submit(0, [&, number](const vx::context&) { order.push_back(number); });
+  gate.set_value();
+  workers.shut_down();
+  BOOST_TEST(order == expected);
+  BOOST_CHECK_EXCEPTION(workers.submit(0, [](const vx::context&) {}), vx::argument_error,
+                        test::says("shut down"));
+}
+
+BOOST_AUTO_TEST_CASE(misuse_is_refused_rather_than_left_to_hang) {
+  BOOST_CHECK_THROW(device_group(test::devices(0)), vx::argument_error);
+  device_group workers(test::devices(1));
+  BOOST_CHECK_THROW(workers.submit(1, [](const vx::context&) {}), vx::argument_error);
+  BOOST_CHECK_EXCEPTION(workers.submit(0, [&](const vx::context&) { workers.shut_down(); }).get(),
+                        vx::argument_error, test::says("its own device group"));
+}
+
+BOOST_AUTO_TEST_CASE(objects_end_on_their_workers_even_if_another_is_refused) {
+  device_group workers(test::devices(3));
+  std::atomic<int> made{0}, ended{0};
+  { const vx::parallel::per_worker<witness> all(workers, 5, &made, &ended); }
+  BOOST_TEST(ended == 3);
+  BOOST_CHECK_THROW(vx::parallel::per_worker<witness>(workers, 5, &made, &ended), std::range_error);
+  BOOST_TEST(ended == 5);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

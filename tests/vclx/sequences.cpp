@@ -1,0 +1,143 @@
+// vclx on folders and patterns.
+
+#include "workplace.hpp"
+
+using namespace test;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Frame n is a pair of noise with a disparity of n, so each result says which files it came from.
+struct footage : workplace {
+  void add(int frame_number, const std::string& left, const std::string& right) const {
+    const auto wide = noise<std::uint8_t>({64 + frame_number, 24}, frame_number);
+    for (auto [name, x] : {std::pair(left, 0), {right, frame_number}})
+      if (!name.empty()) {
+        fs::create_directories((here / name).parent_path());
+        vx::io::write_png(here / name, wide.view().region(x, 0, {64, 24}));
+      }
+  }
+
+  void add_numbered(int last) const {
+    for (int n = 1; n <= last; ++n)
+      add(n, "a/" + std::to_string(n) + ".png", "b/" + std::to_string(n) + ".png");
+  }
+
+  outcome match(const std::string& arguments, const std::string& before = "") const {
+    return vclx("stereo --disparities 32 --preset fast " + arguments, before);
+  }
+
+  long frame_in(const std::string& name) const {
+    return std::lround(vx::io::read_disparity(here / name)(40, 12));
+  }
+
+  long files_in(const char* name) const {
+    return std::distance(fs::directory_iterator(here / name), {});
+  }
+};
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(sequences, footage)
+
+BOOST_AUTO_TEST_CASE(folders_with_stray_files_on_several_devices) {
+  add_numbered(12);
+  for (const char* stray : {"a/._3.png", "a/times.txt", "b/Thumbs.db"})
+    here.with(stray, "stray");
+  fs::create_directory(here / "a/older.png");
+  const outcome result = match("a b/ -o out --format tif --picture 'new/p%03d.png' --devices all");
+  BOOST_TEST(result.status == 0);
+  BOOST_TEST(result.out + result.err == "");
+  BOOST_TEST(files_in("out") == 12);
+  for (int n = 1; n <= 12; ++n)
+    BOOST_TEST(frame_in("out/" + std::to_string(n) + ".tif") == n);
+  BOOST_TEST(fs::exists(here / "new/p012.png"));
+
+  match("a/7.png b/7.png -o single.tif");
+  BOOST_TEST((read_bytes(here / "single.tif") == read_bytes(here / "out/7.tif")));
+}
+
+BOOST_AUTO_TEST_CASE(patterns_keep_their_numbers_and_share_a_mask) {
+  add(5, "cam0_05_10.png", "cam1_05_10.png");
+  add(9, "cam0_09_10.png", "cam1_09_10.png");
+  add(3, "cam0_05_11.png", "cam1_5_10.png");
+  vx::host_image<std::uint8_t> mask({64, 24}, 255);
+  mask(50, 5) = 0;
+  vx::io::write_png(here / "mask.png", mask);
+  BOOST_TEST(match("cam0_%02d_10.png cam1_%02d_10.png -o out/%d.pfm --left-mask mask.png").status ==
+             0);
+  BOOST_TEST(files_in("out") == 2);
+  BOOST_TEST(frame_in("out/5.pfm") == 5);
+  BOOST_TEST(frame_in("out/9.pfm") == 9);
+  BOOST_TEST(std::isnan(vx::io::read_disparity(here / "out/9.pfm")(50, 5)));
+}
+
+BOOST_AUTO_TEST_CASE(unrelated_names_pair_in_natural_order) {
+  add(2, "a/frame2 é.PNG", "b/w.png");
+  add(3, "a/frame10 é.PNG", "b/x.png");
+  BOOST_TEST(match("a b -o out").status == 0);
+  BOOST_TEST(frame_in("out/frame2 é.pfm") == 2);
+  BOOST_TEST(frame_in("out/frame10 é.pfm") == 3);
+  add(4, "", "b/y.png");
+  fails("stereo a b -o out", 1, "a has 2 images and b has 3");
+}
+
+BOOST_AUTO_TEST_CASE(bad_frames_are_named_and_resume_does_only_what_is_missing) {
+  add_numbered(6);
+  here.with("b/2.png", "not an image");
+  fs::remove(here / "a/4.png");
+  fs::remove(here / "b/5.png");
+  const outcome first = match("a b -o out");
+  BOOST_TEST(first.status == 1);
+  for (const char* part : {"b/2.png: not a PNG", "b/4.png: it has no partner in a",
+                           "a/5.png: it has no partner in b", "3 of 6 frames failed"})
+    BOOST_TEST(has(first.err, part));
+  BOOST_TEST(files_in("out") == 3);
+  BOOST_TEST(frame_in("out/6.pfm") == 6);
+
+  add_numbered(6);
+  here.with("out/1.pfm", "kept");
+  BOOST_TEST(match("a b -o out --resume").status == 0);
+  BOOST_TEST(read_bytes(here / "out/1.pfm") == "kept");
+  for (int n = 2; n <= 6; ++n)
+    BOOST_TEST(frame_in("out/" + std::to_string(n) + ".pfm") == n);
+}
+
+BOOST_AUTO_TEST_CASE(progress_shows_on_a_terminal) {
+  add_numbered(3);
+  BOOST_TEST(has(match("a b -o out", R"(sh -c 'script -qec "\"$0\" $*" /dev/null')").out, "] 3/3"));
+}
+
+BOOST_AUTO_TEST_CASE(refusals) {
+  add_numbered(2);
+  fs::create_directory(here / "empty");
+  fails("stereo a b -o old.pfm", 2, "a sequence needs a folder");
+  fails("stereo a b -o b --format png", 2, "also an input");
+  fails("stereo a b -o out --picture out --confidence out", 2, "another output");
+  fails("stereo a r.png -o out", 1, "r.png: it must be a folder or a pattern");
+  fails("stereo a empty -o out", 1, "holds no images");
+  fails("stereo a/%04d.png b -o out", 1, "no file has such a name");
+  fails("stereo a b -o l.png/out", 1, "cannot be made");
+}
+
+#ifdef MPIEXEC
+BOOST_AUTO_TEST_CASE(ranks_share_the_frames_and_change_no_byte) {
+  const auto on_ranks = [](int count) {
+    return "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader "
+           "OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 " MPIEXEC " -n " +
+           std::to_string(count);
+  };
+  add_numbered(5);
+  BOOST_TEST(vclx("stereo a b -o one", on_ranks(1)).status == 0);
+  here.with("a/1.png", "not an image");
+  const outcome shared = vclx("stereo a b -o two --devices all", on_ranks(2));
+  BOOST_TEST(shared.status == 1);
+  BOOST_TEST(has(shared.err, "1 of 3 frames failed"));
+  BOOST_TEST(std::count(shared.out.begin(), shared.out.end(), '\n') == 4); // a range for each
+  for (const std::string name : {"2.pfm", "3.pfm", "4.pfm", "5.pfm"})
+    BOOST_TEST((read_bytes(here / "one" / name) == read_bytes(here / "two" / name)));
+}
+#endif
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <support/device.hpp>
+#include <support/folder.hpp>
+#include <support/images.hpp>
+
+#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/stereo.hpp>
+#include <viennacl_ext/synthetic.hpp>
+
+#include <sys/wait.h>
+
+namespace test {
+
+namespace vx = viennacl_ext;
+using vx::io::detail::read_bytes;
+
+struct outcome {
+  int status;
+  std::string out, err;
+};
+
+inline bool has(const std::string& text, const char* part) {
+  BOOST_TEST_INFO("expected \"" << part << "\" in: " << text);
+  return text.find(part) != std::string::npos;
+}
+
+/// A folder with l.png, r.png and truth.pfm.
+struct workplace {
+  workplace() {
+    vx::io::write_png(here / "l.png", frame.left);
+    vx::io::write_png(here / "r.png", frame.right);
+    vx::io::write_disparity(here / "truth.pfm", frame.truth);
+  }
+
+  outcome vclx(const std::string& arguments, const std::string& before = "") const {
+    const folder logs;
+    const int status =
+        std::system(("cd '" + (here / "").string() + "' && " + before + " '" VCLX "' " + arguments +
+                     " >'" + (logs / "out").string() + "' 2>'" + (logs / "err").string() + "'")
+                        .c_str());
+    return {WEXITSTATUS(status), read_bytes(logs / "out"), read_bytes(logs / "err")};
+  }
+
+  /// With one line that names the cause, and no file made or changed.
+  void fails(const std::string& arguments, int status, const char* cause,
+             const std::string& before = "") const {
+    here.with("old.pfm", "older");
+    const long files = here.files();
+    const outcome result = vclx(arguments, before);
+    BOOST_TEST_CONTEXT(arguments) {
+      BOOST_TEST(result.status == status);
+      BOOST_TEST(has(result.err, cause));
+      BOOST_TEST(std::count(result.err.begin(), result.err.end(), '\n') == 1);
+      BOOST_TEST(here.files() == files);
+      BOOST_TEST(read_bytes(here / "old.pfm") == "older");
+    }
+  }
+
+  vx::host_image<std::uint8_t> png(const char* name) const {
+    return std::get<vx::host_image<std::uint8_t>>(vx::io::read_grey(here / name));
+  }
+
+  folder here;
+  vx::synthetic::stereo_frame frame = vx::synthetic::street_pair({240, 90}, 32);
+};
+
+} // namespace test

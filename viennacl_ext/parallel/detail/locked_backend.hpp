@@ -1,0 +1,70 @@
+#pragma once
+/// \file
+/// Stands in for ViennaCL's registry of numbered contexts, viennacl::ocl::backend<false>: it adds a
+/// lock, and a current context for each thread.
+
+#include <viennacl_ext/core/opencl.hpp>
+
+#include <mutex>
+
+namespace viennacl::ocl {
+
+template <bool>
+class backend;
+
+/// The contexts themselves live in backend<true>, an instance of ViennaCL's own template that
+/// nothing else uses. It is not defined yet, so members name it through a template parameter.
+template <>
+class backend<false> {
+public:
+  template <bool Stock = true>
+  static ocl::context& context(long id) {
+    const std::lock_guard<std::recursive_mutex> lock(mutex());
+    return backend<Stock>::context(id);
+  }
+
+  static void switch_context(long id) { current() = {id, nullptr}; }
+
+  /// Makes a context that has no number this thread's current one.
+  static void make_current(ocl::context& own) { current().unnumbered = &own; }
+
+  template <bool Stock = true>
+  static ocl::context& current_context() {
+    return current().unnumbered != nullptr ? *current().unnumbered : context<Stock>(current().id);
+  }
+
+#define VIENNACL_EXT_LOCKED(name)                                                                  \
+  template <bool Stock = true, typename... Arguments>                                              \
+  static void name(Arguments&&... arguments) {                                                     \
+    const std::lock_guard<std::recursive_mutex> lock(mutex());                                     \
+    backend<Stock>::name(arguments...);                                                            \
+  }
+  VIENNACL_EXT_LOCKED(setup_context)
+  VIENNACL_EXT_LOCKED(add_context)
+  VIENNACL_EXT_LOCKED(set_context_device_type)
+  VIENNACL_EXT_LOCKED(set_context_device_num)
+  VIENNACL_EXT_LOCKED(set_context_platform_index)
+#undef VIENNACL_EXT_LOCKED
+
+  static command_queue& get_queue() {
+    return current_context().get_queue();
+  }
+
+private:
+  struct choice {
+    long id;
+    ocl::context* unnumbered;
+  };
+
+  static choice& current() {
+    thread_local choice chosen{0, nullptr};
+    return chosen;
+  }
+
+  static std::recursive_mutex& mutex() {
+    static std::recursive_mutex registry;
+    return registry;
+  }
+};
+
+} // namespace viennacl::ocl

@@ -1,0 +1,176 @@
+#pragma once
+
+#include <viennacl_ext/parallel/per_worker.hpp>
+#include <viennacl_ext/stereo/bm.hpp>
+#include <viennacl_ext/stereo/detail/host_input.hpp>
+#include <viennacl_ext/stereo/sgm.hpp>
+
+#include <chrono>
+#include <cmath>
+#include <numeric>
+
+namespace viennacl_ext::parallel {
+
+/// Matches one pair on all devices of a group, a band of rows on each, with the bits that one
+/// device would give. `Matcher` is stereo::sgm or stereo::bm; `memory_budget` is each worker's.
+///
+/// Calls wait for their result. One thread at a time may make them, and the group must outlive
+/// this.
+template <typename Matcher>
+class split_matcher {
+public:
+  using params = typename Matcher::params;
+
+  explicit split_matcher(device_group& group, const params& prm = {})
+      : group_(group), params_(stereo::detail::validated(prm)), engines_(group, prm) {}
+
+  const params& get_params() const { return params_; }
+
+  /// Takes effect from the next call.
+  void set_params(const params& prm) { params_ = stereo::detail::validated(prm); }
+
+  /// The workers' speeds, in any unit, by which the rows are shared. Unless they are set, they are
+  /// measured on the first pair, and again on one over four times as large.
+  const std::vector<double>& speeds() const { return speeds_; }
+
+  void set_speeds(std::vector<double> speeds) {
+    const double total = std::accumulate(speeds.begin(), speeds.end(), 0.0);
+    if (speeds.size() != group_.size() || !(total > 0 && std::isfinite(total)) ||
+        *std::min_element(speeds.begin(), speeds.end()) < 0)
+      throw argument_error(stereo::detail::concat("the group needs ", group_.size(),
+                                                  " finite speeds, none negative and not all 0"));
+    speeds_ = std::move(speeds);
+    speeds_hold_up_to_ = SIZE_MAX;
+  }
+
+  /// How many rows of the last pair each worker had. Bands are cut at multiples of 8 rows.
+  std::vector<int> rows() const {
+    std::vector<int> counts(bands_.size());
+    std::transform(bands_.begin(), bands_.end(), counts.begin(), [](strip b) { return b.rows; });
+    return counts;
+  }
+
+  /// As the calls of stereo::matcher. Inputs on a device are downloaded by the calling thread.
+  void operator()(const stereo::input& left, const stereo::input& right,
+                  const stereo::result_views& out) {
+    stereo::detail::check_views(out, left.size());
+    match(left, right, [&] { return out; });
+  }
+
+  void operator()(const stereo::input& left, const stereo::input& right, stereo::host_result& out) {
+    match(left, right, [&] { return stereo::detail::views_of(out, left.size()); });
+  }
+
+  void operator()(const stereo::input& left, const stereo::input& right,
+                  host_view<float> disparity) {
+    viennacl_ext::detail::require_same_size("the disparity image", disparity.size(),
+                                            "the left image", left.size());
+    (*this)(left, right, stereo::result_views{disparity, {}, {}, {}});
+  }
+
+private:
+  using strip = stereo::detail::strip;
+  using engine = stereo::detail::engine<typename Matcher::method>;
+
+  template <typename Views>
+  void match(const stereo::input& left, const stereo::input& right, Views views) {
+    stereo::detail::check_pair(left, right, params_.input_bits);
+    if (left.bits() == 8)
+      match_on_host<std::uint8_t>(left, right, views);
+    else
+      match_on_host<std::uint16_t>(left, right, views);
+  }
+
+  template <typename T, typename Views>
+  void match_on_host(const stereo::input& given_left, const stereo::input& given_right,
+                     Views views) {
+    const stereo::detail::host_input<T> left_pixels(given_left), right_pixels(given_right);
+    const extent size = given_left.size();
+    const stereo::input left = left_pixels.rows({0, size.height});
+    const stereo::input right = right_pixels.rows({0, size.height});
+    group_.run_on_all([&](const context&, std::size_t index) {
+      const params prm = params_of(index);
+      engines_[index].build_for(prm);
+      engines_[index].require_budget({prm, left, right, nullptr, {}}, group_.size() > 1);
+    });
+    if (size.pixels() > speeds_hold_up_to_)
+      measure_speeds(left_pixels, right_pixels);
+    share_rows(size.height);
+
+    const stereo::result_views out = views();
+    const int busy = static_cast<int>(
+        std::count_if(bands_.begin(), bands_.end(), [](strip band) { return band.rows > 0; }));
+    stereo::detail::noticeboard board(size, busy);
+    group_.run_on_all([&](const context&, std::size_t index) {
+      const params prm = params_of(index);
+      try {
+        if (bands_[index].rows == size.height)
+          engines_[index]({prm, left, right, nullptr, out});
+        else if (bands_[index].rows > 0)
+          engines_[index]({prm, left, right, nullptr, out}, bands_[index], board);
+      } catch (const stereo::detail::band_abandoned&) {
+        // The band that failed reports why.
+      } catch (...) {
+        board.abandon();
+        throw;
+      }
+    });
+  }
+
+  params params_of(std::size_t index) const {
+    params prm = params_;
+    if (prm.memory_budget == 0)
+      prm.memory_budget =
+          stereo::detail::default_budget(group_.device(index)) / group_.sharers(index);
+    return prm;
+  }
+
+  /// Each worker matches more and more of the pair's top rows, until that takes long enough for
+  /// launches and latencies not to count.
+  template <typename T>
+  void measure_speeds(const stereo::detail::host_input<T>& left,
+                      const stereo::detail::host_input<T>& right) {
+    using clock = std::chrono::steady_clock;
+    const extent size = left.pixels.size();
+    std::vector<double> measured(group_.size(), 1);
+    if (group_.size() > 1)
+      group_.run_on_all([&](const context& ctx, std::size_t index) {
+        const params prm = params_of(index);
+        std::chrono::duration<double> taken{};
+        for (int rows = 0; rows < size.height && taken.count() < 0.02;) {
+          rows = std::min(std::max(4 * rows, 32), size.height);
+          for (int run = 0; run < 2; ++run) { // the first allocates, and may compile
+            const clock::time_point start = clock::now();
+            engines_[index]({prm, left.rows({0, rows}), right.rows({0, rows}), nullptr, {}});
+            ctx.finish();
+            taken = clock::now() - start;
+          }
+          measured[index] = static_cast<double>(extent{size.width, rows}.pixels()) / taken.count();
+        }
+      });
+    speeds_ = std::move(measured);
+    speeds_hold_up_to_ = 4 * size.pixels();
+  }
+
+  void share_rows(int height) {
+    constexpr int step = stereo::detail::path_borders::row_multiple;
+    const double total = std::accumulate(speeds_.begin(), speeds_.end(), 0.0);
+    bands_.clear();
+    double so_far = 0;
+    for (double speed : speeds_) {
+      so_far += speed;
+      const int first = bands_.empty() ? 0 : bands_.back().end();
+      const int nearest = step * static_cast<int>(std::lround(so_far / total * height / step));
+      bands_.push_back({first, (so_far < total ? std::min(nearest, height) : height) - first});
+    }
+  }
+
+  device_group& group_;
+  params params_;
+  per_worker<engine> engines_;
+  std::vector<double> speeds_;
+  std::size_t speeds_hold_up_to_ = 0; ///< pixels
+  std::vector<strip> bands_;
+};
+
+} // namespace viennacl_ext::parallel
