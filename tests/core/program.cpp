@@ -72,4 +72,20 @@ BOOST_AUTO_TEST_CASE(the_profiler_counts_launches_while_it_lives) {
   BOOST_CHECK_THROW(vx::profiler{ctx}, vx::argument_error);
 }
 
+// PoCL keys its cache of loaded kernels by source and options. The abort that sharing an entry can
+// cause depends on timing, so this checks that none is shared, and that the disk cache still
+// serves.
+BOOST_AUTO_TEST_CASE(on_pocl_living_contexts_never_share_compiled_code) {
+  const auto options_in = [](const vx::context& ctx) {
+    const vx::program built(ctx, "empty", {"__kernel void empty() {}"});
+    return vx::detail::query_text(clGetProgramBuildInfo, built.viennacl().handle().get(),
+                                  ctx.device().id, CL_PROGRAM_BUILD_OPTIONS);
+  };
+  const vx::context first(test::device().device());
+  const std::string of_first = options_in(first);
+  const std::string of_second = options_in(vx::context(first.device()));
+  BOOST_TEST((of_first != of_second) == (first.device().platform == "Portable Computing Language"));
+  BOOST_TEST(options_in(vx::context(first.device())) == of_second);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -13,6 +13,7 @@
 #include <memory>
 #include <mutex>
 #include <string_view>
+#include <vector>
 
 namespace viennacl_ext::detail {
 
@@ -32,6 +33,18 @@ public:
     owned found = take_idle(device);
     return {(found ? std::move(found) : create(device)).release(),
             [this](viennacl::ocl::context* used) { retire(owned(used)); }};
+  }
+
+  /// The lowest number that no other living context has; it stays the same while this one lives.
+  std::size_t number_of(cl_context handle) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    auto found = std::find(numbered_.begin(), numbered_.end(), handle);
+    if (found == numbered_.end())
+      found = std::find(numbered_.begin(), numbered_.end(), nullptr);
+    if (found == numbered_.end())
+      found = numbered_.emplace(found);
+    *found = handle;
+    return found - numbered_.begin();
   }
 
 private:
@@ -70,15 +83,17 @@ private:
     const bool only_ours = std::all_of(programs.begin(), programs.end(), [](const auto& program) {
       return program->name().rfind(program_prefix, 0) == 0;
     });
-    if (only_ours)
-      return;
     cl_device_id device = used->current_device().id();
     const std::lock_guard<std::mutex> lock(mutex_);
-    idle_.emplace(device, std::move(used));
+    if (only_ours)
+      std::replace(numbered_.begin(), numbered_.end(), used->handle().get(), cl_context{});
+    else
+      idle_.emplace(device, std::move(used));
   }
 
   std::mutex mutex_;
   std::multimap<cl_device_id, owned> idle_;
+  std::vector<cl_context> numbered_;
 };
 
 } // namespace viennacl_ext::detail

@@ -78,8 +78,7 @@ public:
 private:
   using handle = detail::shared_handle<cl_program>;
 
-  handle compile(std::string_view name, const std::string& source,
-                 const build_options& options) const {
+  handle compile(std::string_view name, const std::string& source, build_options options) const {
     const char* text = source.c_str();
     cl_int status = CL_SUCCESS;
     cl_program raw = clCreateProgramWithSource(context_.handle(), 1, &text, nullptr, &status);
@@ -87,6 +86,11 @@ private:
     handle compiled(raw, clReleaseProgram);
 
     const device_info& device = context_.device();
+    // PoCL can abort if identical kernels run at once on grids of different sizes, as its cache of
+    // loaded code mixes up their reference counts. So no two contexts get identical ones.
+    if (device.platform == "Portable Computing Language")
+      options.define("VIENNACL_EXT_CONTEXT",
+                     detail::context_pool::instance().number_of(context_.handle()));
     status = clBuildProgram(raw, 1, &device.id, options.text().c_str(), nullptr, nullptr);
     if (status != CL_SUCCESS)
       throw build_error(
