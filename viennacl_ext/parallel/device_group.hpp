@@ -37,7 +37,8 @@ public:
 
   device_group(const device_group&) = delete;
   device_group& operator=(const device_group&) = delete;
-  ~device_group() { join(); }
+  // Joining fails only for a task that destroys its own group, which nothing could survive.
+  ~device_group() { join(); } // NOLINT(bugprone-exception-escape)
 
   std::size_t size() const { return workers_.size(); }
   const device_info& device(std::size_t index) const { return workers_[checked(index)].device; }

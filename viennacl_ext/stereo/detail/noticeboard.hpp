@@ -28,7 +28,8 @@ public:
   /// A border that is there already stays, as others may be reading it.
   void post(crossing place, host_image<cl_uchar> border) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    borders_.try_emplace(place, std::move(border));
+    if (borders_.count(place) == 0)
+      borders_[place] = std::move(border);
     changed_.notify_all();
   }
 
