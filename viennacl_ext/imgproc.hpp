@@ -3,4 +3,5 @@
 /// Filters of device images.
 
 #include <viennacl_ext/core.hpp>
+#include <viennacl_ext/imgproc/frame.hpp>
 #include <viennacl_ext/imgproc/smoother.hpp>

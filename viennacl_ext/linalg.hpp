@@ -4,6 +4,7 @@
 
 #include <viennacl_ext/core.hpp>
 #include <viennacl_ext/linalg/cg.hpp>
+#include <viennacl_ext/linalg/coupled_laplacian.hpp>
 #include <viennacl_ext/linalg/grid_laplacian.hpp>
 #include <viennacl_ext/linalg/least_squares.hpp>
 #include <viennacl_ext/linalg/matrix_product.hpp>

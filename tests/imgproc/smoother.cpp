@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_SUITE(smoother)
 
 BOOST_AUTO_TEST_CASE(disparity_and_flow_match_a_direct_solve) {
   check_against_direct_solution<float>({noisy_step(1)});
-  check_against_direct_solution<cl_float2>({noisy_step(2), noisy_step(3)});
+  check_against_direct_solution<vx::flow_vector>({noisy_step(2), noisy_step(3)});
 }
 
 BOOST_AUTO_TEST_CASE(refusals) {

@@ -33,16 +33,16 @@ BOOST_AUTO_TEST_CASE(a_whole_disparity_shifts_the_picture_exactly) {
 
 BOOST_AUTO_TEST_CASE(flow_follows_the_camera_and_the_bodies) {
   const scene still{{shape::box, {0, 0, 11}, {50, 50, 1}}};
-  BOOST_TEST(true_flow(still, eye, eye.turned(0.1))(50, 30)[0] == -100 * std::tan(0.1),
+  BOOST_TEST(true_flow(still, eye, eye.turned(0.1))(50, 30).x == -100 * std::tan(0.1),
              tt::tolerance(1e-5));
-  BOOST_TEST(true_flow(still, eye, eye.turned(0, 0.1))(50, 30)[1] == 100 * std::tan(0.1),
+  BOOST_TEST(true_flow(still, eye, eye.turned(0, 0.1))(50, 30).y == 100 * std::tan(0.1),
              tt::tolerance(1e-5));
-  BOOST_TEST(true_flow(still, eye, eye.turned(0, 0, 0.1))(60, 30)[1] == -10 * std::sin(0.1),
+  BOOST_TEST(true_flow(still, eye, eye.turned(0, 0, 0.1))(60, 30).y == -10 * std::sin(0.1),
              tt::tolerance(1e-5));
-  BOOST_TEST(true_flow(still, eye, eye.moved({0, 0, 5}))(60, 30)[0] == 10.0F);
+  BOOST_TEST(true_flow(still, eye, eye.moved({0, 0, 5}))(60, 30).x == 10.0F);
 
   const scene moving{{shape::box, {0, 0, 11}, {50, 50, 1}, 128, {0, 0.3, 0}}};
-  BOOST_TEST(true_flow(moving, eye, eye)(20, 20)[1] == 3.0F);
+  BOOST_TEST(true_flow(moving, eye, eye)(20, 20).y == 3.0F);
   BOOST_TEST(render(moving, eye, 1)(20, 23) == render(moving, eye, 0)(20, 20));
 }
 

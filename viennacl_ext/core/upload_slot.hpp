@@ -1,7 +1,8 @@
 #pragma once
 
+#include <viennacl_ext/core/borrowed_image.hpp>
 #include <viennacl_ext/core/claims.hpp>
-#include <viennacl_ext/core/host_buffer.hpp>
+#include <viennacl_ext/core/rectangle.hpp>
 
 #include <array>
 #include <memory>
@@ -34,6 +35,13 @@ public:
           "upload an image");
     next.sent = event(sent);
     return image<T>::wrap(ctx, device_.handle(), source.size());
+  }
+
+/// A view on the device of a part of `source`, which is sent there only if it is on the host.
+  template <typename T>
+  image<T> part_of(const context& ctx, const borrowed_image<T>& source, rectangle part) {
+    return source.on_device != nullptr ? source.on_device->region(part.x, part.y, part.size)
+                                       : send(ctx, source.on_host.region(part.x, part.y, part.size));
   }
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/core/viennacl_views.hpp>
 #include <viennacl_ext/linalg/cg.hpp>
 
@@ -19,7 +20,7 @@ struct smoother_params {
   int max_iterations = 2000;
 };
 
-/// Edge-aware filling and smoothing of a disparity (`float`) or flow (`cl_float2`) image f: the u
+/// Edge-aware filling and smoothing of a disparity (`float`) or flow (flow_vector) image f: the u
 /// that minimises Σ cᵢ (uᵢ - fᵢ)² + Σ wᵢⱼ (uᵢ - uⱼ)² over pixels and their four neighbours.
 ///
 /// c is (confidence + 1) / 256, or 0 where f is unknown, and w is
@@ -77,7 +78,7 @@ public:
   }
 
 private:
-  static_assert(std::is_same_v<Value, float> || std::is_same_v<Value, cl_float2>);
+  static_assert(std::is_same_v<Value, float> || std::is_same_v<Value, flow_vector>);
   static constexpr std::size_t channels = std::is_same_v<Value, float> ? 1 : 2;
 
   /// As in kernels/smoother.cl.

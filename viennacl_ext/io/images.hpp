@@ -48,13 +48,7 @@ void write_png(output_file& file, const Image& pixels) {
   using pixel = typename Image::value_type;
   static_assert(std::is_same_v<pixel, std::uint8_t> || std::is_same_v<pixel, std::uint16_t> ||
                 std::is_same_v<pixel, rgb>);
-  if (pixels.empty())
-    throw file_error(file.path(), "an empty image cannot be written");
-  try {
-    file.write(detail::png_writer().encode<pixel>(pixels));
-  } catch (const detail::format_error& fault) {
-    throw file_error(file.path(), fault.what());
-  }
+  detail::encode_file(file, pixels.size(), [&] { return detail::png_writer().encode<pixel>(pixels); });
 }
 
 template <typename Image>

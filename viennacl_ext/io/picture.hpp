@@ -2,6 +2,7 @@
 /// \file
 /// Results as colour pictures for people.
 
+#include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/core/host_image.hpp>
 
 #include <algorithm>
@@ -61,6 +62,66 @@ inline host_image<rgb> colourise(host_view<const float> values) {
   const std::size_t tail = known.size() / 200;
   const float low = ranked(tail);
   return colourise(values, low, ranked(known.size() - 1 - tail));
+}
+
+namespace detail {
+
+/// Middlebury's hues, for a share of the full turn. The stretches between the six pure colours
+/// differ in length so that the steps look even.
+inline std::array<double, 3> wheel_colour(double turn) {
+  struct stop {
+    double at;
+    std::array<double, 3> colour;
+  };
+  static constexpr std::array<stop, 7> stops{{{0, {1, 0, 0}}, {15, {1, 1, 0}}, {21, {0, 1, 0}}, {25, {0, 1, 1}},
+                                              {36, {0, 0, 1}}, {49, {1, 0, 1}}, {55, {1, 0, 0}}}};
+  const double at = turn * (stops.back().at - 1);
+  const auto* after = std::find_if(stops.begin() + 1, stops.end(), [&](const stop& s) { return s.at > at; });
+  const stop& before = after[-1];
+  std::array<double, 3> colour{};
+  for (std::size_t c = 0; c < colour.size(); ++c)
+    colour[c] = before.colour[c] + (after->colour[c] - before.colour[c]) * (at - before.at) / (after->at - before.at);
+  return colour;
+}
+
+} // namespace detail
+
+/// The usual colour wheel: the hue is the direction, red to the right and yellow downwards, and the
+/// saturation is the length, full at `longest`. Longer vectors are darker; unknown ones are black.
+inline host_image<rgb> colourise(host_view<const flow_vector> vectors, double longest) {
+  const double half_turn = std::acos(-1.0);
+  host_image<rgb> picture(vectors.size());
+  for (int y = 0; y < vectors.height(); ++y)
+    for (int x = 0; x < vectors.width(); ++x) {
+      const flow_vector each = vectors(x, y);
+      if (!each.is_known())
+        continue;
+      const double share = longest > 0 ? each.length() / longest : 0;
+      const auto hue = detail::wheel_colour((std::atan2(-double{each.y}, -double{each.x}) / half_turn + 1) / 2);
+      const auto channel = [&](std::size_t c) {
+        return static_cast<std::uint8_t>(std::lround(255 * (share <= 1 ? 1 - share * (1 - hue[c]) : 0.75 * hue[c])));
+      };
+      picture(x, y) = {channel(0), channel(1), channel(2)};
+    }
+  return picture;
+}
+
+/// The length that all but half a per cent of the known vectors keep within.
+inline double usual_longest(host_view<const flow_vector> vectors) {
+  std::vector<double> lengths;
+  for (int y = 0; y < vectors.height(); ++y)
+    for (int x = 0; x < vectors.width(); ++x)
+      if (vectors(x, y).is_known())
+        lengths.push_back(vectors(x, y).length());
+  if (lengths.empty())
+    return 0;
+  const auto rank = lengths.end() - 1 - static_cast<std::ptrdiff_t>(lengths.size() / 200);
+  std::nth_element(lengths.begin(), rank, lengths.end());
+  return *rank;
+}
+
+inline host_image<rgb> colourise(host_view<const flow_vector> vectors) {
+  return colourise(vectors, usual_longest(vectors));
 }
 
 } // namespace viennacl_ext::io

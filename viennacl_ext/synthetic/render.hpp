@@ -2,6 +2,7 @@
 /// \file
 /// A ray caster. Surfaces are matte and carry their texture with them, so the truth is exact.
 
+#include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/synthetic/scene.hpp>
 
 #include <algorithm>
@@ -118,16 +119,14 @@ inline host_image<float> true_disparity(const scene& bodies, const camera& eye, 
 
 /// How far, in x and y, each pixel of `first` at `time` has moved in `second` one unit of time
 /// later; NaN where there is nothing, or it has passed behind the camera.
-inline host_image<std::array<float, 2>> true_flow(const scene& bodies, const camera& first,
-                                                  const camera& second, double time = 0) {
-  using flow = std::array<float, 2>;
-  return detail::for_each_pixel<flow>(first.size, [&](int x, int y) {
-    const detail::hit surface = detail::cast(bodies, first, x, y, time);
+inline host_image<flow_vector> true_flow(const scene& bodies, const camera& first, const camera& second, double time = 0) {
+  return detail::for_each_pixel<flow_vector>(first.size, [&](int x, int y) {
+const detail::hit surface = detail::cast(bodies, first, x, y, time);
     if (surface.solid == nullptr)
-      return flow{NAN, NAN};
-    const vec3 seen = second.project(surface.point + (time + 1) * surface.solid->velocity);
-    return seen.z > 0 ? flow{static_cast<float>(seen.x - x), static_cast<float>(seen.y - y)}
-                      : flow{NAN, NAN};
+      return flow_vector::unknown();
+const vec3 seen = second.project(surface.point + (time + 1) * surface.solid->velocity);
+    return seen.z > 0 ? flow_vector{static_cast<float>(seen.x - x), static_cast<float>(seen.y - y)}
+                      : flow_vector::unknown();
   });
 }
 

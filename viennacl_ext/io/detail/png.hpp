@@ -26,6 +26,12 @@ public:
   ~png_reader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
   grey_image read() {
+    const extent size = read_header();
+    return depth() == 16 ? grey_image(read_grey<std::uint16_t>(size)) : read_grey<std::uint8_t>(size);
+  }
+
+  /// The first half of read().
+  extent read_header() {
     if (info_ == nullptr)
       throw std::bad_alloc();
     const std::size_t file_bytes = unread_.size();
@@ -33,11 +39,11 @@ public:
       png_set_read_fn(png_, this, supply);
       png_read_info(png_, info_);
     });
-    const int depth = png_get_bit_depth(png_, info_);
+    
     const double deflate_ratio = 1032;
     const extent size =
         claimed_size(png_get_image_width(png_, info_), png_get_image_height(png_, info_),
-                     file_bytes, deflate_ratio * 8 / (depth * png_get_channels(png_, info_)));
+                     file_bytes, deflate_ratio * 8 / (depth() * png_get_channels(png_, info_)));
     errors_.guard([&] {
       png_set_expand(png_);
       png_set_interlace_handling(png_);
@@ -45,11 +51,26 @@ public:
         png_set_swap(png_);
       png_read_update_info(png_, info_);
     });
-    return depth == 16 ? grey_image(read_as<std::uint16_t>(size)) : read_as<std::uint8_t>(size);
+    return size;
   }
 
-  /// After read().
+  /// After read_header().
+  int depth() const { return png_get_bit_depth(png_, info_); }
   bool is_colour() const { return (png_get_color_type(png_, info_) & PNG_COLOR_MASK_COLOR) != 0; }
+
+/// Each pixel's channels side by side.
+  template <typename T>
+  host_image<T> read_samples(extent size) {
+    host_image<T> samples({size.width * png_get_channels(png_, info_), size.height});
+    std::vector<png_bytep> rows(size.height);
+    for (int y = 0; y < size.height; ++y)
+      rows[y] = reinterpret_cast<png_bytep>(samples.row(y));
+    errors_.guard([&] {
+      png_read_image(png_, rows.data());
+      png_read_end(png_, nullptr);
+    });
+    return samples;
+  }
 
 private:
   static void supply(png_structp png, png_bytep into, std::size_t count) {
@@ -60,20 +81,11 @@ private:
   }
 
   template <typename T>
-  host_image<T> read_as(extent size) {
-    const int channels = png_get_channels(png_, info_);
-    host_image<T> samples({size.width * channels, size.height});
-    std::vector<png_bytep> rows(size.height);
-    for (int y = 0; y < size.height; ++y)
-      rows[y] = reinterpret_cast<png_bytep>(samples.row(y));
-    errors_.guard([&] {
-      png_read_image(png_, rows.data());
-      png_read_end(png_, nullptr);
-    });
-    return to_grey(samples.data(), size, channels, is_colour());
+  host_image<T> read_grey(extent size) {
+    return to_grey(read_samples<T>(size).data(), size, png_get_channels(png_, info_), is_colour());
   }
 
-  std::string_view unread_;
+std::string_view unread_;
   c_errors errors_;
   png_structp png_;
   png_infop info_;
@@ -91,15 +103,14 @@ public:
   png_writer& operator=(const png_writer&) = delete;
   ~png_writer() { png_destroy_write_struct(&png_, &info_); }
 
-  /// A pixel of one or two bytes is grey, and one of three is colour.
+  /// A pixel of one or two bytes is grey, and one of three or six is colour.
   template <typename T>
   std::string encode(host_view<const T> pixels) {
     if (info_ == nullptr)
       throw std::bad_alloc();
     errors_.guard([&] {
       png_set_write_fn(png_, this, collect, [](png_structp) {});
-      png_set_IHDR(png_, info_, pixels.width(), pixels.height(), sizeof(T) == 2 ? 16 : 8,
-                   sizeof(T) == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+      png_set_IHDR(png_, info_, pixels.width(), pixels.height(), sizeof(T) % 2 == 0 ? 16 : 8, sizeof(T) % 3 == 0 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
                    PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
       png_set_compression_level(png_, 2); // higher levels take far longer than the matching
       png_write_info(png_, info_);

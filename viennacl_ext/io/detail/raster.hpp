@@ -75,7 +75,9 @@ private:
   std::array<char, 256> message_{};
 };
 
-enum class file_format { png, jpeg, tiff, pnm, pfm, unknown };
+enum class file_format { png, jpeg, tiff, pnm, pfm, flo, unknown };
+
+inline constexpr std::string_view flo_magic = "PIEH";
 
 inline file_format format_of(std::string_view start) {
   const auto begins = [&](std::string_view magic) {
@@ -89,6 +91,8 @@ inline file_format format_of(std::string_view start) {
     return file_format::tiff;
   if (begins("Pf") || begins("PF"))
     return file_format::pfm;
+ if (begins(flo_magic))
+ return file_format::flo;
   if (start.size() >= 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6')
     return file_format::pnm;
   return file_format::unknown;
@@ -104,6 +108,18 @@ auto decode_file(const std::filesystem::path& path, Decode decode) {
     return decode(format_of(start));
   } catch (const format_error& fault) {
     throw file_error(path, fault.what());
+  }
+}
+
+/// Writes what `encode` makes of an image of `size`, and names the file in what it throws.
+template <typename Encode>
+void encode_file(output_file& file, extent size, Encode encode) {
+  if (size.empty())
+    throw file_error(file.path(), "an empty image cannot be written");
+  try {
+    file.write(encode());
+  } catch (const format_error& fault) {
+    throw file_error(file.path(), fault.what());
   }
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <viennacl_ext/core/host_image.hpp>
+
+namespace viennacl_ext {
+
+/// A part of an image, whose top left pixel is (x, y).
+struct rectangle {
+  int x = 0;
+  int y = 0;
+  extent size;
+};
+
+} // namespace viennacl_ext

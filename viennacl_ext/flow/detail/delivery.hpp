@@ -1,0 +1,60 @@
+#pragma once
+
+#include <viennacl_ext/flow/detail/coverage.hpp>
+#include <viennacl_ext/flow/detail/field.hpp>
+#include <viennacl_ext/flow/result.hpp>
+
+namespace viennacl_ext::flow::detail {
+
+/// Views of the outputs of one direction. Those that nobody asked for are empty.
+struct outputs {
+  image<flow_vector> vectors;
+  image<std::uint8_t> costs, occlusion;
+
+  outputs part(rectangle cells) const {
+    const auto part_of = [&](const auto& whole) {
+      return whole.empty() ? std::decay_t<decltype(whole)>() : whole.region(cells.x, cells.y, cells.size);
+    };
+    return {part_of(vectors), part_of(costs), part_of(occlusion)};
+  }
+};
+
+/// Writes a field out on the caller's grid, with its costs and occlusions.
+class delivery {
+public:
+  explicit delivery(const mapping& map)
+      : map_(map), program_(map.ctx(), "flow_deliver",
+                            {span_source, lattice_source,
+#include <viennacl_ext/flow/kernels/deliver.cl>
+                            },
+                            map.span_options()
+                                .define("COST_PER_OCTAVE", cost_per_octave)
+                                .define("COST_UNIT", concat(cost_unit, 'f'))) {
+  }
+
+  /// The field covers `crop` of the frames; no regions means all of them.
+  void operator()(const matching& found, const field& flows, const cost_rules& rules, int grid,
+                  rectangle crop, const std::vector<rectangle>& regions, const outputs& whole) const {
+    const outputs out = whole.part(cells_under(crop, grid));
+    const auto write = [&](rectangle pixels) {
+      const rectangle cells = cells_under({pixels.x - crop.x, pixels.y - crop.y, pixels.size}, grid);
+      deliver_(map_.pixels(cells.size), found.finest.shape, found.finest.nodes, found.direction,
+               flows.shape, flows.flows, grid, cells, rules, out.vectors, out.costs, out.occlusion);
+    };
+    if (regions.empty()) {
+      write(crop);
+      return;
+    }
+    blank_(map_.pixels(whole.vectors.size()), whole.vectors.width(), whole.vectors.height(),
+           whole.vectors, whole.costs, whole.occlusion);
+    std::for_each(regions.begin(), regions.end(), write);
+  }
+
+private:
+  mapping map_;
+  program program_;
+  kernel deliver_ = program_["deliver"];
+  kernel blank_ = program_["blank"];
+};
+
+} // namespace viennacl_ext::flow::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <viennacl_ext/flow/detail/lattice.hpp>
+#include <viennacl_ext/flow/detail/rules.hpp>
+
+namespace viennacl_ext::flow::detail {
+
+/// A flow for each pixel of one level, in that level's pixels.
+struct field {
+  lattice shape;
+  buffer flows;
+
+  void reshape(const context& ctx, const lattice& wanted) {
+    shape = wanted;
+    flows.reserve(ctx, shape.size().pixels() * sizeof(flow_vector));
+  }
+};
+
+/// The finished nodes of one direction, and the frames that they match.
+struct matching {
+  frame_pair frames;
+  const node_set& finest;
+  cl_int direction;
+};
+
+/// Makes fields out of nodes and out of other fields, keeping the edges of the motion sharp.
+class resampler {
+public:
+  explicit resampler(const mapping& map)
+      : map_(map), program_(map.ctx(), "flow_resample",
+                            {span_source, lattice_source, frames_source,
+#include <viennacl_ext/flow/kernels/resample.cl>
+                            },
+                            map.span_options()) {
+  }
+
+  void from_nodes(const matching& found, const blend_rules& rules, int level, field& out) const {
+    out.reshape(map_.ctx(), found.frames.lattice_at(level));
+    from_nodes_(map_.pixels(out.shape.size()), found.finest.shape, found.finest.nodes,
+                found.direction, out.shape, found.frames.pixels(), found.frames.tones(), rules, out.flows);
+  }
+
+  void from_field(const matching& found, const blend_rules& rules, const field& source, int spacing,
+                  int level, field& out) const {
+    out.reshape(map_.ctx(), found.frames.lattice_at(level));
+    from_field_(map_.pixels(out.shape.size()), found.finest.shape, found.finest.nodes,
+                found.direction, source.shape, source.flows, spacing, out.shape,
+                found.frames.pixels(), found.frames.tones(), rules, out.flows);
+  }
+
+private:
+  mapping map_;
+  program program_;
+  kernel from_nodes_ = program_["resample_nodes"];
+  kernel from_field_ = program_["resample_field"];
+};
+
+} // namespace viennacl_ext::flow::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <viennacl_ext/flow/detail/lattice.hpp>
+#include <viennacl_ext/flow/detail/recipe.hpp>
+
+namespace viennacl_ext::flow::detail {
+
+/// Gives each node its trust, flow and slope, from the matches of both directions.
+class node_filler {
+public:
+  explicit node_filler(const mapping& map)
+      : map_(map), program_(map.ctx(), "flow_fill",
+                            {span_source, lattice_source,
+#include <viennacl_ext/flow/kernels/fill.cl>
+                            },
+                            map.span_options().define("ITEMS", items())) {
+  }
+
+  void operator()(const stage& work, const fill_rules& rules, const node_set& own) {
+    const lattice& shape = own.shape;
+    for (buffer* moments : {&by_rows_, &by_columns_})
+      moments->reserve(map_.ctx(), shape.nodes() * sizeof(cl_float16));
+    const buffer& checked = by_columns_; // free until the first spreading
+    check_(map_.pixels(shape.both_ways()), shape, rules, own.nodes, checked);
+    seed_(map_.pixels(shape.both_ways()), shape, rules, checked, own.nodes, by_rows_);
+    for (int fit = 1; fit <= work.fits; ++fit)
+      for (int round = 1; round <= work.rounds; ++round) {
+        spread_(lines(shape.rows), shape, rules, shape.rows, shape.columns, by_rows_, by_columns_,
+                buffer(), cl_int{0});
+        spread_(lines(shape.columns), shape, rules, shape.columns, shape.rows, by_columns_, by_rows_,
+                round == work.rounds ? own.nodes : buffer(), cl_int{fit == work.fits});
+      }
+  }
+
+private:
+  int items() const { return map_.for_cpu() ? 1 : 64; }
+  launch_shape lines(int count) const { return {{items(), count, 2}, items()}; }
+
+  mapping map_;
+  program program_;
+  kernel check_ = program_["check_both_ways"];
+  kernel seed_ = program_["seed_moments"];
+  kernel spread_ = program_["spread_moments"];
+  buffer by_rows_, by_columns_;
+};
+
+} // namespace viennacl_ext::flow::detail

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <viennacl_ext/flow/detail/lattice.hpp>
+#include <viennacl_ext/flow/detail/proposals.hpp>
+#include <viennacl_ext/flow/detail/recipe.hpp>
+
+namespace viennacl_ext::flow::detail {
+
+/// Vectors in full-size pixels, one for each square of `grid` of them. May be empty.
+struct hint_field {
+  const image<flow_vector>& vectors;
+  int grid;
+};
+
+/// Finds each node's match, in both directions.
+class node_matcher {
+public:
+  explicit node_matcher(const mapping& map)
+      : map_(map), program_(map.ctx(), "flow_match",
+                            {span_source, lattice_source,
+#include <viennacl_ext/flow/kernels/census.cl>
+                             ,
+#include <viennacl_ext/flow/kernels/lanes.cl>
+                             ,
+#include <viennacl_ext/flow/kernels/costs.cl>
+                             ,
+#include <viennacl_ext/flow/kernels/search.cl>
+                             ,
+#include <viennacl_ext/flow/kernels/paths.cl>
+                             ,
+#include <viennacl_ext/flow/kernels/propose.cl>
+                             ,
+#include <viennacl_ext/flow/kernels/choose.cl>
+                            },
+                            map.span_options().define("TEAMS", teams).define("FINDS", finds_per_node)),
+        proposals_(map.ctx(), {proposal_lists[0].data(), {lanes, proposal_lists.size()}}) {
+  }
+
+  /// For pyramids of a new shape.
+  void lay_out(const pyramid_pair& pyramids) {
+    codes_.ensure(map_.ctx(), pyramids.pixels().size());
+    viennacl_ext::detail::fill_memory(map_.ctx(), codes_.handle(), 0,
+                                      codes_.size().pixels() * sizeof(cl_uint), 0);
+  }
+
+  /// Gives codes to a slot's levels from `finest` up.
+  void describe(const pyramid_pair& pyramids, int slot, int finest) const {
+    const rectangle rows = pyramids.rows_of(slot, finest);
+    describe_(map_.spans(rows.size), pyramids.pixels().region(0, rows.y, rows.size),
+              rows.size.width, rows.size.height, codes_.region(0, rows.y, rows.size));
+  }
+
+  /// `coarser` may be empty. The reach is in full-size pixels.
+  void operator()(const frame_pair& frames, const stage& work, const match_rules& rules, extent reach,
+                  const node_set& coarser, hint_field hinted, hint_field remembered, node_set& own) {
+    own.reshape(map_.ctx(), frames.lattice_at(work.level, work.stride));
+    inherit(frames, rules, coarser, own);
+    if (work.wide)
+      search(own.shape, grid_extent(reach, 1 << work.level));
+    for (int done = 0; done < work.passes; ++done) {
+      propose(done > 0 ? pass::later : work.wide ? pass::after_search : pass::first, rules, hinted,
+              remembered, own);
+      sweep(own.shape, rules);
+      choose_(map_.pixels(own.shape.both_ways()), own.shape, frames.pixels(), lists_, sums_, rules,
+              own.nodes, own.claims);
+    }
+  }
+
+private:
+  friend struct test_access;
+
+  static constexpr int teams = 2;
+  static constexpr int paths = 4;
+
+  struct hint_grid {
+    cl_int columns, rows, shift;
+
+    explicit hint_grid(hint_field field)
+        : columns(field.vectors.width()), rows(field.vectors.height()), shift(log2_of(field.grid)) {}
+  };
+
+  launch_shape lane_teams(std::size_t count, int layers = 1) const {
+    return map_.for_cpu() ? launch_shape{{1, count, layers}, 1}
+                          : launch_shape{{lanes, count, layers}, {lanes, teams}};
+  }
+
+  void inherit(const frame_pair& frames, const match_rules& rules, const node_set& coarser,
+               const node_set& own) {
+    edges_.reserve(map_.ctx(), 2 * own.shape.nodes() * sizeof(cl_short4));
+    inherit_(map_.pixels(own.shape.both_ways()), own.shape, frames.pixels(), coarser.shape,
+             coarser.nodes, coarser.claims, rules, own.nodes, own.claims, edges_);
+  }
+
+  void search(const lattice& shape, extent reach) {
+    finds_.reserve(map_.ctx(), shape.nodes() * finds_per_node * sizeof(cl_short2));
+    search_(lane_teams(shape.nodes()), shape, codes_.handle(), reach.width, reach.height, finds_);
+  }
+
+  void propose(pass kind, const match_rules& rules, hint_field hinted, hint_field remembered,
+               const node_set& own) {
+    lists_.reserve(map_.ctx(), own.shape.nodes() * 3 * lanes * sizeof(cl_short));
+    propose_(map_.pixels({own.shape.columns * lanes, 2 * own.shape.rows}), own.shape,
+             codes_.handle(), proposals_.handle(), static_cast<cl_int>(kind), own.nodes, finds_, own.claims,
+             hinted.vectors, hint_grid(hinted), remembered.vectors, hint_grid(remembered),
+             rules.outside_cost, lists_);
+  }
+
+  void sweep(const lattice& shape, const match_rules& rules) {
+    sums_.reserve(map_.ctx(), shape.nodes() * paths * lanes * sizeof(cl_ushort));
+    sweep_(lane_teams(2 * std::size_t{1} * std::max(shape.columns, shape.rows), paths), shape, lists_, edges_,
+           rules.step_weight, sums_);
+  }
+
+  mapping map_;
+  program program_;
+  kernel describe_ = program_["describe_flow"];
+  kernel inherit_ = program_["inherit"];
+  kernel search_ = program_["search_widely"];
+  kernel propose_ = program_["propose"];
+  kernel sweep_ = program_["sweep_candidates"];
+  kernel choose_ = program_["choose"];
+  image<proposal> proposals_;
+  image<cl_uint> codes_;
+  buffer edges_, finds_, lists_, sums_;
+};
+
+} // namespace viennacl_ext::flow::detail

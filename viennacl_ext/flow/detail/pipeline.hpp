@@ -1,0 +1,199 @@
+#pragma once
+
+#include <viennacl_ext/flow/detail/delivery.hpp>
+#include <viennacl_ext/flow/detail/history.hpp>
+#include <viennacl_ext/flow/detail/node_filler.hpp>
+#include <viennacl_ext/flow/detail/refiner.hpp>
+#include <viennacl_ext/flow/hints.hpp>
+
+#include <optional>
+
+namespace viennacl_ext::flow::detail {
+
+/// How a pair stands to the one before.
+enum class succession {
+  unrelated,
+  similar, ///< a later pair of the same scene
+  chained  ///< starts with the other's second frame
+};
+
+/// The steps of the flow in their order, and the frames and nodes that a sequence keeps.
+class pipeline {
+public:
+  pipeline(const context& ctx, const params& prm, recipe how)
+      : params_(checked(prm)), recipe_(std::move(how)), map_(ctx, prm.variant) {
+    if (!recipe_.refinements.empty())
+      refine_.emplace(map_);
+  }
+
+  const params& get_params() const { return params_; }
+  const mapping& map() const { return map_; }
+  const std::optional<refiner>& refinement_step() const { return refine_; }
+  bool holds_frame() const { return held_ != progress::nothing; }
+
+  void forget() { held_ = progress::nothing; }
+
+  void set_regions(std::vector<rectangle> regions) {
+    for (const rectangle& each : regions) {
+      viennacl_ext::detail::require_inside(each.x, each.y, each.size, {max_frame_side, max_frame_side});
+      if (each.size.empty())
+        throw argument_error(concat("a region of ", each.size, " holds no pixel"));
+    }
+    regions_ = std::move(regions);
+    frame_size_ = {};
+    forget();
+  }
+
+  /// Takes the first frame of a sequence.
+  void start(const imgproc::frame& first) {
+    prepare(first);
+    forget();
+    take(first);
+    held_ = progress::frame;
+  }
+
+  /// Without `first`, the frame held is the first.
+  void operator()(const imgproc::frame* first, const imgproc::frame& second, succession kind,
+                  const hints& guesses, result& out) {
+    check(first, second, guesses);
+    const std::array<outputs, 2> views = views_of(out, grid_extent(second.size(), params_.grid));
+    prepare(second);
+    const bool remembers = params_.temporal_hints && kind != succession::unrelated && held_ == progress::pair;
+    const hint_field remembered =
+        remembers ? history_.hints_from(nodes_.back(), kind == succession::chained ? 1 : 0)
+                  : hint_field{no_vectors_, 1};
+    forget();
+    if (first != nullptr)
+      take(*first);
+    take(second);
+
+    const frame_pair frames{pyramids_, 1 - newest_slot_};
+    match(frames, {on_device(guesses), guesses.grid_}, remembered);
+    for (cl_int direction = 0; direction < (params_.backward ? 2 : 1); ++direction) {
+      const matching found{frames, nodes_.back(), direction};
+      make_field(found);
+      deliver_(found, field_, recipe_.costs, params_.grid, crop_, regions_, views[direction]);
+    }
+    held_ = progress::pair;
+  }
+
+  bool at_scene_cut() const { return held_ == progress::pair && history_.is_cut(nodes_.back()); }
+
+private:
+  friend struct test_access;
+
+  enum class progress { nothing, frame, pair };
+
+  static int bits_of(const imgproc::frame& given) {
+    return imgproc::detail::frame_access::pixels(given).index() == 0 ? 8 : 16;
+  }
+
+  void check(const imgproc::frame* first, const imgproc::frame& second, const hints& guesses) const {
+    const char* earlier = first != nullptr ? "the first frame" : "the frame before";
+    require_same_size(earlier, first != nullptr ? first->size() : frame_size_, "the next", second.size());
+    check_frame_size(second.size());
+    const int bits = first != nullptr ? bits_of(*first) : bits_;
+    if (bits != bits_of(second))
+      throw argument_error(concat(earlier, " has ", bits, " bits but the next has ", bits_of(second),
+                                  "; they must have the same depth"));
+    if (!guesses.given_)
+      return;
+    check_hint_grid(guesses.grid_, params_.grid);
+    require_same_size("the image of hints", guesses.vectors_.size(),
+                      concat("the frames' grid of ", guesses.grid_),
+                      grid_extent(second.size(), guesses.grid_));
+  }
+
+  std::array<outputs, 2> views_of(result& out, extent cells) const {
+    const auto view = [&](auto& whole, bool wanted) {
+      if (!wanted)
+        return std::decay_t<decltype(whole)>();
+      whole.ensure(map_.ctx(), cells);
+      return whole.region(0, 0, cells);
+    };
+    return {{{view(out.forward, true), view(out.cost, params_.cost),
+              view(out.occlusion, params_.occlusion)},
+             {view(out.backward, params_.backward),
+              view(out.backward_cost, params_.backward && params_.cost), {}}}};
+  }
+
+  void prepare(const imgproc::frame& like) {
+    if (like.size() == frame_size_ && !frame_size_.empty())
+      return;
+    check_frame_size(like.size());
+    plan planned = plan_for(recipe_, like.size(), params_.reach);
+    crop_ = crop_for(regions_, like.size(), planned.reach);
+    forget();
+    frame_size_ = {};
+    plan_ = std::move(planned);
+    pyramids_.lay_out(crop_.size, plan_.stages.front().level);
+    match_.lay_out(pyramids_);
+    nodes_.resize(plan_.stages.size());
+    frame_size_ = like.size();
+  }
+
+  void take(const imgproc::frame& given) {
+    newest_slot_ = 1 - newest_slot_;
+    bits_ = bits_of(given);
+    pyramids_.build(newest_slot_, given, crop_.x, crop_.y);
+    match_.describe(pyramids_, newest_slot_, plan_.stages.back().level);
+  }
+
+  image<flow_vector> on_device(const hints& guesses) {
+    return guesses.given_ ? hint_upload_.part_of(map_.ctx(), guesses.vectors_, cells_under(crop_, guesses.grid_))
+                          : image<flow_vector>();
+  }
+
+  void match(const frame_pair& frames, hint_field hinted, hint_field remembered) {
+    const node_set none;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      match_(frames, plan_.stages[i], recipe_.matching, plan_.reach, i > 0 ? nodes_[i - 1] : none,
+             hinted, remembered, nodes_[i]);
+      fill_(plan_.stages[i], recipe_.filling, nodes_[i]);
+    }
+  }
+
+  void make_field(const matching& found) {
+    resample_.from_nodes(found, recipe_.from_nodes,
+                         refine_ ? recipe_.refinements.front().level : log2_of(params_.grid), field_);
+    if (!refine_)
+      return;
+    const auto filter = [&](const blend_rules& rules, int spacing, int level) {
+      resample_.from_field(found, rules, field_, spacing, level, spare_field_);
+      std::swap(field_, spare_field_);
+    };
+    for (const refinement& work : recipe_.refinements) {
+      if (work.level != field_.shape.level)
+        filter(recipe_.from_coarser, 1, work.level);
+      for (int warp = 0; warp < work.warps; ++warp) {
+        (*refine_)(found, recipe_, work, field_);
+        filter(recipe_.from_field, work.spacing, work.level);
+      }
+    }
+  }
+
+  params params_;
+  recipe recipe_;
+  mapping map_;
+  pyramid_pair pyramids_{map_};
+  node_matcher match_{map_};
+  node_filler fill_{map_};
+  resampler resample_{map_};
+  std::optional<refiner> refine_;
+  delivery deliver_{map_};
+  history history_{map_};
+
+  std::vector<rectangle> regions_;
+  extent frame_size_;
+  int bits_ = 0;
+  plan plan_;
+  rectangle crop_;
+  progress held_ = progress::nothing;
+  int newest_slot_ = 0;
+  std::vector<node_set> nodes_;
+  field field_, spare_field_;
+  viennacl_ext::detail::upload_slot hint_upload_;
+  image<flow_vector> no_vectors_;
+};
+
+} // namespace viennacl_ext::flow::detail

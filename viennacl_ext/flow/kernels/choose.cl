@@ -1,0 +1,116 @@
+R"CL(
+// Picks each node's candidate, and refines it by a least-squares step on the brightness. An item
+// takes a node.
+
+#if SPAN == 1
+
+INLINE float8 eight_pixels(__global const ushort* first) {
+  return (float8)(first[0], first[1], first[2], first[3], first[4], first[5], first[6], first[7]);
+}
+
+INLINE int16 sixteen_sums(__global const ushort* first) {
+  return convert_int16(*(__global const ushort16*)first);
+}
+
+#else
+
+typedef struct __attribute__((packed, may_alias)) {
+  ushort8 pixels;
+} pixel_run;
+
+INLINE float8 eight_pixels(__global const ushort* first) {
+  return CONVERTED(float8, CONVERTED(int8, ((__global const pixel_run*)first)->pixels));
+}
+
+#define sixteen_sums(first) LOAD_LANES(ushort, first)
+
+#endif
+
+INLINE float sum_of_eight(float8 values) {
+  const float4 half_sums = values.lo + values.hi;
+  return (half_sums.x + half_sums.z) + (half_sums.y + half_sums.w);
+}
+
+// The first of those with the least sum over the four paths.
+INLINE int best_lane(__global const ushort* sums, ulong path_size) {
+  const int16 keys = (sixteen_sums(sums) + sixteen_sums(sums + path_size) +
+                      sixteen_sums(sums + 2 * path_size) + sixteen_sums(sums + 3 * path_size)) *
+                         LANES +
+                     (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const int8 eight = LESSER(keys.lo, keys.hi);
+  const int4 four = LESSER(eight.lo, eight.hi);
+  const int2 two = LESSER(four.lo, four.hi);
+  return LESSER(two.x, two.y) % LANES;
+}
+
+// Of the gradients (x, y) and the difference t of two windows, each less its mean.
+typedef struct {
+  float xx, xy, yy, xt, yt;
+} covariances;
+
+#define FIT_ROWS 6
+
+INLINE covariances compare_windows(__global const ushort* own, __global const ushort* other,
+                                   int pitch) {
+  const float8 across = (float8)(0.25f, 0.75f, 1, 1, 1, 1, 0.75f, 0.25f);
+  float8 x = 0, y = 0, t = 0, xx = 0, xy = 0, yy = 0, xt = 0, yt = 0;
+  float8 above = eight_pixels(own - pitch) + eight_pixels(other - pitch);
+#pragma unroll
+  for (int row = 0; row < FIT_ROWS; ++row, own += pitch, other += pitch) {
+    const float8 dx = eight_pixels(own + 1) + eight_pixels(other + 1) - eight_pixels(own - 1) -
+                      eight_pixels(other - 1);
+    const float8 dy = eight_pixels(own + pitch) + eight_pixels(other + pitch) - above;
+    const float8 dt = eight_pixels(other) - eight_pixels(own);
+    above = eight_pixels(other) + eight_pixels(own);
+    x += dx, y += dy, t += dt;
+    xx += dx * dx, xy += dx * dy, yy += dy * dy, xt += dx * dt, yt += dy * dt;
+  }
+#define MEAN(values) (sum_of_eight(across * (values)) * (1.0f / (6 * FIT_ROWS)))
+  const float gradient_unit = GREY_STEP / 4;
+  const float mean_x = MEAN(x), mean_y = MEAN(y), mean_t = MEAN(t);
+  const covariances found = {(MEAN(xx) - mean_x * mean_x) * gradient_unit * gradient_unit,
+                             (MEAN(xy) - mean_x * mean_y) * gradient_unit * gradient_unit,
+                             (MEAN(yy) - mean_y * mean_y) * gradient_unit * gradient_unit,
+                             (MEAN(xt) - mean_x * mean_t) * gradient_unit * GREY_STEP,
+                             (MEAN(yt) - mean_y * mean_t) * gradient_unit * GREY_STEP};
+  return found;
+}
+
+// Also claims the node of the other direction that the match lands on.
+__kernel void choose(lattice l, __global const ushort* pixels, __global const candidates* lists,
+                     __global const ushort* sums, match_rules rules, __global node* restrict nodes,
+                     __global uint* claims) {
+  FOR_MY_PIXELS (l.columns, 2 * l.rows) {
+    const int direction = DIRECTION(l, y), row = NODE_ROW(l, y), index = y * l.columns + x;
+    const int lane = best_lane(sums + (ulong)index * LANES, (ulong)2 * l.rows * l.columns * LANES);
+    const int2 move = (int2)(lists[index].x[lane], lists[index].y[lane]);
+    float2 match = (float2)(move.x, move.y);
+    float textured = 0;
+
+    const float2 target = node_centre(l, x, row) + match;
+    if (lies_inside(l, target, 0)) {
+      const int2 at = node_at(l, target);
+      atomic_min(claims + node_index(l, 1 - direction, at.x, at.y),
+                 claim_of(lists[index].cost[lane] / 4, -move));
+
+      const int2 corner = window_corner(l, x, row) + 2 - (int2)(4, FIT_ROWS / 2);
+      const int offset = corner.y * l.pitch + corner.x;
+      const covariances c = compare_windows(
+          pixels + own_origin(l, direction) + offset,
+          pixels + own_origin(l, 1 - direction) + offset + move.y * l.pitch + move.x, l.pitch);
+      const float trace = c.xx + c.yy;
+      const float ridge = rules.step_ridge * trace + 0.01f;
+      const float xx = c.xx + ridge, yy = c.yy + ridge;
+      const float2 step =
+          (float2)(c.xy * c.yt - yy * c.xt, c.xy * c.xt - xx * c.yt) / (xx * yy - c.xy * c.xy);
+      match += (float2)(clamped_float(step.x, -rules.longest_step, rules.longest_step), clamped_float(step.y, -rules.longest_step, rules.longest_step));
+      // About the variance of the gradient in its weakest direction.
+      const float weakest = (c.xx * c.yy - c.xy * c.xy) / (trace + 1e-6f);
+      const float ratio = GREATER(weakest, 0) / (GREATER(weakest, 0) + rules.texture_ratio * trace + rules.texture_floor);
+      textured = ratio * ratio;
+    }
+    nodes[index].match = match;
+    nodes[index].trust = textured;
+  }
+}
+)CL"

@@ -1,0 +1,102 @@
+R"CL(
+// Writes the results.
+
+// An estimate of a vector's error, in pixels, is a sum of these times what each names.
+typedef struct {
+  float base;
+  float length;        // of the vector
+  float gap;           // to the way back from the nearest node of the other frame
+  float least_gap;     // the same for the best of the four nodes around
+  float scatter;       // of the matches that the node's flow was fitted to
+  float extrapolation; // the distance to their middle, in nodes
+  float distrust;      // of the node's own match
+  float roughness;     // the greatest difference to the flows of the nodes around
+  float outside;       // the length of a vector that leaves the frame
+  float occlusion_gap, occlusion_share; // not terms: the least gap of an occluded pixel, and more by its length
+} cost_rules;
+
+typedef struct {
+  int left, top, columns, rows;
+} cell_range;
+
+INLINE float2 flow_at(lattice l, __global const node* nodes, int direction, int column, int row,
+                      float2 point) {
+  column = clamped(column, 0, l.columns - 1), row = clamped(row, 0, l.rows - 1);
+  __global const node* own = nodes + node_index(l, direction, column, row);
+  return own->flow + change_over(own->slope, point - node_centre(l, column, row));
+}
+
+// The middle of a cell of several pixels lies between four. They are averaged unless an edge of the
+// motion parts them.
+INLINE float2 cell_flow(lattice field, __global const float2* flows, int pixels, int column, int row) {
+  if (pixels == 1)
+    return flows[row * field.width + column];
+  const int x = LESSER(column * pixels + pixels / 2, field.width - 1);
+  const int y = LESSER(row * pixels + pixels / 2, field.height - 1);
+  const float2 own = flows[y * field.width + x];
+  float2 sum = own;
+  for (int i = 1; i < 4; ++i) {
+    const float2 other = flows[GREATER(y - i / 2, 0) * field.width + GREATER(x - i % 2, 0)];
+    sum += squared(other - own) < 1 ? other : own;
+  }
+  return sum / 4;
+}
+
+// An item takes a cell of `range`, which counts from the frames' corner as the outputs do.
+__kernel void deliver(lattice l, __global const node* nodes, int direction, lattice field,
+                      __global const float2* flows, int grid, cell_range range, cost_rules rules,
+                      OUTPUT_IMAGE(float2, vectors), OUTPUT_IMAGE(uchar, costs),
+                      OUTPUT_IMAGE(uchar, occlusion)) {
+  const float pixel = 1 << l.level;
+  FOR_MY_PIXELS (range.columns, range.rows) {
+    const int column = range.left + x, row = range.top + y;
+    const float2 vector =
+        cell_flow(field, flows, grid >> field.level, column, row) * (float)(1 << field.level);
+    ROW(vectors, row)[column] = vector;
+    if (!costs && !occlusion)
+      continue;
+
+    const float2 point = rescaled((float2)(column, row), grid / pixel);
+    const float2 flow = vector / pixel, target = point + flow;
+    const int2 here = node_at(l, point), there = node_at(l, target);
+    const int2 corner = node_at(l, target - 0.5f * l.stride);
+    float least_gap = INFINITY, roughness = 0;
+    for (int i = 0; i < 4; ++i) {
+      const float2 back = flow_at(l, nodes, 1 - direction, corner.x + i % 2, corner.y + i / 2, target);
+      const float2 beside = flow_at(l, nodes, direction, here.x + i % 2 * 2 - 1, here.y + i / 2 * 2 - 1, point);
+      least_gap = LESSER(least_gap, squared(flow + back));
+      roughness = GREATER(roughness, squared(flow - beside));
+    }
+    least_gap = pixel * native_sqrt(least_gap);
+    const float length = magnitude(vector);
+    const bool leaves = !lies_inside(l, target, -0.5f);
+    if (occlusion)
+      ROW(occlusion, row)[column] =
+          leaves || least_gap > rules.occlusion_gap * pixel + rules.occlusion_share * length ? 255 : 0;
+    if (!costs)
+      continue;
+
+    __global const node* own = nodes + node_index(l, direction, here.x, here.y);
+    const float gap = magnitude(flow + flow_at(l, nodes, 1 - direction, there.x, there.y, target));
+    const float error = rules.base + (rules.length + (leaves ? rules.outside : 0)) * length +
+                        rules.least_gap * least_gap +
+                        pixel * (rules.gap * gap + rules.scatter * own->scatter +
+                                 rules.extrapolation * own->extrapolation +
+                                 rules.distrust * (1 - own->trust) +
+                                 rules.roughness * native_sqrt(roughness));
+    ROW(costs, row)[column] = LESSER(rounded(COST_PER_OCTAVE * native_log2(1 + error / COST_UNIT)), 255);
+  }
+}
+
+// For cells outside all regions.
+__kernel void blank(int columns, int rows, OUTPUT_IMAGE(float2, vectors), OUTPUT_IMAGE(uchar, costs),
+                    OUTPUT_IMAGE(uchar, occlusion)) {
+  FOR_MY_PIXELS (columns, rows) {
+    ROW(vectors, y)[x] = NAN;
+    if (costs)
+      ROW(costs, y)[x] = 255;
+    if (occlusion)
+      ROW(occlusion, y)[x] = 0;
+  }
+}
+)CL"

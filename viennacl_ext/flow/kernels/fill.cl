@@ -1,0 +1,211 @@
+R"CL(
+// Checks the matches, and replaces each by an affine fit to the trusted ones around it, which
+// count for less the more edges lie between.
+
+typedef struct {
+  float tolerance;       // between a match and the way back
+  float tolerance_share; // more, of the match's length
+  float border;          // that a match must keep from the frame's edge
+  float agreement;       // between neighbours that support each other
+  float least_support;   // the share of the 5x5 nodes that must
+  float decay;           // of a weight's logarithm, from node to node
+  float edge_decay;      // more, for each step of brightness
+  float most_decay; // that an edge adds
+  float floor_weight; // of a node's own prediction
+  float ridge; // damps the slope
+  float far_ridge; // more, by the squared distance to the matches
+  float steepest; // slope
+  float residual_scale; // the distance to the last fit that halves a match's weight
+  float keep_beyond; // a match this far from the fit stands,
+  float keep_trust; // if it is trusted more than this
+  float least_trust; // of a match that counts at all
+} fill_rules;
+
+typedef struct {
+  float2 match;
+  float trust, guide;
+} checked_match;
+
+// An item takes a node.
+__kernel void check_both_ways(lattice l, fill_rules rules, __global const node* nodes, __global checked_match* restrict checked) {
+  FOR_MY_PIXELS (l.columns, 2 * l.rows) {
+    __global const node* own = nodes + y * l.columns + x;
+    const float2 target = node_centre(l, x, NODE_ROW(l, y)) + own->match;
+    const int2 at = node_at(l, target);
+    __global const node* back = nodes + node_index(l, 1 - DIRECTION(l, y), at.x, at.y);
+    const float2 gap =
+        own->match + back->match + change_over(back->slope, target - node_centre(l, at.x, at.y));
+    const float tolerance = rules.tolerance + rules.tolerance_share * magnitude(own->match);
+    const float closeness = GREATER(1 - squared(gap) / (tolerance * tolerance), 0);
+    const float trust = lies_inside(l, target, rules.border) ? own->trust * closeness : 0;
+    const checked_match found = {own->match, trust > rules.least_trust ? trust : 0, own->guide};
+    checked[y * l.columns + x] = found;
+  }
+}
+
+// Weighted sums over nodes, whose places a (along the line being swept) and c (across it) count from
+// the node that holds the sums, and whose flow is (u, v).
+typedef struct {
+  float4 plain;  // 1, u, v, c
+  float4 along;  // the same times a
+  float4 second; // a a, c c, u c, v c
+  float4 rest;   // u u + v v; then, not sums: the links to the node before, along and across
+} moments;
+#define LINK(m) (m).rest.y
+
+INLINE moments no_moments(void) {
+  const moments none = {0};
+  return none;
+}
+
+// `sums` plus `weight` times `more`, whose node lies `step` further along. Keeps the links of `sums`.
+INLINE moments gathered(moments sums, moments more, float weight, float step) {
+  more.second.x += step * (2 * more.along.x + step * more.plain.x);
+  sums.plain += weight * more.plain;
+  sums.along += weight * (more.along + step * more.plain);
+  sums.second += weight * more.second;
+  sums.rest.x += weight * more.rest.x;
+  return sums;
+}
+
+INLINE moments transposed(moments m) {
+  const moments swapped = {(float4)(m.plain.xyz, m.along.x),
+                           (float4)(m.plain.w, m.second.zw, m.along.w),
+                           (float4)(m.second.yx, m.along.yz), m.rest.xzyw};
+  return swapped;
+}
+
+// So that sums neither overflow nor become subnormal, which is slow.
+#define FULL_WEIGHT 1e10f
+
+INLINE moments seed_of(fill_rules rules, float weight, float2 match, float2 flow, float2 links) {
+  const float total = weight + rules.floor_weight;
+  const float2 value = weight > 0 ? match : flow;
+  moments seed = no_moments();
+  seed.plain = FULL_WEIGHT * total * (float4)(1, value, 0);
+  seed.rest = (float4)(FULL_WEIGHT * total * squared(value), links, 0);
+  return seed;
+}
+
+INLINE float link_between(fill_rules rules, float guide, float other_guide) {
+  return native_exp(-rules.decay -
+                    LESSER(rules.edge_decay * fabs(guide - other_guide), rules.most_decay));
+}
+
+// Trusts a checked match if enough of its neighbours agree. An item takes a node.
+__kernel void seed_moments(lattice l, fill_rules rules, __global const checked_match* checked, __global node* restrict nodes,
+                           __global moments* restrict seeds) {
+  FOR_MY_PIXELS (l.columns, 2 * l.rows) {
+    const int direction = DIRECTION(l, y), row = NODE_ROW(l, y);
+    const int index = y * l.columns + x;
+    const checked_match own = checked[index];
+    int support = 0;
+    if (own.trust > 0) {
+#pragma unroll
+      for (int i = 0; i < 25; ++i) {
+        const checked_match other = checked[node_index(l, direction, x + i % 5 - 2, row + i / 5 - 2)];
+        support += (other.trust > 0) & (squared(other.match - own.match) < rules.agreement * rules.agreement);
+      }
+    }
+    const float trust = support >= 25 * rules.least_support ? own.trust : 0;
+    nodes[index].trust = trust;
+    const float2 links =
+        (float2)(link_between(rules, own.guide, checked[node_index(l, direction, x - 1, row)].guide),
+                 link_between(rules, own.guide, checked[node_index(l, direction, x, row - 1)].guide));
+    seeds[index] = seed_of(rules, trust, own.match, nodes[index].flow, links);
+  }
+}
+
+// Fits a node to sums whose lines are columns, and gives its seed for another round.
+INLINE moments fit_node(lattice l, fill_rules rules, moments m, bool last, __global node* own) {
+  const float share = 1 / m.plain.x;
+  const float2 mean = m.plain.yz * share;
+  const float2 centroid = (float2)(m.plain.w, m.along.x) * share;
+  // A slope is believed less the further it must reach.
+  const float ridge = rules.ridge + rules.far_ridge * squared(centroid);
+  const float xx = GREATER(m.second.y * share - centroid.x * centroid.x, 0) + ridge;
+  const float yy = GREATER(m.second.x * share - centroid.y * centroid.y, 0) + ridge;
+  const float xy = m.along.w * share - centroid.x * centroid.y;
+  const float2 with_x = m.second.zw * share - mean * centroid.x;
+  const float2 with_y = m.along.yz * share - mean * centroid.y;
+  float4 slope = (float4)(yy * with_x - xy * with_y, xx * with_y - xy * with_x) /
+                 GREATER(xx * yy - xy * xy, ridge * ridge);
+  const float4 steepest = rules.steepest * l.stride;
+  slope = GREATER(-steepest, LESSER(slope, steepest));
+  const float2 fitted = mean - change_over(slope, centroid);
+
+  const float2 match = own->match;
+  const float residual = squared(match - fitted);
+  if (last) {
+    const float2 explained = slope.lo * with_x + slope.hi * with_y;
+    const float scatter = m.rest.x * share - squared(mean) - explained.x - explained.y;
+    const bool keeps_own = own->trust > rules.keep_trust && residual > rules.keep_beyond * rules.keep_beyond;
+    own->flow = keeps_own ? match : fitted;
+    own->slope = slope / (float)l.stride;
+    own->scatter = native_sqrt(GREATER(scatter, 0));
+ own->extrapolation = magnitude(centroid);
+  }
+  return seed_of(rules, own->trust / (1 + residual / (rules.residual_scale * rules.residual_scale)),
+                 match, own->flow, m.rest.zy);
+}
+
+// Gives the sums that reach an item's stretch from the stretches before it (`sense` -1) or after
+// it (1). `own` is what the stretch hands on, with the product of its links as its link.
+INLINE moments arriving(__local moments* shared, moments own, int sense, int stretch) {
+  const int item = get_local_id(0);
+  for (int reach = 1; reach < ITEMS; reach *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    shared[item] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const int other = item + sense * reach;
+    if (other >= 0 && other < ITEMS) {
+      own = gathered(own, shared[other], LINK(own), sense * reach * stretch);
+      LINK(own) *= LINK(shared[other]);
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  shared[item] = own;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return item + sense >= 0 && item + sense < ITEMS ? shared[item + sense] : no_moments();
+}
+
+// A two-sided recursive filter along the lines of `in`, which `out` gets transposed. A group takes
+// a line, and each of its ITEMS items a stretch of that. With `nodes`, the lines are columns and
+// `out` gets the seeds for another fit.
+__kernel GROUP_SIZE(ITEMS, 1) void spread_moments(lattice l, fill_rules rules, int lines, int length,
+                                                  __global const moments* in,
+                                                  __global moments* restrict out,
+                                                  __global node* nodes, int last) {
+  const int line = get_group_id(1), direction = get_group_id(2);
+  const int stretch = (length + ITEMS - 1) / ITEMS;
+  const int first = get_local_id(0) * stretch, end = LESSER(first + stretch, length);
+  in += (direction * lines + line) * length;
+  const int out_start = direction * lines * length + line;
+
+  moments before = no_moments(), after = no_moments();
+#if ITEMS > 1
+  __local moments shared[ITEMS];
+  float links = 1;
+  for (int i = first; i < end; ++i) {
+    const moments own = in[i];
+    links *= LINK(own);
+    before = gathered(own, before, LINK(own), -1);
+    after = gathered(after, own, links, i - first + 1);
+  }
+  LINK(before) = LINK(after) = links;
+  before = arriving(shared, before, -1, stretch);
+  after = arriving(shared, after, 1, stretch);
+#endif
+
+  for (int i = first; i < end; ++i) {
+    before = gathered(in[i], before, LINK(in[i]), -1);
+    out[out_start + i * lines] = before;
+  }
+  for (int i = end - 1; i >= first; --i) {
+    const int index = out_start + i * lines;
+    const moments total = gathered(out[index], after, 1, 0);
+    after = gathered(no_moments(), gathered(in[i], after, 1, 0), LINK(total), 1);
+    out[index] = nodes ? fit_node(l, rules, total, last, nodes + index) : transposed(total);
+  }
+}
+)CL"

@@ -1,0 +1,57 @@
+R"CL(
+// `lanes` are 16 integers side by side: a vector on a CPU, where a group is one item; on a GPU, one
+// integer in each of 16 neighbouring items, with TEAMS such teams to a group. Lanes see each other
+// through a `board`: PIN, then SYNC, which every item of the group must reach.
+
+#define LANES 16
+
+#if SPAN == 1
+
+typedef int lanes;
+#define LANE_GROUP GROUP_SIZE(LANES, TEAMS)
+#define LANE_NUMBERS ((int)get_local_id(0))
+#define LOAD_LANES(T, first) ((int)(first)[get_local_id(0)])
+#define STORE_LANES(T, first, value) ((first)[get_local_id(0)] = (value))
+#define count_lane_bits popcount
+
+#define DECLARE_BOARDS(name, count)                                                                \
+  __local int name##_of_teams[TEAMS][count][LANES] __attribute__((aligned(16)));                   \
+  __local int(*name)[LANES] = name##_of_teams[get_local_id(1)]
+#define PIN(board, value) ((board)[get_local_id(0)] = (value))
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+
+#else
+
+typedef int16 lanes;
+#define LANE_GROUP GROUP_SIZE(1, 1)
+#define LANE_NUMBERS ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+DEFINE_SPAN_ACCESS(short)
+#define LOAD_LANES(T, first) CONVERTED(int16, ((__global const unaligned_##T*)(first))->pixels)
+#define STORE_LANES(T, first, value)                                                               \
+  (((__global unaligned_##T*)(first))->pixels = CONVERTED(T##16, value))
+#if defined(__clang__) && defined(__AVX2__)
+int16 count_lane_bits(int16 value) __asm("llvm.ctpop.v16i32");
+#else
+#define count_lane_bits popcount
+#endif
+
+#define DECLARE_BOARDS(name, count) int name[count][LANES] __attribute__((aligned(64)))
+#define PIN(board, value) (*(int16*)(board) = (value))
+#define SYNC()
+
+#endif
+
+INLINE lanes lanes_min(lanes a, lanes b) {
+  return LESSER(a, b);
+}
+
+INLINE lanes lanes_distance(lanes a, lanes b) {
+#if SPAN == 1
+  return abs_diff(a, b);
+#else
+  return GREATER(a - b, b - a);
+#endif
+}
+
+#define FOR_EACH_LANE(lane) _Pragma("unroll") for (int lane = 0; lane < LANES; ++lane)
+)CL"

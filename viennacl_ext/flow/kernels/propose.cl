@@ -1,0 +1,143 @@
+R"CL(
+// Where candidates come from: the coarser lattice, the neighbours, the wide search, the other
+// direction, and hints.
+
+typedef struct {
+  int step_weight;  // the penalty for a pixel's step between neighbours
+  int outside_cost; // of a move that leaves the frame
+  float jump;       // the penalty for any larger step, between nodes that look alike
+  float least_jump; // the share of it that is left across the strongest edge
+  float jump_contrast; // of brightness, that takes away half of the rest
+  float texture_ratio; // of the weakest gradient to the whole, at which a match is half believed
+  float texture_floor; // the same for the weakest gradient itself, squared
+  float step_ridge; // damps the sub-pixel step, as a share of the texture
+  float longest_step;
+} match_rules;
+
+// No frame is as large, and a short holds it.
+#define LONGEST_MOVE 20000.0f
+
+// A node that is the target of the other direction's matches holds the cheapest one's way back, as
+// 8 bits of cost and 12 for each axis.
+#define NO_CLAIM UINT_MAX
+
+INLINE uint claim_of(int cost, int2 move) {
+  return move.x < -2047 || move.x > 2046 || move.y < -2047 || move.y > 2046
+             ? NO_CLAIM
+             : (uint)cost << 24 | (move.y + 2048) << 12 | (move.x + 2048);
+}
+
+INLINE int2 claimed_move(uint claim) {
+  return (int2)(claim & 4095, claim >> 12 & 4095) - 2048;
+}
+
+INLINE float guide_at(lattice l, __global const ushort* pixels, int direction, int column, int row) {
+  const int2 corner = window_corner(l, column, row) + 1;
+  __global const ushort* first = pixels + own_origin(l, direction) + corner.y * l.pitch + corner.x;
+  return (first[0] + first[1] + first[l.pitch] + first[l.pitch + 1]) * (GREY_STEP / 4);
+}
+
+INLINE edge edge_of(match_rules rules, float2 step, float contrast) {
+  const float share =
+      rules.least_jump + (1 - rules.least_jump) / (1 + fabs(contrast) / rules.jump_contrast);
+  const edge made = {rounded(rules.step_weight * step.x), rounded(rules.step_weight * step.y),
+                     rounded(rules.jump * share), 0};
+  return made;
+}
+
+// Starts each node from the nearest one of the coarser lattice; without that, from rest.
+__kernel void inherit(lattice l, __global const ushort* pixels, lattice coarse,
+                      __global const node* parents, __global const uint* parent_claims,
+                      match_rules rules, __global node* restrict nodes,
+                      __global uint* restrict claims, __global edge* restrict edges) {
+  const int scale = parents ? 1 << (coarse.level - l.level) : 1;
+  FOR_MY_PIXELS (l.columns, 2 * l.rows) {
+    const int direction = DIRECTION(l, y), row = NODE_ROW(l, y), index = y * l.columns + x;
+    node own = {0};
+    uint claim = NO_CLAIM;
+    if (parents) {
+      const float2 point = rescaled(node_centre(l, x, row), 1.0f / scale);
+      const int2 at = node_at(coarse, point);
+      const int parent = node_index(coarse, direction, at.x, at.y);
+      own = parents[parent];
+      const float2 change = change_over(own.slope, point - node_centre(coarse, at.x, at.y));
+      own.match = (own.match + change) * (float)scale;
+      own.flow = (own.flow + change) * (float)scale;
+      if (parent_claims[parent] != NO_CLAIM)
+        claim = claim_of(255, scale * claimed_move(parent_claims[parent]));
+    }
+    own.guide = guide_at(l, pixels, direction, x, row);
+    nodes[index] = own;
+    claims[index] = claim;
+    edges[index] = edge_of(rules, own.slope.lo * (float)l.stride,
+                           own.guide - guide_at(l, pixels, direction, x - 1, row));
+    edges[2 * l.rows * l.columns + index] =
+        edge_of(rules, own.slope.hi * (float)l.stride,
+                own.guide - guide_at(l, pixels, direction, x, row - 1));
+  }
+}
+
+// As in detail/proposals.hpp.
+enum { FROM_FLOW, FROM_MATCH, FROM_NEIGHBOUR, FROM_NEIGHBOUR_FLOW, FROM_SEARCH, FROM_CLAIM, FROM_HINT, FROM_HISTORY };
+typedef struct __attribute__((aligned(4))) {
+  char source, x, y, unused;
+} proposal;
+
+// Hints are in full-size pixels, a vector for each 2^shift of them along both axes.
+typedef struct {
+  int columns, rows, shift;
+} hint_grid;
+
+INLINE float2 hint_at(IMAGE(const float2, hints), hint_grid grid, lattice l, float2 centre) {
+  const float2 point = (centre + 0.5f) * (float)(1 << l.level);
+  return ROW(hints, LESSER((int)point.y >> grid.shift, grid.rows - 1))[LESSER(
+             (int)point.x >> grid.shift, grid.columns - 1)] /
+         (float)(1 << l.level);
+}
+
+// An item takes one candidate of a node. A source with nothing to offer leaves its place to the
+// neighbour that the proposal names.
+__kernel void propose(lattice l, __global const uint* codes, __global const proposal* proposals, int pass,
+                      __global const node* nodes, __global const short2* finds,
+                      __global const uint* claims, IMAGE(const float2, hints), hint_grid hinted,
+                      IMAGE(const float2, history), hint_grid remembered, int outside_cost,
+                      __global candidates* restrict lists) {
+  FOR_MY_PIXELS (l.columns * LANES, 2 * l.rows) {
+    const int column = x / LANES, lane = x % LANES, index = y * l.columns + column;
+    const int direction = DIRECTION(l, y), row = NODE_ROW(l, y);
+    const proposal wanted = proposals[pass * LANES + lane];
+    const float2 centre = node_centre(l, column, row);
+
+    float2 flow = NAN;
+    if (wanted.source == FROM_FLOW) {
+      flow = nodes[index].flow + (float2)(wanted.x, wanted.y);
+    } else if (wanted.source == FROM_MATCH) {
+      flow = nodes[index].match + (float2)(wanted.x, wanted.y);
+    } else if (wanted.source == FROM_SEARCH) {
+      const short2 find = finds[index * FINDS + wanted.x];
+      flow = (float2)(find.x, find.y);
+    } else if (wanted.source == FROM_CLAIM && claims[index] != NO_CLAIM) {
+      const int2 move = claimed_move(claims[index]);
+      flow = (float2)(move.x, move.y);
+    } else if (wanted.source == FROM_HINT && hints && direction == 0) {
+      flow = hint_at(PASS_IMAGE(hints), hinted, l, centre);
+    } else if (wanted.source == FROM_HISTORY && history && direction == 0) {
+      flow = hint_at(PASS_IMAGE(history), remembered, l, centre);
+    }
+    if (!(squared(flow) < LONGEST_MOVE * LONGEST_MOVE)) {
+      const int other_column = clamped(column + wanted.x, 0, l.columns - 1);
+      const int other_row = clamped(row + wanted.y, 0, l.rows - 1);
+      __global const node* other = nodes + node_index(l, direction, other_column, other_row);
+      flow = (wanted.source == FROM_NEIGHBOUR_FLOW ? other->flow : other->match) +
+             change_over(other->slope, centre - node_centre(l, other_column, other_row));
+    }
+
+    const int2 move = (int2)(rounded(clamped_float(flow.x, -LONGEST_MOVE, LONGEST_MOVE)),
+                             rounded(clamped_float(flow.y, -LONGEST_MOVE, LONGEST_MOVE)));
+    lists[index].x[lane] = move.x;
+    lists[index].y[lane] = move.y;
+    lists[index].cost[lane] =
+        match_cost(l, codes, direction, window_corner(l, column, row), move, outside_cost);
+  }
+}
+)CL"

@@ -1,0 +1,192 @@
+R"CL(
+// Sets up the linear systems whose solution is a step from a field towards the least of
+//
+//   sum over pixels of  gradient |grad I2(p + f) - grad I1(p)| + brightness |I2(p + f) - I1(p)|
+//   + sum over edges of  smoothness |f(q) - f(p) - slope (q - p)|
+//
+// The differences of images are divided by their own gradients, which makes them distances. An item
+// takes a pixel.
+
+typedef struct {
+  float gradient, brightness; // the weights of the two kinds of constancy
+  float flat_gradient;        // added to a gradient before dividing by it
+  float flat_brightness;
+  float data_softness;  // below this distance, the data's penalty is a square
+  float outlier;        // and above this one it fades
+  float doubted_weight; // of the data under an untrusted node; a trusted one has 1 more
+  float smoothness;
+  float edge_contrast;  // of brightness, that lowers the smoothness by a factor of e
+  float least_link;     // the share of the smoothness that no edge takes away
+  float link_softness;  // below this step, its penalty is a square
+  float jump;           // and above this one it fades
+  float slope_share;    // how much of the nodes' slope is expected
+  float inertia;        // the weight of a step's square
+} variational_rules;
+
+// In each of the three, x du + y dv + z should be 0. w is the weight of the first two, and the third.
+typedef struct {
+  float4 gradient_x, gradient_y, brightness;
+} constraints;
+
+typedef struct {
+  float value;
+  float2 gradient;
+  float xx, xy, yy;
+} derivatives;
+
+INLINE derivatives derivatives_of(const float patch[3][3]) {
+  const derivatives found = {
+      patch[1][1], 0.5f * (float2)(patch[1][2] - patch[1][0], patch[2][1] - patch[0][1]),
+      patch[1][0] - 2 * patch[1][1] + patch[1][2],
+      0.25f * (patch[0][0] - patch[0][2] - patch[2][0] + patch[2][2]),
+      patch[0][1] - 2 * patch[1][1] + patch[2][1]};
+  return found;
+}
+
+#define FOR_UP_TO(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+
+// Keys's kernel with a = -0.75, for the four pixels round a point that lies `t` past the second.
+#define CUBIC_A (-0.75f)
+INLINE float4 cubic_weights(float t) {
+  const float s = 1 - t;
+  return (float4)(CUBIC_A * t * s * s, ((CUBIC_A + 2) * t - (CUBIC_A + 3)) * t * t + 1,
+                  ((CUBIC_A + 2) * s - (CUBIC_A + 3)) * s * s + 1, CUBIC_A * s * t * t);
+}
+
+INLINE float weighted(float4 weights, float a, float b, float c, float d) {
+  return weights.x * a + weights.y * b + weights.z * c + weights.w * d;
+}
+
+INLINE derivatives other_derivatives(lattice l, frame_pair frames, float2 point) {
+  const int x = (int)point.x, y = (int)point.y;
+  const float4 across = cubic_weights(point.x - x), down = cubic_weights(point.y - y);
+  float rows[6][3], patch[3][3];
+  FOR_UP_TO (i, 6) {
+    __global const ushort* row = frames.other + (y + i - 2) * l.pitch + x - 2;
+    FOR_UP_TO (j, 3)
+      rows[i][j] = weighted(across, row[j], row[j + 1], row[j + 2], row[j + 3]);
+  }
+  FOR_UP_TO (i, 3)
+    FOR_UP_TO (j, 3)
+      patch[i][j] = frames.offset +
+                    frames.gain * weighted(down, rows[i][j], rows[i + 1][j], rows[i + 2][j], rows[i + 3][j]);
+  return derivatives_of(patch);
+}
+
+INLINE derivatives own_derivatives(lattice l, frame_pair frames, int x, int y) {
+  float patch[3][3];
+  FOR_UP_TO (i, 3)
+    FOR_UP_TO (j, 3)
+      patch[i][j] = own_brightness(l, frames, x + j - 1, y + i - 1);
+  return derivatives_of(patch);
+}
+
+INLINE float4 constraint(float2 gradient, float difference, float flat, float weight) {
+  return (float4)((float3)(gradient, difference) * native_rsqrt(squared(gradient) + flat * flat), weight);
+}
+
+// Between a pixel and the next in its row, or the one below.
+typedef struct {
+  float2 step; // of the field, less what the slope expects
+  float weight;
+  float unused;
+} joint;
+
+INLINE joint joint_of(variational_rules rules, float2 step, float2 expected, float contrast) {
+  const joint made = {step - rules.slope_share * expected,
+                      rules.smoothness *
+                          (rules.least_link + native_exp(-fabs(contrast) / rules.edge_contrast)),
+                      0};
+  return made;
+}
+
+// Also clears the steps.
+__kernel void linearise(lattice l, __global const node* nodes, int direction, lattice field,
+                        __global const float2* flows, __global const ushort* pixels,
+                        __global const int2* tones, variational_rules rules,
+                        __global constraints* restrict data, __global joint* restrict joints,
+                        __global float2* restrict steps) {
+  const frame_pair frames = frames_of(field, pixels, tones, direction);
+  FOR_MY_PIXELS (field.width, field.height) {
+    const int index = y * field.width + x;
+    __global const node* over = node_over(l, nodes, direction, field, x, y);
+    const float4 slope = over->slope;
+    const float2 flow = flows[index], target = (float2)(x, y) + flow;
+    const derivatives own = own_derivatives(field, frames, x, y);
+    const derivatives other = other_derivatives(field, frames, nearest_inside(field, target));
+    const float weight = lies_inside(field, target, 0) ? rules.doubted_weight + over->trust : 0;
+
+    // A motion that stretches the image weakens its gradient.
+    const float2 change = other.gradient - own.gradient +
+                          (float2)(slope.x * other.gradient.x + slope.y * other.gradient.y,
+                                   slope.z * other.gradient.x + slope.w * other.gradient.y);
+    const float xy = 0.5f * (own.xy + other.xy);
+    const constraints found = {
+        constraint((float2)(0.5f * (own.xx + other.xx), xy), change.x, rules.flat_gradient, rules.gradient * weight),
+        constraint((float2)(xy, 0.5f * (own.yy + other.yy)), change.y, rules.flat_gradient, 0),
+        constraint(0.5f * (own.gradient + other.gradient), other.value - own.value,
+                   rules.flat_brightness, rules.brightness * weight)};
+    data[index] = found;
+    joints[2 * index] = joint_of(rules, flows[index + (x + 1 < field.width)] - flow, slope.lo,
+                                 own_brightness(field, frames, x + 1, y) - own.value);
+    joints[2 * index + 1] =
+        joint_of(rules, flows[y + 1 < field.height ? index + field.width : index] - flow, slope.hi,
+                 own_brightness(field, frames, x, y + 1) - own.value);
+    steps[index] = 0;
+  }
+}
+
+// The weight that makes a square stand for a robust penalty.
+INLINE float robust(float square, float softness, float fading) {
+  return native_rsqrt((square + softness * softness) * (1 + square / (fading * fading)));
+}
+
+INLINE float residual_of(float4 constraint, float2 step) {
+  return constraint.x * step.x + constraint.y * step.y + constraint.z;
+}
+
+// Adds a joint's pull on one of its ends, the first if `sense` is 1, and gives its weight.
+INLINE float pull(float2* force, variational_rules rules, joint j, float2 first, float2 second,
+                  float sense) {
+  const float weight =
+      j.weight * robust(squared(j.step + (second - first)), rules.link_softness, rules.jump);
+  *force += sense * weight * j.step;
+  return weight;
+}
+
+// Fills a linalg::coupled_laplacian and its right-hand side, with the weights at `steps`.
+__kernel void reweigh(lattice field, __global const constraints* data, __global const joint* joints,
+                      __global const float2* steps, variational_rules rules,
+                      __global float* restrict blocks, __global float2* restrict links,
+                      __global float2* restrict forces) {
+  FOR_MY_PIXELS (field.width, field.height) {
+    const int index = y * field.width + x, above = index - field.width;
+    const float2 step = steps[index];
+    const float4 a = data[index].gradient_x, b = data[index].gradient_y, c = data[index].brightness;
+    const float of_gradient =
+        a.w * robust(squared((float2)(residual_of(a, step), residual_of(b, step))),
+                     rules.data_softness, rules.outlier);
+    const float of_brightness =
+        c.w * robust(residual_of(c, step) * residual_of(c, step), rules.data_softness, rules.outlier);
+    const float3 block =
+        of_gradient * (a.xxy * a.xyy + b.xxy * b.xyy) + of_brightness * c.xxy * c.xyy;
+    float2 force = -of_gradient * (a.xy * a.z + b.xy * b.z) - of_brightness * c.xy * c.z;
+
+    float2 link = 0;
+    if (x + 1 < field.width)
+      link.x = pull(&force, rules, joints[2 * index], step, steps[index + 1], 1);
+    if (y + 1 < field.height)
+      link.y = pull(&force, rules, joints[2 * index + 1], step, steps[index + field.width], 1);
+    if (x > 0)
+      pull(&force, rules, joints[2 * index - 2], steps[index - 1], step, -1);
+    if (y > 0)
+      pull(&force, rules, joints[2 * above + 1], steps[above], step, -1);
+
+    blocks[3 * (long)index] = block.x + rules.inertia;
+    blocks[3 * (long)index + 1] = block.y;
+    blocks[3 * (long)index + 2] = block.z + rules.inertia;
+    links[index] = link;
+    forces[index] = force;
+  }
+}
+)CL"

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <viennacl_ext/linalg/scaled_sum.hpp>
+
+namespace viennacl_ext::linalg {
+
+/// The matrix-free operator (A u)ᵢ = Bᵢ uᵢ + Σ wᵢⱼ (uᵢ - uⱼ) over the four neighbours of each cell
+/// of a grid, where uᵢ is a pair of unknowns and Bᵢ a symmetric 2x2 block. Vectors hold the pairs
+/// row after row. It relaxes its own systems, and linalg::cg accepts it.
+template <typename T>
+class coupled_laplacian {
+public:
+  /// An empty operator, to be given a size and weights later.
+  explicit coupled_laplacian(const context& ctx) : bench_(ctx) {}
+
+  /// Leaves the weights undefined. Allocates only to grow.
+  void resize(extent size) {
+    const std::size_t cells = viennacl_ext::detail::checked(size).pixels();
+    viennacl_ext::detail::require_between<std::size_t>("the number of cells", cells, 1, 1 << 30);
+    size_ = {};
+    blocks_.resize(bench_.ctx(), 3 * cells);
+    links_.resize(bench_.ctx(), 2 * cells);
+    size_ = size;
+  }
+
+  /// For each cell, the xx, xy and yy of its block. Write them in place, after resize().
+  viennacl::vector_base<T>& blocks() { return sized(blocks_); }
+
+  /// For each cell, the weights that join it to the next in its row and to the one below. Those of
+  /// edges that leave the grid are ignored.
+  viennacl::vector_base<T>& links() { return sized(links_); }
+
+  std::size_t size1() const { return 2 * size_.pixels(); }
+  std::size_t size2() const { return size1(); }
+
+  /// y = A x; the two may overlap.
+  void apply(const viennacl::vector_base<T>& x, viennacl::vector_base<T>& y) const {
+    const detail::vector_operand<T> out = usable(y);
+    const detail::safe_input<T> in(usable(x), out);
+    launch(apply_, size_, in.memory, in.layout, out.memory, out.layout);
+  }
+
+  void diagonal(viennacl::vector_base<T>& result) const {
+    const detail::vector_operand<T> out = usable(result);
+    launch(diagonal_, size_, out.memory, out.layout);
+  }
+
+  /// Enqueues sweeps of red-black successive over-relaxation, which bring `x` nearer to the
+  /// solution of A x = b if A is positive definite. `omega` lies between 0 and 2.
+  void relax(const viennacl::vector_base<T>& b, viennacl::vector_base<T>& x, int sweeps,
+             double omega) const {
+    if (!(omega > 0 && omega < 2))
+      throw argument_error(detail::concat("omega must lie between 0 and 2, not ", omega));
+    viennacl_ext::detail::require_between("the number of sweeps", sweeps, 0, 1 << 30);
+    const detail::vector_operand<T> unknown = usable(x);
+    const detail::safe_input<T> known(usable(b), unknown);
+    for (int sweep = 0; sweep < sweeps; ++sweep)
+      for (const cl_uint colour : {0, 1})
+        launch(relax_, {detail::divide_up(size_.width, 2), size_.height}, known.memory, known.layout,
+               unknown.memory, unknown.layout, static_cast<T>(omega), colour);
+  }
+
+private:
+  viennacl::vector_base<T>& sized(const detail::own_vector<T>& weights) const {
+    if (size_.empty())
+      throw argument_error("the operator has no size yet: call resize() first");
+    return *weights;
+  }
+
+  detail::vector_operand<T> usable(const detail::vector_operand<T>& vector) const {
+    detail::require_size("the vector", vector.size, static_cast<cl_long>(size1()));
+    bench_.require_here({vector});
+    return vector;
+  }
+
+  template <typename... Arguments>
+  void launch(const kernel& work, extent cells, const Arguments&... arguments) const {
+    work(bench_.mapping(static_cast<cl_long>(cells.pixels()) * bench_.pack()), blocks_.handle(),
+         links_.handle(), size_.width, size_.height, arguments...);
+  }
+
+  detail::workbench<T> bench_;
+  program program_ = bench_.build("coupled_laplacian", {
+#include <viennacl_ext/linalg/kernels/coupled_laplacian.cl>
+                                                       });
+  kernel apply_ = program_["apply_coupled"];
+  kernel diagonal_ = program_["coupled_diagonal"];
+  kernel relax_ = program_["relax_coupled"];
+  extent size_;
+  detail::own_vector<T> blocks_, links_;
+};
+
+} // namespace viennacl_ext::linalg
