@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(viennacl_ext VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "Stereo matching and linear algebra on ViennaCL and OpenCL")
+        DESCRIPTION "Stereo matching, optical flow and linear algebra on ViennaCL and OpenCL")
 
 option(VIENNACL_EXT_BUILD_TOOLS "Build vclx, the tutorials and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(VIENNACL_EXT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VIENNACL_EXT_USE_CLBLAST "Multiply large matrices with CLBlast, if it is installed" ON)
+option(VIENNACL_EXT_USE_FFMPEG "Let vclx read video, if FFmpeg is installed" ON)
 option(VIENNACL_EXT_USE_MPI "Let vclx share a sequence among MPI ranks, if MPI is installed" ON)
 set(VIENNACL_EXT_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public test data; the tests that need it are skipped if it is missing")
@@ -66,6 +67,10 @@ if(VIENNACL_EXT_BUILD_TOOLS)
   if(VIENNACL_EXT_USE_MPI)
     set(MPI_CXX_SKIP_MPICXX ON)
     find_package(MPI QUIET COMPONENTS CXX)
+  endif()
+  find_package(PkgConfig QUIET)
+  if(VIENNACL_EXT_USE_FFMPEG AND PKG_CONFIG_FOUND)
+    pkg_check_modules(FFmpeg QUIET IMPORTED_TARGET libavformat>=59 libavcodec libavutil libswscale)
   endif()
   add_subdirectory(src)
   add_subdirectory(examples)

@@ -1,10 +1,18 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(vclx main.cpp batch.cpp console.cpp demo.cpp devices.cpp eval.cpp frames.cpp ranks.cpp
-                    sequence.cpp smooth.cpp stereo.cpp stereo_job.cpp stereo_options.cpp)
+add_executable(vclx main.cpp batch.cpp console.cpp demo.cpp devices.cpp eval.cpp flow.cpp flow_input.cpp
+                    flow_job.cpp frames.cpp ranks.cpp sequence.cpp smooth.cpp stereo.cpp stereo_job.cpp
+                    stereo_options.cpp)
 target_link_libraries(vclx PRIVATE viennacl_ext::io viennacl_ext::parallel CLI11::CLI11)
 target_compile_definitions(vclx PRIVATE VCLX_VERSION="${PROJECT_VERSION}")
 set_target_properties(vclx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(FFmpeg_FOUND)
+  target_sources(vclx PRIVATE video_ffmpeg.cpp)
+  target_link_libraries(vclx PRIVATE PkgConfig::FFmpeg)
+else()
+  target_sources(vclx PRIVATE video_absent.cpp)
+endif()
 
 if(MPI_CXX_FOUND)
   set_source_files_properties(ranks.cpp PROPERTIES COMPILE_DEFINITIONS VCLX_WITH_MPI)

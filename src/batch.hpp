@@ -20,23 +20,27 @@ public:
   batch& operator=(const batch&) = delete;
   ~batch();
 
-  /// `read(frame)` gives the input of a `Job`, which each worker makes as `Job(context, task)` and
-  /// calls. Its outcome goes to `write(frame, outcome)`. A frame that throws is named and left out;
-  /// at the end, the run throws if any was.
-  template <typename Job, typename Task, typename Read, typename Write>
-  void run(viennacl_ext::parallel::device_group& group, const Task& task, Read read, Write write) {
-    using stream = viennacl_ext::parallel::frame_stream<stage<Job, decltype(read(frames_[0]))>>;
+  /// `reader_for(frame)` is called in order, and what it gives is called on a thread of its own for
+  /// the input of a `Job`, which each worker makes as `Job(context, task)` and calls. Its outcome
+  /// goes to `write(frame, outcome)`. A frame that throws is named and left out; at the end, the
+  /// run throws if any was.
+  template <typename Job, typename Task, typename ReaderFor, typename Write>
+  void run(viennacl_ext::parallel::device_group& group, const Task& task, ReaderFor reader_for,
+           Write write) {
+    using input = decltype(reader_for(frames_[0])());
+    using stream = viennacl_ext::parallel::frame_stream<stage<Job, input>>;
     const int at_once = frames_at_once();
     stream computing(group, {std::min(at_once, 3), at_once}, task);
     std::deque<std::future<void>> writing;
     std::size_t started = 0;
     for (std::size_t done = 0;; ++done) {
-      for (; started < frames_.size() && !computing.full() && !is_interrupted(); ++started)
-        computing.submit(std::async(std::launch::async, [&, &frame = frames_[started]] {
-          if (!frame.fault.empty())
-            throw viennacl_ext::error(frame.fault);
-          return read(frame);
-        }));
+      for (; started < frames_.size() && !computing.full() && !is_interrupted(); ++started) {
+        const frame_files& frame = frames_[started];
+        computing.submit(frame.fault.empty() ? std::async(std::launch::async, reader_for(frame))
+                                             : std::async(std::launch::deferred, [&]() -> input {
+                                                 throw viennacl_ext::error(frame.fault);
+                                               }));
+      }
       if (done == started)
         break;
       if (writing.size() == static_cast<std::size_t>(at_once))

@@ -10,6 +10,7 @@ namespace vclx {
 void add_demo(CLI::App& program);
 void add_devices(CLI::App& program);
 void add_eval(CLI::App& program);
+void add_flow(CLI::App& program);
 void add_stereo(CLI::App& program);
 
 } // namespace vclx

@@ -2,6 +2,8 @@
 #include "devices.hpp"
 #include "frames.hpp"
 
+#include <viennacl_ext/flow/estimator.hpp>
+#include <viennacl_ext/flow/score.hpp>
 #include <viennacl_ext/io.hpp>
 #include <viennacl_ext/parallel/split_matcher.hpp>
 #include <viennacl_ext/stereo/score.hpp>
@@ -23,26 +25,28 @@ struct demo_options {
   device_option device;
 };
 
-void run_demo(const demo_options& options) {
-  vx::parallel::device_group group(options.device.chosen());
-  const std::filesystem::path folder = options.folder;
-  make_folder(folder);
-  for (std::size_t worker = 0; worker < group.size(); ++worker)
-    std::cout << "device  " << group.device(worker).name << std::endl;
+/// The mean of a few calls, after one that compiles and allocates.
+template <typename Work>
+double milliseconds_of(Work work) {
+  const int runs = 5;
+  work();
+  const auto start = std::chrono::steady_clock::now();
+  for (int run = 0; run < runs; ++run)
+    work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+             .count() /
+         runs;
+}
 
+constexpr vx::extent size{1242, 375};
+
+void show_stereo(vx::parallel::device_group& group, const std::filesystem::path& folder) {
   vx::stereo::sgm::params prm;
   prm.fill = true;
-  const vx::extent size{1242, 375};
   const auto scene = vx::synthetic::street_pair(size, prm.disparities);
   vx::parallel::split_matcher<vx::stereo::sgm> match(group, prm);
   vx::host_image<float> disparity(size);
-  match(scene.left, scene.right, disparity); // compiles and allocates
-
-  const int runs = 5;
-  const auto start = std::chrono::steady_clock::now();
-  for (int run = 0; run < runs; ++run)
-    match(scene.left, scene.right, disparity);
-  const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - start;
+  const double spent = milliseconds_of([&] { match(scene.left, scene.right, disparity); });
 
   const auto nearest = static_cast<float>(prm.disparities) * 0.75F;
   vx::io::write_png(folder / "left.png", scene.left);
@@ -53,19 +57,53 @@ void run_demo(const demo_options& options) {
   vx::io::write_disparity(folder / "truth.pfm", scene.truth);
 
   const vx::stereo::scores found = vx::stereo::score(disparity, scene.truth);
-  std::cout << std::fixed << std::setprecision(2) << "time    " << spent.count() / runs
-            << " ms for " << size << " with " << prm.disparities << " disparities, host to host\n"
+  std::cout << "stereo  " << spent << " ms for " << size << " with " << prm.disparities
+            << " disparities, host to host\n"
             << "error   " << found.mean_error << " px on average; " << found.d1
-            << "% of pixels wrong (D1)\n"
-            << "wrote   the pair, the disparity and the truth to " << folder.string() << '\n';
+            << "% of pixels wrong (D1)" << std::endl;
+}
+
+void show_flow(const vx::context& ctx, const std::filesystem::path& folder) {
+  const auto scene = vx::synthetic::street_drive(size);
+  vx::flow::estimator estimate(ctx);
+  vx::flow::result result;
+  vx::host_image<vx::flow_vector> vectors(size);
+  const double spent = milliseconds_of([&] {
+    estimate(scene.first, scene.second, result);
+    result.forward.download(vectors);
+  });
+
+  const double longest = vx::io::usual_longest(scene.truth);
+  vx::io::write_png(folder / "next.png", scene.second);
+  vx::io::write_png(folder / "flow.png", vx::io::colourise(vectors, longest));
+  vx::io::write_png(folder / "true-flow.png", vx::io::colourise(scene.truth, longest));
+  vx::io::write_flow(folder / "flow.flo", vectors);
+  vx::io::write_flow(folder / "true-flow.flo", scene.truth);
+
+  const vx::flow::scores found = vx::flow::score(vectors, scene.truth);
+  std::cout << "flow    " << spent << " ms for " << size << ", host to host\n"
+            << "error   " << found.epe << " px on average; " << found.fl
+            << "% of pixels wrong (Fl)\n";
+}
+
+void run_demo(const demo_options& options) {
+  vx::parallel::device_group group(options.device.chosen());
+  const std::filesystem::path folder = options.folder;
+  make_folder(folder);
+  for (std::size_t worker = 0; worker < group.size(); ++worker)
+    std::cout << "device  " << group.device(worker).name << std::endl;
+  std::cout << std::fixed << std::setprecision(2);
+  show_stereo(group, folder);
+  group.submit(0, [&](const vx::context& ctx) { show_flow(ctx, folder); }).get();
+  std::cout << "wrote   the frames, the results and the truth to " << folder.string() << '\n';
 }
 
 } // namespace
 
 void add_demo(CLI::App& program) {
   const auto options = std::make_shared<demo_options>();
-  CLI::App& command =
-      *program.add_subcommand("demo", "Render a scene, match it and write pictures");
+  CLI::App& command = *program.add_subcommand(
+      "demo", "Render a scene, find its depth and motion, and write pictures");
   command.add_option("-o,--output", options->folder, "The folder to write")->capture_default_str();
   options->device.add_to(command);
   command.callback([options] { run_demo(*options); });

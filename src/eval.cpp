@@ -1,6 +1,8 @@
 #include "commands.hpp"
 
+#include <viennacl_ext/flow/score.hpp>
 #include <viennacl_ext/io/disparity.hpp>
+#include <viennacl_ext/io/flow.hpp>
 #include <viennacl_ext/stereo/score.hpp>
 
 #include <iomanip>
@@ -19,32 +21,56 @@ struct eval_options {
   bool json = false;
 };
 
-void evaluate(const eval_options& options) {
-  const auto result = vx::io::read_disparity(options.result);
-  const auto truth = vx::io::read_disparity(options.truth);
-  const vx::stereo::scores found = vx::stereo::score(result, truth);
+struct figure {
+  const char* name;
+  double value;
+  const char* unit; ///< null for a count
+};
 
-  std::cout << std::fixed << std::setprecision(3);
-  if (!options.json) {
-    std::cout << "pixels      " << found.pixels << "\ndensity     " << found.density
-              << " %\nbad2        " << found.bad2 << " %\nd1          " << found.d1
-              << " %\nmean_error  " << found.mean_error << " px\n";
-    return;
+std::vector<figure> score_stereo(const eval_options& options) {
+  const auto result = vx::io::read_disparity(options.result);
+  const auto found = vx::stereo::score(result, vx::io::read_disparity(options.truth));
+  return {{"pixels", static_cast<double>(found.pixels), nullptr},
+          {"density", found.density, "%"},
+          {"bad2", found.bad2, "%"},
+          {"d1", found.d1, "%"},
+          {"mean_error", found.mean_error, "px"}};
+}
+
+std::vector<figure> score_flow(const eval_options& options) {
+  const auto result = vx::io::read_flow(options.result);
+  const auto found = vx::flow::score(result, vx::io::read_flow(options.truth));
+  return {{"pixels", static_cast<double>(found.pixels), nullptr},
+          {"grid", static_cast<double>(found.grid), nullptr},
+          {"density", found.density, "%"},
+          {"epe", found.epe, "px"},
+          {"fl", found.fl, "%"}};
+}
+
+void evaluate(const eval_options& options) {
+  const char* separator = "{";
+  for (const figure& each :
+       vx::io::holds_flow(options.result) ? score_flow(options) : score_stereo(options)) {
+    const std::string value =
+        vx::detail::concat(std::fixed, std::setprecision(each.unit != nullptr ? 3 : 0), each.value);
+    if (options.json)
+      std::cout << std::exchange(separator, ", ") << '"' << each.name
+                << "\": " << (std::isfinite(each.value) ? value : "null");
+    else
+      std::cout << std::left << std::setw(12) << each.name << value
+                << (each.unit != nullptr ? std::string(" ") + each.unit : "") << '\n';
   }
-  std::cout << R"({"pixels": )" << found.pixels << R"(, "density": )" << found.density
-            << R"(, "bad2": )" << found.bad2 << R"(, "d1": )" << found.d1 << R"(, "mean_error": )";
-  if (std::isfinite(found.mean_error))
-    std::cout << found.mean_error << "}\n";
-  else
-    std::cout << "null}\n";
+  if (options.json)
+    std::cout << "}\n";
 }
 
 } // namespace
 
 void add_eval(CLI::App& program) {
   const auto options = std::make_shared<eval_options>();
-  CLI::App& command = *program.add_subcommand("eval", "Score a disparity file against the truth");
-  command.add_option("RESULT", options->result, "PFM, KITTI PNG or float TIFF")->required();
+  CLI::App& command =
+      *program.add_subcommand("eval", "Score a disparity or flow file against the truth");
+  command.add_option("RESULT", options->result, "PFM, float TIFF, .flo or KITTI PNG")->required();
   command.add_option("TRUTH", options->truth, "The same")->required();
   command.add_flag("--json", options->json, "Print one JSON object");
   command.callback([options] { evaluate(*options); });

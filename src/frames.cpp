@@ -51,6 +51,14 @@ CLI::Option* add_path(CLI::App& command, const char* flag, std::string& path, co
   return command.add_option(flag, path, help)->type_name("PATH")->check(named);
 }
 
+bool are_sequences(const std::string& first, const std::string& second) {
+  const bool many = is_sequence(first);
+  if (many != is_sequence(second))
+    throw io::file_error(many ? second : first,
+                         "it must be a folder or a pattern, as the other input is");
+  return many;
+}
+
 std::vector<frame_files> frames_of(const std::vector<std::string>& inputs) {
   const bool many = is_sequence(inputs[0]);
   const sequence leads = many ? list_sequence(inputs[0]) : sequence{{inputs[0], "0"}};
@@ -119,6 +127,10 @@ void output_options::name(std::vector<frame_files>& frames, bool of_sequence) co
         folders.insert(name.parent_path());
     }
   std::for_each(folders.begin(), folders.end(), make_folder);
+}
+
+bool output_options::is_due(const frame_files& only, ranks::place rank) const {
+  return rank.takes(0) && !(resume_ && has_all_outputs(only));
 }
 
 bool has_all_outputs(const frame_files& frame) {

@@ -2,6 +2,7 @@
 /// \file
 /// From the names on the command line to the files of each frame.
 
+#include "ranks.hpp"
 #include "sequence.hpp"
 
 #include <viennacl_ext/io/file.hpp>
@@ -30,6 +31,9 @@ struct output_option {
 /// Adds an option that takes a name, which must not be empty.
 CLI::Option* add_path(CLI::App& command, const char* flag, std::string& path, const char* help);
 
+/// Throws file_error if only one of them is.
+bool are_sequences(const std::string& first, const std::string& second);
+
 /// The frames of `inputs`. If the first is a sequence, other sequences are paired with it, and a
 /// single file serves every frame.
 std::vector<frame_files> frames_of(const std::vector<std::string>& inputs);
@@ -45,7 +49,11 @@ public:
   /// that would replace an input or another output; then makes a sequence's folders.
   void name(std::vector<frame_files>& frames, bool of_sequence) const;
 
+  bool has(std::size_t option) const { return !options_[option].path.empty(); }
   bool resumes() const { return resume_; }
+
+  /// Whether this rank has to do a frame that is not part of a sequence.
+  bool is_due(const frame_files& only, ranks::place rank) const;
 
 private:
   std::filesystem::path name_of(const output_option& option, const sequence_file& lead,

@@ -13,12 +13,13 @@ int report(const std::string& reason, exit_status status) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App program("Stereo matching on any OpenCL device.", "vclx");
+  CLI::App program("Stereo matching and optical flow on any OpenCL device.", "vclx");
   program.set_version_flag("--version", "vclx " VCLX_VERSION);
   program.require_subcommand(0, 1); // with a minimum, a misspelt one would go unnamed
   vclx::add_devices(program);
   vclx::add_demo(program);
   vclx::add_stereo(program);
+  vclx::add_flow(program);
   vclx::add_eval(program);
   try {
     program.parse(argc, argv);

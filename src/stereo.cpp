@@ -73,10 +73,7 @@ void run_stereo(const stereo_options& options) {
   const matching_options& matching = options.matching;
   const stereo_task task{matching.chosen(), matching.has_disparities(),
                          matching.has_min_disparity(), options.smooth};
-  const bool many = is_sequence(options.inputs[left]);
-  if (many != is_sequence(options.inputs[right]))
-    throw vx::io::file_error(options.inputs[many ? right : left],
-                             "it must be a folder or a pattern, as the other input is");
+  const bool many = are_sequences(options.inputs[left], options.inputs[right]);
   std::vector<frame_files> frames = frames_of(options.inputs);
   options.outputs.name(frames, many);
   vx::parallel::device_group group(
@@ -84,12 +81,12 @@ void run_stereo(const stereo_options& options) {
 
   if (many) {
     batch(std::move(frames), processes.among_all(), options.outputs.resumes())
-        .run<stereo_job>(group, task, read_pair,
-                         [](const frame_files& frame, const stereo_outcome& outcome) {
-                           deliver(frame, outcome, frame.lead.path.string() + ": ");
-                         });
-  } else if (processes.among_all().takes(0) &&
-             !(options.outputs.resumes() && has_all_outputs(frames[0]))) {
+        .run<stereo_job>(
+            group, task, [](const frame_files& frame) { return [&] { return read_pair(frame); }; },
+            [](const frame_files& frame, const stereo_outcome& outcome) {
+              deliver(frame, outcome, frame.lead.path.string() + ": ");
+            });
+  } else if (options.outputs.is_due(frames[0], processes.among_all())) {
     require_writable(frames[0]);
     deliver(frames[0], match_split(group, task, read_pair(frames[0])), "");
   }

@@ -93,7 +93,7 @@ stereo_outcome stereo_job::operator()(const stereo_pair& pair) {
         (*match)(left_of(pair), right_of(pair), outcome.result);
         // Under a budget, its memory must be free for the smoother and the next survey.
         if (prm.memory_budget == 0)
-          kept = std::move(match);
+          std::swap(kept, match);
         match.reset();
         if (task_.smooths)
           smooth(context_, pair.left, outcome.result, budget_of(context_, prm));

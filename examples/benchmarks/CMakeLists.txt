@@ -1,3 +1,9 @@
+add_executable(benchmark_flow_accuracy flow_accuracy.cpp)
+target_link_libraries(benchmark_flow_accuracy PRIVATE viennacl_ext::io)
+
+add_executable(benchmark_flow_speed flow_speed.cpp)
+target_link_libraries(benchmark_flow_speed PRIVATE viennacl_ext::io)
+
 add_executable(benchmark_linalg_speed linalg_speed.cpp)
 target_link_libraries(benchmark_linalg_speed PRIVATE viennacl_ext)
 
@@ -19,6 +25,23 @@ if(OpenCV_INCLUDE_DIR AND OpenCV_CALIB3D_LIBRARY AND OpenCV_CORE_LIBRARY)
   target_compile_definitions(benchmark_stereo_speed PRIVATE WITH_OPENCV)
   target_include_directories(benchmark_stereo_speed SYSTEM PRIVATE ${OpenCV_INCLUDE_DIR})
   target_link_libraries(benchmark_stereo_speed PRIVATE ${OpenCV_CALIB3D_LIBRARY} ${OpenCV_CORE_LIBRARY})
+endif()
+
+find_library(OpenCV_VIDEO_LIBRARY opencv_video)
+if(OpenCV_INCLUDE_DIR AND OpenCV_VIDEO_LIBRARY AND OpenCV_CORE_LIBRARY)
+  target_sources(benchmark_flow_speed PRIVATE peer_dis.cpp)
+  target_compile_definitions(benchmark_flow_speed PRIVATE WITH_OPENCV)
+  target_include_directories(benchmark_flow_speed SYSTEM PRIVATE ${OpenCV_INCLUDE_DIR})
+  target_link_libraries(benchmark_flow_speed PRIVATE ${OpenCV_VIDEO_LIBRARY} ${OpenCV_CORE_LIBRARY})
+endif()
+
+find_path(NVOF_INCLUDE_DIR nvOpticalFlowCuda.h)
+if(NVOF_INCLUDE_DIR)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(benchmark_flow_speed PRIVATE peer_nvof.cpp)
+  target_compile_definitions(benchmark_flow_speed PRIVATE WITH_NVOF)
+  target_include_directories(benchmark_flow_speed SYSTEM PRIVATE ${NVOF_INCLUDE_DIR})
+  target_link_libraries(benchmark_flow_speed PRIVATE CUDA::cuda_driver ${CMAKE_DL_LIBS})
 endif()
 
 find_path(LibSGM_INCLUDE_DIR libsgm.h)

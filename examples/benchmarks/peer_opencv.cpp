@@ -1,16 +1,12 @@
+#include "opencv.hpp"
 #include "stereo_peers.hpp"
 #include "timing.hpp"
 
 #include <opencv2/calib3d.hpp>
-#include <opencv2/core/ocl.hpp>
 
 namespace benchmark {
 
 namespace {
-
-cv::Mat as_mat(const viennacl_ext::host_image<std::uint8_t>& pixels) {
-  return {pixels.height(), pixels.width(), CV_8U, const_cast<std::uint8_t*>(pixels.data())};
-}
 
 stereo_run run_on_host(const char* name, cv::StereoMatcher& matcher, const stereo_frame& frame) {
   cv::Mat out;
@@ -35,8 +31,7 @@ std::vector<stereo_run> run_opencv_on_cpu(const stereo_frame& frame, int dispari
 }
 
 std::vector<stereo_run> run_opencv_on_gpu(const stereo_frame& frame, int disparities) {
-  if (!cv::ocl::useOpenCL() ||
-      (cv::ocl::Device::getDefault().type() & cv::ocl::Device::TYPE_GPU) == 0)
+  if (!opencv_has_gpu())
     return {};
   const cv::Ptr<cv::StereoBM> matcher = cv::StereoBM::create(disparities, 9);
   matcher->setTextureThreshold(0); // with any other, it quietly runs on the CPU

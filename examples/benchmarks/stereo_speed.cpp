@@ -6,6 +6,7 @@
 // over 128 disparities. --profile adds the time of each kernel.
 
 #include "bandwidth.hpp"
+#include "profile.hpp"
 #include "stereo_peers.hpp"
 #include "timing.hpp"
 
@@ -83,15 +84,8 @@ private:
     ours.host_ms =
         benchmark::median_milliseconds([&] { match(frame_.left, frame_.right, ours.disparity); });
     print(ours);
-    if (!profile_)
-      return;
-
-    const int runs = 10;
-    const vx::profiler recording(ctx_);
-    for (int run = 0; run < runs; ++run)
-      match(left_, right_, result);
-    for (const vx::kernel_time& each : recording.times())
-      std::printf("    %-30s %11.3f\n", each.name.c_str(), each.milliseconds / runs);
+    if (profile_)
+      benchmark::print_profile(ctx_, [&] { match(left_, right_, result); });
   }
 
   void print(const stereo_run& done) const {
@@ -118,23 +112,17 @@ stereo_frame read_frame(const std::filesystem::path& folder) {
 } // namespace
 
 int main(int argc, char** argv) try {
-  std::vector<std::string> scenes(argv + 1, argv + argc);
-  const bool profile = !scenes.empty() && scenes.front() == "--profile";
-  if (profile)
-    scenes.erase(scenes.begin());
-  if (scenes.empty())
-    scenes = {"1242x375x128", "1920x1080x128"};
-
+  const benchmark::speed_arguments given(argc, argv, {"1242x375x128", "1920x1080x128"});
   const vx::context ctx = vx::context::best();
   std::printf("%s, %u compute units; a copy moves %.0f GB/s\n", ctx.device().name.c_str(),
               ctx.device().compute_units, benchmark::copy_bandwidth(ctx) / 1e9);
-  for (const std::string& scene : scenes) {
+  for (const std::string& scene : given.scenes) {
     vx::extent size;
     int disparities = 128;
     const bool rendered =
         std::sscanf(scene.c_str(), "%5dx%5dx%4d", &size.width, &size.height, &disparities) == 3;
     comparison(ctx, rendered ? vx::synthetic::street_pair(size, disparities) : read_frame(scene),
-               disparities, profile)
+               disparities, given.profile)
         .run();
   }
 } catch (const std::exception& failure) {

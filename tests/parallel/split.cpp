@@ -69,7 +69,18 @@ BOOST_AUTO_TEST_CASE(under_a_budget_with_masks_and_a_depth_that_one_band_decides
   pair.left(5, 0) = 4000;
   pair.left_mask = test::patchy_mask(pair.left.size(), 3);
   auto prm = params_for<vx::stereo::sgm_params>(preset::accurate);
-  prm.memory_budget = 750'000;
+  // What a CPU needs at least grows with its cores.
+  for (const vx::device_info& device : test::devices(3))
+    try {
+      auto starved = prm;
+      starved.memory_budget = 1;
+      host_result unused;
+      vx::stereo::sgm(vx::context(device), starved)({pair.left, pair.left_mask}, pair.right,
+                                                    unused);
+    } catch (const vx::budget_error& refusal) {
+      prm.memory_budget = std::max(prm.memory_budget, refusal.needed_bytes() * 5 / 4);
+    }
+  BOOST_TEST(prm.memory_budget > 0U);
   check_splits<vx::stereo::sgm>(prm, pair);
 }
 

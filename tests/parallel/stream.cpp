@@ -65,6 +65,23 @@ BOOST_AUTO_TEST_CASE(frames_come_back_in_order_and_a_bad_one_spoils_no_other) {
   BOOST_CHECK_EXCEPTION(frames.submit(numbered(0)), vx::argument_error, test::says("closed"));
 }
 
+BOOST_AUTO_TEST_CASE(a_stream_of_flow_gives_what_an_estimator_does) {
+  const vx::flow::params prm{vx::flow::preset::fast, 4};
+  const flow_stage::frame pair{test::noise<std::uint8_t>({50, 30}, 1),
+                               test::noise<std::uint8_t>({50, 30}, 2)};
+  vx::flow::result expected;
+  vx::flow::estimator(test::device(), prm)(pair.first, pair.second, expected);
+  device_group workers({test::device().device()});
+  frame_stream<flow_stage> frames(workers, {}, prm);
+  frames.submit(pair);
+  frames.close();
+  int received = 0;
+  for (; auto done = frames.receive(); ++received)
+    BOOST_TEST(test::same_pixels(vx::host_image<vx::flow_vector>(done->get()),
+                                 expected.forward.download()));
+  BOOST_TEST(received == 1);
+}
+
 BOOST_AUTO_TEST_CASE(the_queue_is_bounded) {
   device_group workers(test::devices(1));
   frame_stream<echo> frames(workers, {2, 3, when_full::wait});

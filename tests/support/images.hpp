@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/core/host_image.hpp>
 
 #include <boost/test/unit_test.hpp>
@@ -39,6 +40,17 @@ boost::test_tools::assertion_result same_pixels(const viennacl_ext::host_image<T
       }
     }
   return true;
+}
+
+/// The same for flows, as images of twice the width.
+inline boost::test_tools::assertion_result
+same_pixels(const viennacl_ext::host_image<viennacl_ext::flow_vector>& actual,
+            const viennacl_ext::host_image<viennacl_ext::flow_vector>& expected) {
+  const auto floats = [](const auto& flow) {
+    return viennacl_ext::host_image<float>(
+        {reinterpret_cast<const float*>(flow.data()), {2 * flow.width(), flow.height()}});
+  };
+  return same_pixels(floats(actual), floats(expected));
 }
 
 } // namespace test

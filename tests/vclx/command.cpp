@@ -2,6 +2,8 @@
 
 #include "workplace.hpp"
 
+#include <viennacl_ext/flow/score.hpp>
+
 using namespace test;
 
 BOOST_FIXTURE_TEST_SUITE(command, workplace)
@@ -107,6 +109,9 @@ BOOST_AUTO_TEST_CASE(devices_and_the_demo) {
   BOOST_TEST(vx::stereo::score(vx::io::read_disparity(here / "new/demo folder/disparity.pfm"),
                                vx::io::read_disparity(here / "new/demo folder/truth.pfm"))
                  .d1 < 2);
+  BOOST_TEST(vx::flow::score(vx::io::read_flow(here / "new/demo folder/flow.flo"),
+                             vx::io::read_flow(here / "new/demo folder/true-flow.flo"))
+                 .epe < 1);
 }
 
 BOOST_AUTO_TEST_CASE(bad_usage) {

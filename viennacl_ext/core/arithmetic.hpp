@@ -22,4 +22,11 @@ constexpr T next_power_of_two(T value) {
   return power;
 }
 
+constexpr int log2_of(int power_of_two) {
+  int exponent = 0;
+  while (power_of_two >> exponent > 1)
+    ++exponent;
+  return exponent;
+}
+
 } // namespace viennacl_ext::detail

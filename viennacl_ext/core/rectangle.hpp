@@ -9,6 +9,11 @@ struct rectangle {
   int x = 0;
   int y = 0;
   extent size;
+
+  friend bool operator==(rectangle a, rectangle b) {
+    return a.x == b.x && a.y == b.y && a.size == b.size;
+  }
+  friend bool operator!=(rectangle a, rectangle b) { return !(a == b); }
 };
 
 } // namespace viennacl_ext

@@ -37,11 +37,12 @@ public:
     return image<T>::wrap(ctx, device_.handle(), source.size());
   }
 
-/// A view on the device of a part of `source`, which is sent there only if it is on the host.
+  /// A view on the device of a part of `source`, which is sent there only if it is on the host.
   template <typename T>
   image<T> part_of(const context& ctx, const borrowed_image<T>& source, rectangle part) {
-    return source.on_device != nullptr ? source.on_device->region(part.x, part.y, part.size)
-                                       : send(ctx, source.on_host.region(part.x, part.y, part.size));
+    return source.on_device != nullptr
+               ? source.on_device->region(part.x, part.y, part.size)
+               : send(ctx, source.on_host.region(part.x, part.y, part.size));
   }
 
 private:

@@ -10,8 +10,9 @@ using imgproc::pixel_format;
 /// Dense optical flow.
 ///
 /// Calls enqueue their work and return. Frames and hints on the host are copied first, so they may
-/// go as soon as a call returns. While the size stays the same, nothing is allocated after the first
-/// few calls. A device gives the same bits on every run; the last bits differ between devices.
+/// go as soon as a call returns. While the size stays the same, nothing is allocated after the
+/// first few calls. A device gives the same bits on every run; the last bits differ between
+/// devices.
 class estimator {
 public:
   using params = flow::params;

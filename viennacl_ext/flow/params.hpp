@@ -1,7 +1,7 @@
 #pragma once
 
-#include <viennacl_ext/core/host_image.hpp>
 #include <viennacl_ext/core/arithmetic.hpp>
+#include <viennacl_ext/core/host_image.hpp>
 #include <viennacl_ext/core/variant.hpp>
 
 namespace viennacl_ext::flow {
@@ -46,6 +46,7 @@ inline const char* to_string(preset level) {
 namespace detail {
 
 using viennacl_ext::detail::concat;
+using viennacl_ext::detail::log2_of;
 using viennacl_ext::detail::require_between;
 using viennacl_ext::detail::require_same_size;
 
@@ -58,8 +59,17 @@ inline void check_hint_grid(int grid, int output_grid) {
   if (grid != 1 && grid != 2 && grid != 4 && grid != 8)
     throw argument_error(concat("the hints' grid must be 1, 2, 4 or 8, not ", grid));
   if (grid < output_grid)
-    throw argument_error(concat("the hints' grid is ", grid, ", which is finer than the output's ",
-                                output_grid));
+    throw argument_error(
+        concat("the hints' grid is ", grid, ", which is finer than the output's ", output_grid));
+}
+
+/// The finest grid on which an image of `size` has these `cells`.
+inline int grid_between(extent cells, const char* name, extent size) {
+  for (const int grid : {1, 2, 4, 8})
+    if (grid_extent(size, grid) == cells)
+      return grid;
+  throw argument_error(concat("the flow is ", cells, " but ", name, " is ", size,
+                              "; it must have that size, or be a grid of 2, 4 or 8 over it"));
 }
 
 inline void check_frame_size(extent size) {

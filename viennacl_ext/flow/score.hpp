@@ -20,10 +20,7 @@ struct scores {
 /// as no motion.
 inline scores score(host_view<const flow_vector> vectors, host_view<const flow_vector> truth) {
   scores sums;
-  while (grid_extent(truth.size(), sums.grid) != vectors.size())
-    if ((sums.grid *= 2) > 8)
-      throw argument_error(detail::concat("the result is ", vectors.size(), " but the truth is ",
-                                          truth.size(), "; it must have that size, or a grid of 2, 4 or 8 over it"));
+  sums.grid = detail::grid_between(vectors.size(), "the truth", truth.size());
   for (int y = 0; y < truth.height(); ++y)
     for (int x = 0; x < truth.width(); ++x) {
       const flow_vector right = truth(x, y), given = vectors(x / sums.grid, y / sums.grid);
@@ -38,7 +35,8 @@ inline scores score(host_view<const flow_vector> vectors, host_view<const flow_v
   if (sums.pixels == 0)
     throw argument_error("the truth has no known pixel");
   const auto count = static_cast<double>(sums.pixels);
-  return {sums.pixels, sums.grid, 100 * sums.density / count, sums.epe / count, 100 * sums.fl / count};
+  return {sums.pixels, sums.grid, 100 * sums.density / count, sums.epe / count,
+          100 * sums.fl / count};
 }
 
 } // namespace viennacl_ext::flow

@@ -58,9 +58,8 @@ class frame {
 public:
   /// A grey_image, or a host_view, host_image, host_buffer or device image of `uint8_t` or
   /// `uint16_t`.
-  template <typename Pixels,
-            typename = decltype(viennacl_ext::detail::borrowed_grey(
-                viennacl_ext::detail::borrow(std::declval<const Pixels&>())))>
+  template <typename Pixels, typename = decltype(viennacl_ext::detail::borrowed_grey(
+                                 viennacl_ext::detail::borrow(std::declval<const Pixels&>())))>
   frame(const Pixels& grey)
       : pixels_(viennacl_ext::detail::borrow(grey)),
         size_(std::visit([](const auto& pixels) { return pixels.size(); }, pixels_)) {}

@@ -45,7 +45,8 @@ inline std::string encode_kitti_flow(host_view<const flow_vector> vectors) {
   const auto sample = [](float value) {
     const double rounded = std::round(double{value} * kitti_flow_scale) + kitti_flow_zero;
     if (rounded < 0 || rounded > UINT16_MAX)
-      throw format_error(concat("KITTI's PNG holds flow from -512 to below 512, not ", value, "; write a .flo"));
+      throw format_error(
+          concat("KITTI's PNG holds flow from -512 to below 512, not ", value, "; write a .flo"));
     return static_cast<std::uint16_t>(rounded);
   };
   host_image<kitti_flow_pixel> pixels(vectors.size());
@@ -85,7 +86,8 @@ inline host_image<flow_vector> read_flow(const std::filesystem::path& path) {
 inline void write_flow(output_file& file, host_view<const flow_vector> vectors) {
   const flow_format format = flow_format_of(file.path());
   detail::encode_file(file, vectors.size(), [&] {
-    return format == flow_format::flo ? detail::encode_flo(vectors) : detail::encode_kitti_flow(vectors);
+    return format == flow_format::flo ? detail::encode_flo(vectors)
+                                      : detail::encode_kitti_flow(vectors);
   });
 }
 

@@ -48,7 +48,8 @@ void write_png(output_file& file, const Image& pixels) {
   using pixel = typename Image::value_type;
   static_assert(std::is_same_v<pixel, std::uint8_t> || std::is_same_v<pixel, std::uint16_t> ||
                 std::is_same_v<pixel, rgb>);
-  detail::encode_file(file, pixels.size(), [&] { return detail::png_writer().encode<pixel>(pixels); });
+  detail::encode_file(file, pixels.size(),
+                      [&] { return detail::png_writer().encode<pixel>(pixels); });
 }
 
 template <typename Image>

@@ -73,14 +73,21 @@ inline std::array<double, 3> wheel_colour(double turn) {
     double at;
     std::array<double, 3> colour;
   };
-  static constexpr std::array<stop, 7> stops{{{0, {1, 0, 0}}, {15, {1, 1, 0}}, {21, {0, 1, 0}}, {25, {0, 1, 1}},
-                                              {36, {0, 0, 1}}, {49, {1, 0, 1}}, {55, {1, 0, 0}}}};
+  static constexpr std::array<stop, 7> stops{{{0, {1, 0, 0}},
+                                              {15, {1, 1, 0}},
+                                              {21, {0, 1, 0}},
+                                              {25, {0, 1, 1}},
+                                              {36, {0, 0, 1}},
+                                              {49, {1, 0, 1}},
+                                              {55, {1, 0, 0}}}};
   const double at = turn * (stops.back().at - 1);
-  const auto* after = std::find_if(stops.begin() + 1, stops.end(), [&](const stop& s) { return s.at > at; });
+  const auto* after =
+      std::find_if(stops.begin() + 1, stops.end(), [&](const stop& s) { return s.at > at; });
   const stop& before = after[-1];
   std::array<double, 3> colour{};
   for (std::size_t c = 0; c < colour.size(); ++c)
-    colour[c] = before.colour[c] + (after->colour[c] - before.colour[c]) * (at - before.at) / (after->at - before.at);
+    colour[c] = before.colour[c] +
+                (after->colour[c] - before.colour[c]) * (at - before.at) / (after->at - before.at);
   return colour;
 }
 
@@ -97,9 +104,11 @@ inline host_image<rgb> colourise(host_view<const flow_vector> vectors, double lo
       if (!each.is_known())
         continue;
       const double share = longest > 0 ? each.length() / longest : 0;
-      const auto hue = detail::wheel_colour((std::atan2(-double{each.y}, -double{each.x}) / half_turn + 1) / 2);
+      const auto hue =
+          detail::wheel_colour((std::atan2(-double{each.y}, -double{each.x}) / half_turn + 1) / 2);
       const auto channel = [&](std::size_t c) {
-        return static_cast<std::uint8_t>(std::lround(255 * (share <= 1 ? 1 - share * (1 - hue[c]) : 0.75 * hue[c])));
+        return static_cast<std::uint8_t>(
+            std::lround(255 * (share <= 1 ? 1 - share * (1 - hue[c]) : 0.75 * hue[c])));
       };
       picture(x, y) = {channel(0), channel(1), channel(2)};
     }

@@ -56,8 +56,8 @@ public:
     const detail::safe_input<T> known(usable(b), unknown);
     for (int sweep = 0; sweep < sweeps; ++sweep)
       for (const cl_uint colour : {0, 1})
-        launch(relax_, {detail::divide_up(size_.width, 2), size_.height}, known.memory, known.layout,
-               unknown.memory, unknown.layout, static_cast<T>(omega), colour);
+        launch(relax_, {detail::divide_up(size_.width, 2), size_.height}, known.memory,
+               known.layout, unknown.memory, unknown.layout, static_cast<T>(omega), colour);
   }
 
 private:

@@ -91,6 +91,10 @@ host_image<T> for_each_pixel(extent size, Function value_at) {
   return pixels;
 }
 
+inline camera street_camera(extent size) {
+  return {size, 0.6 * std::max(size.width, 2 * size.height)};
+}
+
 } // namespace detail
 
 /// What `eye` sees, with four rays a pixel; black where there is nothing.
@@ -119,12 +123,13 @@ inline host_image<float> true_disparity(const scene& bodies, const camera& eye, 
 
 /// How far, in x and y, each pixel of `first` at `time` has moved in `second` one unit of time
 /// later; NaN where there is nothing, or it has passed behind the camera.
-inline host_image<flow_vector> true_flow(const scene& bodies, const camera& first, const camera& second, double time = 0) {
+inline host_image<flow_vector> true_flow(const scene& bodies, const camera& first,
+                                         const camera& second, double time = 0) {
   return detail::for_each_pixel<flow_vector>(first.size, [&](int x, int y) {
-const detail::hit surface = detail::cast(bodies, first, x, y, time);
+    const detail::hit surface = detail::cast(bodies, first, x, y, time);
     if (surface.solid == nullptr)
       return flow_vector::unknown();
-const vec3 seen = second.project(surface.point + (time + 1) * surface.solid->velocity);
+    const vec3 seen = second.project(surface.point + (time + 1) * surface.solid->velocity);
     return seen.z > 0 ? flow_vector{static_cast<float>(seen.x - x), static_cast<float>(seen.y - y)}
                       : flow_vector::unknown();
   });
@@ -139,11 +144,25 @@ struct stereo_frame {
 /// street() as a rectified pair whose disparities lie within 0 to `disparities`.
 inline stereo_frame street_pair(extent size, int disparities) {
   const scene bodies = street();
-  const camera left{size, 0.6 * std::max(size.width, 2 * size.height)};
+  const camera left = detail::street_camera(size);
   const double nearest = std::min(1.5 * left.focal / (size.height / 2.0), 6.5);
   const double baseline = 0.75 * disparities * nearest / left.focal;
   return {render(bodies, left), render(bodies, left.moved({baseline, 0, 0})),
           true_disparity(bodies, left, baseline)};
+}
+
+struct flow_frames {
+  host_image<std::uint8_t> first;
+  host_image<std::uint8_t> second;
+  host_image<flow_vector> truth;
+};
+
+/// street() from a camera that moves ahead and turns a little.
+inline flow_frames street_drive(extent size) {
+  const scene bodies = street();
+  const camera before = detail::street_camera(size);
+  const camera after = before.moved({0.05, 0, 0.4}).turned(0.01);
+  return {render(bodies, before), render(bodies, after, 1), true_flow(bodies, before, after)};
 }
 
 } // namespace viennacl_ext::synthetic

@@ -11,7 +11,8 @@ namespace viennacl_ext::flow::detail {
 /// The cells of a grid that `pixels` touches.
 inline rectangle cells_under(rectangle pixels, int grid) {
   const int x = pixels.x / grid, y = pixels.y / grid;
-  const extent end = grid_extent({pixels.x + pixels.size.width, pixels.y + pixels.size.height}, grid);
+  const extent end =
+      grid_extent({pixels.x + pixels.size.width, pixels.y + pixels.size.height}, grid);
   return {x, y, {end.width - x, end.height - y}};
 }
 

@@ -13,7 +13,8 @@ struct outputs {
 
   outputs part(rectangle cells) const {
     const auto part_of = [&](const auto& whole) {
-      return whole.empty() ? std::decay_t<decltype(whole)>() : whole.region(cells.x, cells.y, cells.size);
+      return whole.empty() ? std::decay_t<decltype(whole)>()
+                           : whole.region(cells.x, cells.y, cells.size);
     };
     return {part_of(vectors), part_of(costs), part_of(occlusion)};
   }
@@ -24,7 +25,9 @@ class delivery {
 public:
   explicit delivery(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_deliver",
-                            {span_source, lattice_source,
+                            {
+                                span_source,
+                                lattice_source,
 #include <viennacl_ext/flow/kernels/deliver.cl>
                             },
                             map.span_options()
@@ -34,10 +37,12 @@ public:
 
   /// The field covers `crop` of the frames; no regions means all of them.
   void operator()(const matching& found, const field& flows, const cost_rules& rules, int grid,
-                  rectangle crop, const std::vector<rectangle>& regions, const outputs& whole) const {
+                  rectangle crop, const std::vector<rectangle>& regions,
+                  const outputs& whole) const {
     const outputs out = whole.part(cells_under(crop, grid));
     const auto write = [&](rectangle pixels) {
-      const rectangle cells = cells_under({pixels.x - crop.x, pixels.y - crop.y, pixels.size}, grid);
+      const rectangle cells =
+          cells_under({pixels.x - crop.x, pixels.y - crop.y, pixels.size}, grid);
       deliver_(map_.pixels(cells.size), found.finest.shape, found.finest.nodes, found.direction,
                flows.shape, flows.flows, grid, cells, rules, out.vectors, out.costs, out.occlusion);
     };

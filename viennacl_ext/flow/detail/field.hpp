@@ -28,7 +28,10 @@ class resampler {
 public:
   explicit resampler(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_resample",
-                            {span_source, lattice_source, frames_source,
+                            {
+                                span_source,
+                                lattice_source,
+                                frames_source,
 #include <viennacl_ext/flow/kernels/resample.cl>
                             },
                             map.span_options()) {
@@ -37,7 +40,8 @@ public:
   void from_nodes(const matching& found, const blend_rules& rules, int level, field& out) const {
     out.reshape(map_.ctx(), found.frames.lattice_at(level));
     from_nodes_(map_.pixels(out.shape.size()), found.finest.shape, found.finest.nodes,
-                found.direction, out.shape, found.frames.pixels(), found.frames.tones(), rules, out.flows);
+                found.direction, out.shape, found.frames.pixels(), found.frames.tones(), rules,
+                out.flows);
   }
 
   void from_field(const matching& found, const blend_rules& rules, const field& source, int spacing,

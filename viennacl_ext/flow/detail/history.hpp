@@ -4,12 +4,15 @@
 
 namespace viennacl_ext::flow::detail {
 
-/// Turns the nodes of one pair into hints for the next, unless the scene was cut between its frames.
+/// Turns the nodes of one pair into hints for the next, unless the scene was cut between its
+/// frames.
 class history {
 public:
   explicit history(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_history",
-                            {span_source, lattice_source,
+                            {
+                                span_source,
+                                lattice_source,
 #include <viennacl_ext/flow/kernels/history.cl>
                             },
                             map.span_options()) {

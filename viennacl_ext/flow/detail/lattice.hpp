@@ -3,6 +3,7 @@
 /// The host's side of kernels/lattice.cl.
 
 #include <viennacl_ext/core/flow_vector.hpp>
+#include <viennacl_ext/flow/params.hpp>
 #include <viennacl_ext/imgproc/detail/pyramid_pair.hpp>
 
 namespace viennacl_ext::flow::detail {
@@ -45,8 +46,14 @@ struct frame_pair {
 
   lattice lattice_at(int level, int stride = 1) const {
     const auto [width, height] = pyramids.size_of(level);
-    return {divide_up(width, stride), divide_up(height, stride), stride, level, width, height,
-            pyramids.pixels().width(), pyramids.origin(first_slot, level),
+    return {divide_up(width, stride),
+            divide_up(height, stride),
+            stride,
+            level,
+            width,
+            height,
+            pyramids.pixels().width(),
+            pyramids.origin(first_slot, level),
             pyramids.origin(1 - first_slot, level)};
   }
   cl_mem pixels() const { return pyramids.pixels().handle(); }
@@ -64,12 +71,5 @@ struct node_set {
     claims.reserve(ctx, shape.nodes() * sizeof(cl_uint));
   }
 };
-
-constexpr int log2_of(int power_of_two) {
-  int exponent = 0;
-  while (power_of_two >> exponent > 1)
-    ++exponent;
-  return exponent;
-}
 
 } // namespace viennacl_ext::flow::detail

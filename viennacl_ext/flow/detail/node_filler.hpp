@@ -10,7 +10,9 @@ class node_filler {
 public:
   explicit node_filler(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_fill",
-                            {span_source, lattice_source,
+                            {
+                                span_source,
+                                lattice_source,
 #include <viennacl_ext/flow/kernels/fill.cl>
                             },
                             map.span_options().define("ITEMS", items())) {
@@ -27,14 +29,18 @@ public:
       for (int round = 1; round <= work.rounds; ++round) {
         spread_(lines(shape.rows), shape, rules, shape.rows, shape.columns, by_rows_, by_columns_,
                 buffer(), cl_int{0});
-        spread_(lines(shape.columns), shape, rules, shape.columns, shape.rows, by_columns_, by_rows_,
-                round == work.rounds ? own.nodes : buffer(), cl_int{fit == work.fits});
+        spread_(lines(shape.columns), shape, rules, shape.columns, shape.rows, by_columns_,
+                by_rows_, round == work.rounds ? own.nodes : buffer(), cl_int{fit == work.fits});
       }
   }
 
 private:
-  int items() const { return map_.for_cpu() ? 1 : 64; }
-  launch_shape lines(int count) const { return {{items(), count, 2}, items()}; }
+  int items() const {
+    return map_.for_cpu() ? 1 : 64;
+  }
+  launch_shape lines(int count) const {
+    return {{items(), count, 2}, items()};
+  }
 
   mapping map_;
   program program_;

@@ -16,23 +16,26 @@ struct hint_field {
 class node_matcher {
 public:
   explicit node_matcher(const mapping& map)
-      : map_(map), program_(map.ctx(), "flow_match",
-                            {span_source, lattice_source,
+      : map_(map),
+        program_(map.ctx(), "flow_match",
+                 {
+                     span_source,
+                     lattice_source,
 #include <viennacl_ext/flow/kernels/census.cl>
-                             ,
+                     ,
 #include <viennacl_ext/flow/kernels/lanes.cl>
-                             ,
+                     ,
 #include <viennacl_ext/flow/kernels/costs.cl>
-                             ,
+                     ,
 #include <viennacl_ext/flow/kernels/search.cl>
-                             ,
+                     ,
 #include <viennacl_ext/flow/kernels/paths.cl>
-                             ,
+                     ,
 #include <viennacl_ext/flow/kernels/propose.cl>
-                             ,
+                     ,
 #include <viennacl_ext/flow/kernels/choose.cl>
-                            },
-                            map.span_options().define("TEAMS", teams).define("FINDS", finds_per_node)),
+                 },
+                 map.span_options().define("TEAMS", teams).define("FINDS", finds_per_node)),
         proposals_(map.ctx(), {proposal_lists[0].data(), {lanes, proposal_lists.size()}}) {
   }
 
@@ -51,15 +54,18 @@ public:
   }
 
   /// `coarser` may be empty. The reach is in full-size pixels.
-  void operator()(const frame_pair& frames, const stage& work, const match_rules& rules, extent reach,
-                  const node_set& coarser, hint_field hinted, hint_field remembered, node_set& own) {
+  void operator()(const frame_pair& frames, const stage& work, const match_rules& rules,
+                  extent reach, const node_set& coarser, hint_field hinted, hint_field remembered,
+                  node_set& own) {
     own.reshape(map_.ctx(), frames.lattice_at(work.level, work.stride));
     inherit(frames, rules, coarser, own);
     if (work.wide)
       search(own.shape, grid_extent(reach, 1 << work.level));
     for (int done = 0; done < work.passes; ++done) {
-      propose(done > 0 ? pass::later : work.wide ? pass::after_search : pass::first, rules, hinted,
-              remembered, own);
+      propose(done > 0    ? pass::later
+              : work.wide ? pass::after_search
+                          : pass::first,
+              rules, hinted, remembered, own);
       sweep(own.shape, rules);
       choose_(map_.pixels(own.shape.both_ways()), own.shape, frames.pixels(), lists_, sums_, rules,
               own.nodes, own.claims);
@@ -76,7 +82,8 @@ private:
     cl_int columns, rows, shift;
 
     explicit hint_grid(hint_field field)
-        : columns(field.vectors.width()), rows(field.vectors.height()), shift(log2_of(field.grid)) {}
+        : columns(field.vectors.width()), rows(field.vectors.height()), shift(log2_of(field.grid)) {
+    }
   };
 
   launch_shape lane_teams(std::size_t count, int layers = 1) const {
@@ -100,15 +107,15 @@ private:
                const node_set& own) {
     lists_.reserve(map_.ctx(), own.shape.nodes() * 3 * lanes * sizeof(cl_short));
     propose_(map_.pixels({own.shape.columns * lanes, 2 * own.shape.rows}), own.shape,
-             codes_.handle(), proposals_.handle(), static_cast<cl_int>(kind), own.nodes, finds_, own.claims,
-             hinted.vectors, hint_grid(hinted), remembered.vectors, hint_grid(remembered),
-             rules.outside_cost, lists_);
+             codes_.handle(), proposals_.handle(), static_cast<cl_int>(kind), own.nodes, finds_,
+             own.claims, hinted.vectors, hint_grid(hinted), remembered.vectors,
+             hint_grid(remembered), rules.outside_cost, lists_);
   }
 
   void sweep(const lattice& shape, const match_rules& rules) {
     sums_.reserve(map_.ctx(), shape.nodes() * paths * lanes * sizeof(cl_ushort));
-    sweep_(lane_teams(2 * std::size_t{1} * std::max(shape.columns, shape.rows), paths), shape, lists_, edges_,
-           rules.step_weight, sums_);
+    sweep_(lane_teams(2 * std::size_t{1} * std::max(shape.columns, shape.rows), paths), shape,
+           lists_, edges_, rules.step_weight, sums_);
   }
 
   mapping map_;

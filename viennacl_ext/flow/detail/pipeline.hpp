@@ -35,7 +35,8 @@ public:
 
   void set_regions(std::vector<rectangle> regions) {
     for (const rectangle& each : regions) {
-      viennacl_ext::detail::require_inside(each.x, each.y, each.size, {max_frame_side, max_frame_side});
+      viennacl_ext::detail::require_inside(each.x, each.y, each.size,
+                                           {max_frame_side, max_frame_side});
       if (each.size.empty())
         throw argument_error(concat("a region of ", each.size, " holds no pixel"));
     }
@@ -58,7 +59,8 @@ public:
     check(first, second, guesses);
     const std::array<outputs, 2> views = views_of(out, grid_extent(second.size(), params_.grid));
     prepare(second);
-    const bool remembers = params_.temporal_hints && kind != succession::unrelated && held_ == progress::pair;
+    const bool remembers =
+        params_.temporal_hints && kind != succession::unrelated && held_ == progress::pair;
     const hint_field remembered =
         remembers ? history_.hints_from(nodes_.back(), kind == succession::chained ? 1 : 0)
                   : hint_field{no_vectors_, 1};
@@ -80,22 +82,22 @@ public:
   bool at_scene_cut() const { return held_ == progress::pair && history_.is_cut(nodes_.back()); }
 
 private:
-  friend struct test_access;
-
   enum class progress { nothing, frame, pair };
 
   static int bits_of(const imgproc::frame& given) {
     return imgproc::detail::frame_access::pixels(given).index() == 0 ? 8 : 16;
   }
 
-  void check(const imgproc::frame* first, const imgproc::frame& second, const hints& guesses) const {
+  void check(const imgproc::frame* first, const imgproc::frame& second,
+             const hints& guesses) const {
     const char* earlier = first != nullptr ? "the first frame" : "the frame before";
-    require_same_size(earlier, first != nullptr ? first->size() : frame_size_, "the next", second.size());
+    require_same_size(earlier, first != nullptr ? first->size() : frame_size_, "the next",
+                      second.size());
     check_frame_size(second.size());
     const int bits = first != nullptr ? bits_of(*first) : bits_;
     if (bits != bits_of(second))
-      throw argument_error(concat(earlier, " has ", bits, " bits but the next has ", bits_of(second),
-                                  "; they must have the same depth"));
+      throw argument_error(concat(earlier, " has ", bits, " bits but the next has ",
+                                  bits_of(second), "; they must have the same depth"));
     if (!guesses.given_)
       return;
     check_hint_grid(guesses.grid_, params_.grid);
@@ -114,7 +116,8 @@ private:
     return {{{view(out.forward, true), view(out.cost, params_.cost),
               view(out.occlusion, params_.occlusion)},
              {view(out.backward, params_.backward),
-              view(out.backward_cost, params_.backward && params_.cost), {}}}};
+              view(out.backward_cost, params_.backward && params_.cost),
+              {}}}};
   }
 
   void prepare(const imgproc::frame& like) {
@@ -140,7 +143,8 @@ private:
   }
 
   image<flow_vector> on_device(const hints& guesses) {
-    return guesses.given_ ? hint_upload_.part_of(map_.ctx(), guesses.vectors_, cells_under(crop_, guesses.grid_))
+    return guesses.given_ ? hint_upload_.part_of(map_.ctx(), guesses.vectors_,
+                                                 cells_under(crop_, guesses.grid_))
                           : image<flow_vector>();
   }
 
@@ -155,7 +159,8 @@ private:
 
   void make_field(const matching& found) {
     resample_.from_nodes(found, recipe_.from_nodes,
-                         refine_ ? recipe_.refinements.front().level : log2_of(params_.grid), field_);
+                         refine_ ? recipe_.refinements.front().level : log2_of(params_.grid),
+                         field_);
     if (!refine_)
       return;
     const auto filter = [&](const blend_rules& rules, int spacing, int level) {

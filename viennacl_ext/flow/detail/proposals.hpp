@@ -11,7 +11,16 @@ namespace viennacl_ext::flow::detail {
 inline constexpr int lanes = 16;
 inline constexpr int finds_per_node = 4;
 
-enum class source : cl_char { flow, match, neighbour, neighbour_flow, search, claim, hint, history };
+enum class source : cl_char {
+  flow,
+  match,
+  neighbour,
+  neighbour_flow,
+  search,
+  claim,
+  hint,
+  history
+};
 
 /// For `flow` and `match`, x and y are added to the vector; for `search`, x is the find's rank; for
 /// the others they lead to the neighbour that is tried, at least if the source offers nothing.
@@ -25,7 +34,7 @@ using proposal_list = std::array<proposal, lanes>;
 enum class pass { after_search, first, later };
 
 // clang-format off
-inline std::array<proposal_list, 3> proposal_lists{{
+inline constexpr std::array<proposal_list, 3> proposal_lists{{
     {{{source::flow, 0, 0}, {source::match, 0, 0},
       {source::search, 0, 0}, {source::search, 1, 0}, {source::search, 2, 0}, {source::search, 3, 0},
       {source::match, 1, 0}, {source::match, -1, 0}, {source::match, 0, 1}, {source::match, 0, -1},

@@ -38,29 +38,76 @@ struct recipe {
   float omega = 1.85F;
   match_rules matching;
   fill_rules filling;
-  blend_rules from_nodes, from_coarser{1, 20, 10, 0.1F, 0.5F, 0.5F}, from_field{2, 20, 10, 0.3F, 0.5F, 0.1F};
+  blend_rules from_nodes{2.4F, 20, 1.5F, 0.12F, 0.88F, 0.7F};
+  blend_rules from_coarser{1, 20, 10, 0.1F, 0.5F, 0.5F};
+  blend_rules from_field{3.2F, 15, 6, 0.48F, 0.5F, 0.1F};
   variational_rules variational;
   cost_rules costs;
 };
 
-inline recipe recipe_for(preset level) {
+inline recipe slow_recipe() {
   recipe made;
-  switch (level) {
-  case preset::fast:
-    made.stages = {{3, 2, true, 1, 1, 1}, {2, 4, false, 1, 1, 1}, {1, 4, false, 1, 2, 1}};
-    made.coarse_stages = 1;
-    made.reach = {192, 96};
-    break;
-  case preset::medium:
-    made.stages = {{3, 2, true, 1, 1, 1}, {2, 4, true, 1, 2, 1}, {1, 4, false, 1, 2, 1}, {0, 4, false, 1, 2, 1}};
-    made.reach = {192, 96};
-    break;
-  case preset::slow:
-    made.stages = {{3, 2, true, 2, 2, 1}, {2, 2, true, 2, 2, 1}, {1, 2, false, 2, 2, 2}, {0, 4, false, 2, 3, 2}};
-    made.refinements = {{1, 1, 3, 5, 1}, {0, 2, 3, 5, 2}};
-    break;
-  }
+  made.stages = {
+      {3, 2, true, 2, 2, 1}, {2, 2, true, 2, 2, 1}, {1, 2, false, 2, 2, 2}, {0, 4, false, 2, 3, 2}};
+  made.refinements = {{1, 2, 3, 4, 2}, {0, 2, 2, 5, 2}};
   return made;
+}
+
+/// With no refinement to come, the nodes themselves must be smooth.
+inline recipe medium_recipe() {
+  recipe made;
+  made.stages = {
+      {3, 2, true, 1, 1, 1}, {2, 4, true, 1, 2, 1}, {1, 4, false, 1, 2, 1}, {0, 4, false, 1, 2, 2}};
+  made.reach = {192, 96};
+  match_rules& match = made.matching;
+  match.step_weight = 6;
+  match.outside_cost = 163;
+  match.jump = 256;
+  match.texture_ratio = 0.03F;
+  match.texture_floor = 0.012F;
+  match.longest_step = 0.44F;
+  fill_rules& fill = made.filling;
+  fill.tolerance = 1.36F;
+  fill.tolerance_share = 0.009F;
+  fill.border = 1.14F;
+  fill.agreement = 4.8F;
+  fill.edge_decay = 0.1F;
+  fill.most_decay = 7.7F;
+  fill.ridge = 0.084F;
+  fill.far_ridge = 1.6e-4F;
+  fill.steepest = 0.375F;
+  fill.residual_scale = 0.625F;
+  fill.keep_beyond = 0.96F;
+  fill.least_trust = 0.072F;
+  made.from_nodes = {3.8F, 32, 13.6F, 0.26F, 0.31F, 1.8F};
+  made.costs.gap = 0.3F;
+  made.costs.least_gap = 0.5F;
+  made.costs.roughness = 0.15F;
+  return made;
+}
+
+inline recipe fast_recipe() {
+  recipe made = medium_recipe();
+  made.stages = {{3, 2, true, 1, 1, 1}, {2, 4, false, 1, 1, 1}, {1, 4, false, 1, 2, 1}};
+  made.coarse_stages = 1;
+  made.matching.step_weight = 4;
+  made.matching.least_jump = 0.4F;
+  made.matching.jump_contrast = 12.8F;
+  fill_rules& fill = made.filling;
+  fill.border = 1.8F;
+  fill.agreement = 3;
+  fill.decay = 0.04F;
+  fill.ridge = 0.053F;
+  fill.residual_scale = 0.38F;
+  fill.keep_beyond = 1.16F;
+  made.from_nodes.radius = 1.1F;
+  return made;
+}
+
+inline recipe recipe_for(preset level) {
+  return level == preset::fast     ? fast_recipe()
+         : level == preset::medium ? medium_recipe()
+                                   : slow_recipe();
 }
 
 /// The stages and the reach for one size of frame.
@@ -79,7 +126,8 @@ inline plan plan_for(const recipe& wanted, extent frame, extent reach) {
   } else {
     // The search's work goes by the area of the reach.
     const auto side = [](int length) { return std::max(length, 64); };
-    while (extent{side(reach.width), side(reach.height)}.pixels() > 2 * wanted.reach.pixels() << 2 * raised ||
+    while (extent{side(reach.width), side(reach.height)}.pixels() > 2 * wanted.reach.pixels()
+                                                                        << 2 * raised ||
            std::max(reach.width, reach.height) > 2048 << raised)
       ++raised;
   }

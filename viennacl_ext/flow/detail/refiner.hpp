@@ -11,7 +11,10 @@ class refiner {
 public:
   explicit refiner(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_refine",
-                            {span_source, lattice_source, frames_source,
+                            {
+                                span_source,
+                                lattice_source,
+                                frames_source,
 #include <viennacl_ext/flow/kernels/variational.cl>
                             },
                             map.span_options()),
@@ -19,7 +22,8 @@ public:
   }
 
   /// Warps the other frame by `current` once, and improves that in place.
-  void operator()(const matching& found, const recipe& how, const refinement& work, const field& current) {
+  void operator()(const matching& found, const recipe& how, const refinement& work,
+                  const field& current) {
     linearise(found, how.variational, current);
     for (int done = 0; done < work.reweightings; ++done) {
       reweigh(how.variational, current.shape);
@@ -31,8 +35,12 @@ public:
   }
 
   /// The system that the last call solved last.
-  const linalg::coupled_laplacian<float>& system() const { return system_; }
-  const viennacl::vector_base<float>& right_side() const { return *forces_; }
+  const linalg::coupled_laplacian<float>& system() const {
+    return system_;
+  }
+  const viennacl::vector_base<float>& right_side() const {
+    return *forces_;
+  }
 
 private:
   void linearise(const matching& found, const variational_rules& rules, const field& current) {

@@ -103,10 +103,12 @@ __kernel void choose(lattice l, __global const ushort* pixels, __global const ca
       const float xx = c.xx + ridge, yy = c.yy + ridge;
       const float2 step =
           (float2)(c.xy * c.yt - yy * c.xt, c.xy * c.xt - xx * c.yt) / (xx * yy - c.xy * c.xy);
-      match += (float2)(clamped_float(step.x, -rules.longest_step, rules.longest_step), clamped_float(step.y, -rules.longest_step, rules.longest_step));
+      match += (float2)(clamped_float(step.x, -rules.longest_step, rules.longest_step),
+                        clamped_float(step.y, -rules.longest_step, rules.longest_step));
       // About the variance of the gradient in its weakest direction.
       const float weakest = (c.xx * c.yy - c.xy * c.xy) / (trace + 1e-6f);
-      const float ratio = GREATER(weakest, 0) / (GREATER(weakest, 0) + rules.texture_ratio * trace + rules.texture_floor);
+      const float ratio = GREATER(weakest, 0) /
+                          (GREATER(weakest, 0) + rules.texture_ratio * trace + rules.texture_floor);
       textured = ratio * ratio;
     }
     nodes[index].match = match;

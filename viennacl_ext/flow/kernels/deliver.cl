@@ -12,7 +12,8 @@ typedef struct {
   float distrust;      // of the node's own match
   float roughness;     // the greatest difference to the flows of the nodes around
   float outside;       // the length of a vector that leaves the frame
-  float occlusion_gap, occlusion_share; // not terms: the least gap of an occluded pixel, and more by its length
+  float occlusion_gap,
+      occlusion_share; // not terms: the least gap of an occluded pixel, and more by its length
 } cost_rules;
 
 typedef struct {
@@ -28,7 +29,8 @@ INLINE float2 flow_at(lattice l, __global const node* nodes, int direction, int 
 
 // The middle of a cell of several pixels lies between four. They are averaged unless an edge of the
 // motion parts them.
-INLINE float2 cell_flow(lattice field, __global const float2* flows, int pixels, int column, int row) {
+INLINE float2 cell_flow(lattice field, __global const float2* flows, int pixels, int column,
+                        int row) {
   if (pixels == 1)
     return flows[row * field.width + column];
   const int x = LESSER(column * pixels + pixels / 2, field.width - 1);
@@ -62,8 +64,10 @@ __kernel void deliver(lattice l, __global const node* nodes, int direction, latt
     const int2 corner = node_at(l, target - 0.5f * l.stride);
     float least_gap = INFINITY, roughness = 0;
     for (int i = 0; i < 4; ++i) {
-      const float2 back = flow_at(l, nodes, 1 - direction, corner.x + i % 2, corner.y + i / 2, target);
-      const float2 beside = flow_at(l, nodes, direction, here.x + i % 2 * 2 - 1, here.y + i / 2 * 2 - 1, point);
+      const float2 back =
+          flow_at(l, nodes, 1 - direction, corner.x + i % 2, corner.y + i / 2, target);
+      const float2 beside =
+          flow_at(l, nodes, direction, here.x + i % 2 * 2 - 1, here.y + i / 2 * 2 - 1, point);
       least_gap = LESSER(least_gap, squared(flow + back));
       roughness = GREATER(roughness, squared(flow - beside));
     }
@@ -71,26 +75,29 @@ __kernel void deliver(lattice l, __global const node* nodes, int direction, latt
     const float length = magnitude(vector);
     const bool leaves = !lies_inside(l, target, -0.5f);
     if (occlusion)
-      ROW(occlusion, row)[column] =
-          leaves || least_gap > rules.occlusion_gap * pixel + rules.occlusion_share * length ? 255 : 0;
+      ROW(occlusion, row)
+    [column] = leaves || least_gap > rules.occlusion_gap * pixel + rules.occlusion_share * length
+                   ? 255
+                   : 0;
     if (!costs)
       continue;
 
     __global const node* own = nodes + node_index(l, direction, here.x, here.y);
     const float gap = magnitude(flow + flow_at(l, nodes, 1 - direction, there.x, there.y, target));
-    const float error = rules.base + (rules.length + (leaves ? rules.outside : 0)) * length +
-                        rules.least_gap * least_gap +
-                        pixel * (rules.gap * gap + rules.scatter * own->scatter +
-                                 rules.extrapolation * own->extrapolation +
-                                 rules.distrust * (1 - own->trust) +
-                                 rules.roughness * native_sqrt(roughness));
-    ROW(costs, row)[column] = LESSER(rounded(COST_PER_OCTAVE * native_log2(1 + error / COST_UNIT)), 255);
+    const float error =
+        rules.base + (rules.length + (leaves ? rules.outside : 0)) * length +
+        rules.least_gap * least_gap +
+        pixel * (rules.gap * gap + rules.scatter * own->scatter +
+                 rules.extrapolation * own->extrapolation + rules.distrust * (1 - own->trust) +
+                 rules.roughness * native_sqrt(roughness));
+    ROW(costs, row)
+    [column] = LESSER(rounded(COST_PER_OCTAVE * native_log2(1 + error / COST_UNIT)), 255);
   }
 }
 
 // For cells outside all regions.
-__kernel void blank(int columns, int rows, OUTPUT_IMAGE(float2, vectors), OUTPUT_IMAGE(uchar, costs),
-                    OUTPUT_IMAGE(uchar, occlusion)) {
+__kernel void blank(int columns, int rows, OUTPUT_IMAGE(float2, vectors),
+                    OUTPUT_IMAGE(uchar, costs), OUTPUT_IMAGE(uchar, occlusion)) {
   FOR_MY_PIXELS (columns, rows) {
     ROW(vectors, y)[x] = NAN;
     if (costs)

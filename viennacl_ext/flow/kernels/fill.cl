@@ -10,15 +10,15 @@ typedef struct {
   float least_support;   // the share of the 5x5 nodes that must
   float decay;           // of a weight's logarithm, from node to node
   float edge_decay;      // more, for each step of brightness
-  float most_decay; // that an edge adds
-  float floor_weight; // of a node's own prediction
-  float ridge; // damps the slope
-  float far_ridge; // more, by the squared distance to the matches
-  float steepest; // slope
-  float residual_scale; // the distance to the last fit that halves a match's weight
-  float keep_beyond; // a match this far from the fit stands,
-  float keep_trust; // if it is trusted more than this
-  float least_trust; // of a match that counts at all
+  float most_decay;      // that an edge adds
+  float floor_weight;    // of a node's own prediction
+  float ridge;           // damps the slope
+  float far_ridge;       // more, by the squared distance to the matches
+  float steepest;        // slope
+  float residual_scale;  // the distance to the last fit that halves a match's weight
+  float keep_beyond;     // a match this far from the fit stands,
+  float keep_trust;      // if it is trusted more than this
+  float least_trust;     // of a match that counts at all
 } fill_rules;
 
 typedef struct {
@@ -27,7 +27,8 @@ typedef struct {
 } checked_match;
 
 // An item takes a node.
-__kernel void check_both_ways(lattice l, fill_rules rules, __global const node* nodes, __global checked_match* restrict checked) {
+__kernel void check_both_ways(lattice l, fill_rules rules, __global const node* nodes,
+                              __global checked_match* restrict checked) {
   FOR_MY_PIXELS (l.columns, 2 * l.rows) {
     __global const node* own = nodes + y * l.columns + x;
     const float2 target = node_centre(l, x, NODE_ROW(l, y)) + own->match;
@@ -43,8 +44,8 @@ __kernel void check_both_ways(lattice l, fill_rules rules, __global const node* 
   }
 }
 
-// Weighted sums over nodes, whose places a (along the line being swept) and c (across it) count from
-// the node that holds the sums, and whose flow is (u, v).
+// Weighted sums over nodes, whose places a (along the line being swept) and c (across it) count
+// from the node that holds the sums, and whose flow is (u, v).
 typedef struct {
   float4 plain;  // 1, u, v, c
   float4 along;  // the same times a
@@ -58,7 +59,8 @@ INLINE moments no_moments(void) {
   return none;
 }
 
-// `sums` plus `weight` times `more`, whose node lies `step` further along. Keeps the links of `sums`.
+// `sums` plus `weight` times `more`, whose node lies `step` further along. Keeps the links of
+// `sums`.
 INLINE moments gathered(moments sums, moments more, float weight, float step) {
   more.second.x += step * (2 * more.along.x + step * more.plain.x);
   sums.plain += weight * more.plain;
@@ -93,8 +95,8 @@ INLINE float link_between(fill_rules rules, float guide, float other_guide) {
 }
 
 // Trusts a checked match if enough of its neighbours agree. An item takes a node.
-__kernel void seed_moments(lattice l, fill_rules rules, __global const checked_match* checked, __global node* restrict nodes,
-                           __global moments* restrict seeds) {
+__kernel void seed_moments(lattice l, fill_rules rules, __global const checked_match* checked,
+                           __global node* restrict nodes, __global moments* restrict seeds) {
   FOR_MY_PIXELS (l.columns, 2 * l.rows) {
     const int direction = DIRECTION(l, y), row = NODE_ROW(l, y);
     const int index = y * l.columns + x;
@@ -103,15 +105,19 @@ __kernel void seed_moments(lattice l, fill_rules rules, __global const checked_m
     if (own.trust > 0) {
 #pragma unroll
       for (int i = 0; i < 25; ++i) {
-        const checked_match other = checked[node_index(l, direction, x + i % 5 - 2, row + i / 5 - 2)];
-        support += (other.trust > 0) & (squared(other.match - own.match) < rules.agreement * rules.agreement);
+        const checked_match other =
+            checked[node_index(l, direction, x + i % 5 - 2, row + i / 5 - 2)];
+        support += (other.trust > 0) &
+                   (squared(other.match - own.match) < rules.agreement * rules.agreement);
       }
     }
     const float trust = support >= 25 * rules.least_support ? own.trust : 0;
     nodes[index].trust = trust;
     const float2 links =
-        (float2)(link_between(rules, own.guide, checked[node_index(l, direction, x - 1, row)].guide),
-                 link_between(rules, own.guide, checked[node_index(l, direction, x, row - 1)].guide));
+        (float2)(link_between(rules, own.guide,
+                              checked[node_index(l, direction, x - 1, row)].guide),
+                 link_between(rules, own.guide,
+                              checked[node_index(l, direction, x, row - 1)].guide));
     seeds[index] = seed_of(rules, trust, own.match, nodes[index].flow, links);
   }
 }
@@ -139,11 +145,12 @@ INLINE moments fit_node(lattice l, fill_rules rules, moments m, bool last, __glo
   if (last) {
     const float2 explained = slope.lo * with_x + slope.hi * with_y;
     const float scatter = m.rest.x * share - squared(mean) - explained.x - explained.y;
-    const bool keeps_own = own->trust > rules.keep_trust && residual > rules.keep_beyond * rules.keep_beyond;
+    const bool keeps_own =
+        own->trust > rules.keep_trust && residual > rules.keep_beyond * rules.keep_beyond;
     own->flow = keeps_own ? match : fitted;
     own->slope = slope / (float)l.stride;
     own->scatter = native_sqrt(GREATER(scatter, 0));
- own->extrapolation = magnitude(centroid);
+    own->extrapolation = magnitude(centroid);
   }
   return seed_of(rules, own->trust / (1 + residual / (rules.residual_scale * rules.residual_scale)),
                  match, own->flow, m.rest.zy);
@@ -172,8 +179,8 @@ INLINE moments arriving(__local moments* shared, moments own, int sense, int str
 // A two-sided recursive filter along the lines of `in`, which `out` gets transposed. A group takes
 // a line, and each of its ITEMS items a stretch of that. With `nodes`, the lines are columns and
 // `out` gets the seeds for another fit.
-__kernel GROUP_SIZE(ITEMS, 1) void spread_moments(lattice l, fill_rules rules, int lines, int length,
-                                                  __global const moments* in,
+__kernel GROUP_SIZE(ITEMS, 1) void spread_moments(lattice l, fill_rules rules, int lines,
+                                                  int length, __global const moments* in,
                                                   __global moments* restrict out,
                                                   __global node* nodes, int last) {
   const int line = get_group_id(1), direction = get_group_id(2);

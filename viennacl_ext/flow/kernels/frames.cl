@@ -11,8 +11,8 @@ INLINE frame_pair frames_of(lattice l, __global const ushort* pixels, __global c
                             int direction) {
   const int own_slot = own_origin(l, direction) > own_origin(l, 1 - direction);
   const int2 own = tones[own_slot], other = tones[1 - own_slot];
-  const frame_pair frames = {pixels + own_origin(l, direction), pixels + own_origin(l, 1 - direction),
-                             GREY_STEP * own.y / other.y,
+  const frame_pair frames = {pixels + own_origin(l, direction),
+                             pixels + own_origin(l, 1 - direction), GREY_STEP * own.y / other.y,
                              GREY_STEP / 256 * own.y * (other.x - own.x)};
   return frames;
 }

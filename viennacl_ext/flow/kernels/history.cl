@@ -17,6 +17,7 @@ __kernel void remember(lattice l, __global const node* nodes, int direction,
                        __global const int* trusted, int fewest, OUTPUT_IMAGE(float2, history)) {
   const float scale = (direction == 0 ? 1 : -1) * (1 << l.level);
   FOR_MY_PIXELS (l.columns, l.rows)
-    ROW(history, y)[x] = *trusted < fewest ? NAN : scale * nodes[node_index(l, direction, x, y)].flow;
+    ROW(history, y)
+  [x] = *trusted < fewest ? NAN : scale * nodes[node_index(l, direction, x, y)].flow;
 }
 )CL"

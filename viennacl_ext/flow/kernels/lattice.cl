@@ -13,12 +13,12 @@ typedef struct {
 } lattice;
 
 typedef struct {
-  float2 match; // the best candidate, refined
-  float2 flow;  // what the fill made of the matches around
-  float4 slope; // of the flow: its change with x, then with y
-  float trust; // in the match, from 0 to 1
-  float guide; // the brightness
-  float scatter; // of the matches that the flow was fitted to
+  float2 match;        // the best candidate, refined
+  float2 flow;         // what the fill made of the matches around
+  float4 slope;        // of the flow: its change with x, then with y
+  float trust;         // in the match, from 0 to 1
+  float guide;         // the brightness
+  float scatter;       // of the matches that the flow was fitted to
   float extrapolation; // the distance to their middle, in nodes
 } node;
 

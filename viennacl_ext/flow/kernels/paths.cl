@@ -36,8 +36,8 @@ INLINE path path_of(lattice l, int number, int line) {
   const int length = vertical ? l.rows : l.columns;
   const int start =
       vertical ? line / l.columns * l.rows * l.columns + line % l.columns : line * l.columns;
-  const path walk = {reversed ? start + (length - 1) * step : start, reversed ? -step : step, length,
-                     (vertical ? 2 * l.rows * l.columns : 0) + (reversed ? step : 0)};
+  const path walk = {reversed ? start + (length - 1) * step : start, reversed ? -step : step,
+                     length, (vertical ? 2 * l.rows * l.columns : 0) + (reversed ? step : 0)};
   return walk;
 }
 
@@ -84,7 +84,7 @@ __kernel LANE_GROUP void sweep_candidates(lattice l, __global const candidates* 
       SYNC();
       int least = INT_MAX;
       lanes cheapest = INT_MAX;
-      FOR_EACH_LANE (j) {
+      FOR_EACH_LANE(j) {
         least = LESSER(least, boards[old + 2][j]);
         cheapest = lanes_min(cheapest, lanes_distance(expected_x, boards[old][j]) +
                                            lanes_distance(expected_y, boards[old + 1][j]) +

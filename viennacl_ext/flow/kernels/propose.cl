@@ -3,14 +3,14 @@ R"CL(
 // direction, and hints.
 
 typedef struct {
-  int step_weight;  // the penalty for a pixel's step between neighbours
-  int outside_cost; // of a move that leaves the frame
-  float jump;       // the penalty for any larger step, between nodes that look alike
-  float least_jump; // the share of it that is left across the strongest edge
+  int step_weight;     // the penalty for a pixel's step between neighbours
+  int outside_cost;    // of a move that leaves the frame
+  float jump;          // the penalty for any larger step, between nodes that look alike
+  float least_jump;    // the share of it that is left across the strongest edge
   float jump_contrast; // of brightness, that takes away half of the rest
   float texture_ratio; // of the weakest gradient to the whole, at which a match is half believed
   float texture_floor; // the same for the weakest gradient itself, squared
-  float step_ridge; // damps the sub-pixel step, as a share of the texture
+  float step_ridge;    // damps the sub-pixel step, as a share of the texture
   float longest_step;
 } match_rules;
 
@@ -31,7 +31,8 @@ INLINE int2 claimed_move(uint claim) {
   return (int2)(claim & 4095, claim >> 12 & 4095) - 2048;
 }
 
-INLINE float guide_at(lattice l, __global const ushort* pixels, int direction, int column, int row) {
+INLINE float guide_at(lattice l, __global const ushort* pixels, int direction, int column,
+                      int row) {
   const int2 corner = window_corner(l, column, row) + 1;
   __global const ushort* first = pixels + own_origin(l, direction) + corner.y * l.pitch + corner.x;
   return (first[0] + first[1] + first[l.pitch] + first[l.pitch + 1]) * (GREY_STEP / 4);
@@ -78,7 +79,16 @@ __kernel void inherit(lattice l, __global const ushort* pixels, lattice coarse,
 }
 
 // As in detail/proposals.hpp.
-enum { FROM_FLOW, FROM_MATCH, FROM_NEIGHBOUR, FROM_NEIGHBOUR_FLOW, FROM_SEARCH, FROM_CLAIM, FROM_HINT, FROM_HISTORY };
+enum {
+  FROM_FLOW,
+  FROM_MATCH,
+  FROM_NEIGHBOUR,
+  FROM_NEIGHBOUR_FLOW,
+  FROM_SEARCH,
+  FROM_CLAIM,
+  FROM_HINT,
+  FROM_HISTORY
+};
 typedef struct __attribute__((aligned(4))) {
   char source, x, y, unused;
 } proposal;
@@ -90,19 +100,19 @@ typedef struct {
 
 INLINE float2 hint_at(IMAGE(const float2, hints), hint_grid grid, lattice l, float2 centre) {
   const float2 point = (centre + 0.5f) * (float)(1 << l.level);
-  return ROW(hints, LESSER((int)point.y >> grid.shift, grid.rows - 1))[LESSER(
-             (int)point.x >> grid.shift, grid.columns - 1)] /
+  return ROW(hints, LESSER((int)point.y >> grid.shift,
+                           grid.rows - 1))[LESSER((int)point.x >> grid.shift, grid.columns - 1)] /
          (float)(1 << l.level);
 }
 
 // An item takes one candidate of a node. A source with nothing to offer leaves its place to the
 // neighbour that the proposal names.
-__kernel void propose(lattice l, __global const uint* codes, __global const proposal* proposals, int pass,
-                      __global const node* nodes, __global const short2* finds,
+__kernel void propose(lattice l, __global const uint* codes, __global const proposal* proposals,
+                      int pass, __global const node* nodes, __global const short2* finds,
                       __global const uint* claims, IMAGE(const float2, hints), hint_grid hinted,
                       IMAGE(const float2, history), hint_grid remembered, int outside_cost,
                       __global candidates* restrict lists) {
-  FOR_MY_PIXELS (l.columns * LANES, 2 * l.rows) {
+  FOR_MY_PIXELS (l.columns* LANES, 2 * l.rows) {
     const int column = x / LANES, lane = x % LANES, index = y * l.columns + column;
     const int direction = DIRECTION(l, y), row = NODE_ROW(l, y);
     const proposal wanted = proposals[pass * LANES + lane];

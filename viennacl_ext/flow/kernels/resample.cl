@@ -1,8 +1,8 @@
 R"CL(
 // Gives each pixel of a field the consensus of the flows around it, each carried to the pixel along
-// its slope: their weighted median, averaged with those near that. A flow counts for more if it lies
-// close, if the frame looks alike there, and if it takes the pixel to one that looks alike. An item
-// takes a pixel.
+// its slope: their weighted median, averaged with those near that. A flow counts for more if it
+// lies close, if the frame looks alike there, and if it takes the pixel to one that looks alike. An
+// item takes a pixel.
 
 typedef struct {
   float spread;         // the distance, in taps, at which a flow's weight is a quarter
@@ -34,15 +34,23 @@ INLINE void cast_vote(votes* all, int tap, blend_rules rules, float2 flow, float
   all->weight[tap] = weight / (apart * apart * unlike * unlike);
 }
 
-// The first value with the least weighted distance to the others.
+// The first value with the least weighted distance to the others. Eight are tried at once.
 INLINE float weighted_median(const float* values, const float* weights, int taps) {
   float median = 0, least = INFINITY;
-  FOR_TAPS (i, taps) {
-    float distance = 0;
-    FOR_TAPS (j, taps)
-      distance += weights[j] * fabs(values[i] - values[j]);
-    median = distance < least ? values[i] : median;
-    least = LESSER(least, distance);
+  FOR_TAPS(pack, (taps + 7) / 8) {
+#define VALUE(i) values[LESSER(8 * pack + (i), taps - 1)]
+    const float8 tried =
+        (float8)(VALUE(0), VALUE(1), VALUE(2), VALUE(3), VALUE(4), VALUE(5), VALUE(6), VALUE(7));
+    float8 sums = 0;
+    FOR_TAPS(j, taps)
+    sums += weights[j] * fabs(tried - values[j]);
+    const float distances[8] = {sums.s0, sums.s1, sums.s2, sums.s3,
+                                sums.s4, sums.s5, sums.s6, sums.s7};
+    FOR_TAPS(i, 8)
+    if (8 * pack + i < taps) {
+      median = distances[i] < least ? VALUE(i) : median;
+      least = LESSER(least, distances[i]);
+    }
   }
   return median;
 }
@@ -50,13 +58,13 @@ INLINE float weighted_median(const float* values, const float* weights, int taps
 INLINE float2 consensus(votes* all, int taps, float2 nearest, blend_rules rules, lattice field,
                         frame_pair frames, int x, int y) {
   float farthest = 0;
-  FOR_TAPS (i, taps)
-    farthest = GREATER(farthest, squared((float2)(all->x[i], all->y[i]) - nearest));
+  FOR_TAPS(i, taps)
+  farthest = GREATER(farthest, squared((float2)(all->x[i], all->y[i]) - nearest));
 
   float2 centre = nearest;
   if (farthest > rules.radius * rules.radius) {
     const float own = own_brightness(field, frames, x, y);
-    FOR_TAPS (i, taps) {
+    FOR_TAPS(i, taps) {
       const float2 target = (float2)(x + all->x[i], y + all->y[i]);
       const float miss = (other_brightness(field, frames, target) - own) / rules.mismatch;
       all->weight[i] *= rules.least_match + falling(miss * miss);
@@ -67,7 +75,7 @@ INLINE float2 consensus(votes* all, int taps, float2 nearest, blend_rules rules,
 
   float2 shift = 0;
   float total = 1e-30f;
-  FOR_TAPS (i, taps) {
+  FOR_TAPS(i, taps) {
     const float2 away = (float2)(all->x[i], all->y[i]) - centre;
     const float weight = all->weight[i] * GREATER(rules.radius * rules.radius - squared(away), 0);
     shift += weight * away;
@@ -88,7 +96,7 @@ __kernel void resample_nodes(lattice l, __global const node* nodes, int directio
     const int left = (int)(place.x + 1) - 2, top = (int)(place.y + 1) - 2;
     const float own = own_brightness(field, frames, x, y);
     votes all;
-    FOR_TAPS (i, 16) {
+    FOR_TAPS(i, 16) {
       const int column = clamped(left + i % 4, 0, l.columns - 1);
       const int row = clamped(top + i / 4, 0, l.rows - 1);
       __global const node* other = nodes + (direction * l.rows + row) * l.columns + column;
@@ -115,7 +123,7 @@ __kernel void resample_field(lattice l, __global const node* nodes, int directio
     const float4 slope = node_over(l, nodes, direction, field, x, y)->slope;
     const float own = own_brightness(field, frames, x, y);
     votes all;
-    FOR_TAPS (i, 25) {
+    FOR_TAPS(i, 25) {
       const int column = clamped((x >> shift) + (i % 5 - 2) * spacing, 0, source.width - 1);
       const int row = clamped((y >> shift) + (i / 5 - 2) * spacing, 0, source.height - 1);
       const float2 away = point - (float2)(column, row);

@@ -1,7 +1,7 @@
 R"CL(
-// Tries every move within reach, with the black squares of a chessboard laid over the window. A team
-// of lanes takes a node. Moves fall into 16x4 classes by their remainders, and the best of each
-// class is kept; from those, the best is taken again and again, ruling out its neighbours.
+// Tries every move within reach, with the black squares of a chessboard laid over the window. A
+// team of lanes takes a node. Moves fall into 16x4 classes by their remainders, and the best of
+// each class is kept; from those, the best is taken again and again, ruling out its neighbours.
 
 // Orders moves by cost, then row, then column. x and y count from the first move in reach.
 #define MOVE_KEY(cost, x, y) ((cost) << 22 | (y) << 11 | (x))
@@ -19,8 +19,8 @@ INLINE lanes best_in_row(const int* own, __global const uint* first, int pitch, 
   lanes best = NO_MOVE;
   for (int x = 0; x < moves; x += LANES) {
     lanes cost = 0;
-    FOR_EACH_TAP (tap)
-      cost += count_lane_bits(LOAD_LANES(uint, first + x + TAP_OFFSET(tap, pitch)) ^ own[tap]);
+    FOR_EACH_TAP(tap)
+    cost += count_lane_bits(LOAD_LANES(uint, first + x + TAP_OFFSET(tap, pitch)) ^ own[tap]);
     const lanes column = x + LANE_NUMBERS;
     best = lanes_min(best, column < moves ? MOVE_KEY(cost, column, y) : (lanes)NO_MOVE);
   }
@@ -41,13 +41,13 @@ __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, in
   const int down = LESSER(corner.y + reach_y, HIGHEST_CORNER(l.height, corner.y)) - top + 1;
 
   int own[TAPS];
-  FOR_EACH_TAP (tap)
-    own[tap] =
-        codes[own_origin(l, direction) + corner.y * l.pitch + corner.x + TAP_OFFSET(tap, l.pitch)];
+  FOR_EACH_TAP(tap)
+  own[tap] =
+      codes[own_origin(l, direction) + corner.y * l.pitch + corner.x + TAP_OFFSET(tap, l.pitch)];
   __global const uint* first = codes + own_origin(l, 1 - direction) + top * l.pitch + left;
 
   lanes best[ROW_CLASSES];
-  FOR_EACH_CLASS (c) {
+  FOR_EACH_CLASS(c) {
     best[c] = NO_MOVE;
     for (int y = c; y < down; y += ROW_CLASSES)
       best[c] = lanes_min(best[c], best_in_row(own, first + y * l.pitch, l.pitch, across, y));
@@ -58,18 +58,17 @@ __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, in
     PIN(boards[0], lanes_min(lanes_min(best[0], best[1]), lanes_min(best[2], best[3])));
     SYNC();
     int winner = NO_MOVE;
-    FOR_EACH_LANE (lane)
-      winner = LESSER(winner, boards[0][lane]);
-    FOR_EACH_CLASS (c)
-      best[c] = lanes_distance(KEY_X(best[c]), KEY_X(winner)) <= 1 &&
-                        lanes_distance(KEY_Y(best[c]), KEY_Y(winner)) <= 1
-                    ? (lanes)NO_MOVE
-                    : best[c];
+    FOR_EACH_LANE(lane)
+    winner = LESSER(winner, boards[0][lane]);
+    FOR_EACH_CLASS(c)
+    best[c] = lanes_distance(KEY_X(best[c]), KEY_X(winner)) <= 1 &&
+                      lanes_distance(KEY_Y(best[c]), KEY_Y(winner)) <= 1
+                  ? (lanes)NO_MOVE
+                  : best[c];
     if (get_local_id(0) == 0 && get_global_id(1) < nodes)
-      finds[index * FINDS + found] =
-          winner == NO_MOVE
-              ? (short2)0
-              : (short2)(left + KEY_X(winner) - corner.x, top + KEY_Y(winner) - corner.y);
+      finds[index * FINDS + found] = winner == NO_MOVE ? (short2)0
+                                                       : (short2)(left + KEY_X(winner) - corner.x,
+                                                                  top + KEY_Y(winner) - corner.y);
   }
 }
 )CL"

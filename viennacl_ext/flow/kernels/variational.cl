@@ -15,15 +15,16 @@ typedef struct {
   float outlier;        // and above this one it fades
   float doubted_weight; // of the data under an untrusted node; a trusted one has 1 more
   float smoothness;
-  float edge_contrast;  // of brightness, that lowers the smoothness by a factor of e
-  float least_link;     // the share of the smoothness that no edge takes away
-  float link_softness;  // below this step, its penalty is a square
-  float jump;           // and above this one it fades
-  float slope_share;    // how much of the nodes' slope is expected
-  float inertia;        // the weight of a step's square
+  float edge_contrast; // of brightness, that lowers the smoothness by a factor of e
+  float least_link;    // the share of the smoothness that no edge takes away
+  float link_softness; // below this step, its penalty is a square
+  float jump;          // and above this one it fades
+  float slope_share;   // how much of the nodes' slope is expected
+  float inertia;       // the weight of a step's square
+  float sharpness;     // of the interpolation: -a in Keys's kernel
 } variational_rules;
 
-// In each of the three, x du + y dv + z should be 0. w is the weight of the first two, and the third.
+// In each of the three, x du + y dv + z should be 0. The first w weighs the first two together.
 typedef struct {
   float4 gradient_x, gradient_y, brightness;
 } constraints;
@@ -35,54 +36,55 @@ typedef struct {
 } derivatives;
 
 INLINE derivatives derivatives_of(const float patch[3][3]) {
-  const derivatives found = {
-      patch[1][1], 0.5f * (float2)(patch[1][2] - patch[1][0], patch[2][1] - patch[0][1]),
-      patch[1][0] - 2 * patch[1][1] + patch[1][2],
-      0.25f * (patch[0][0] - patch[0][2] - patch[2][0] + patch[2][2]),
-      patch[0][1] - 2 * patch[1][1] + patch[2][1]};
+  const derivatives found = {patch[1][1],
+                             0.5f * (float2)(patch[1][2] - patch[1][0], patch[2][1] - patch[0][1]),
+                             patch[1][0] - 2 * patch[1][1] + patch[1][2],
+                             0.25f * (patch[0][0] - patch[0][2] - patch[2][0] + patch[2][2]),
+                             patch[0][1] - 2 * patch[1][1] + patch[2][1]};
   return found;
 }
 
 #define FOR_UP_TO(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 
-// Keys's kernel with a = -0.75, for the four pixels round a point that lies `t` past the second.
-#define CUBIC_A (-0.75f)
-INLINE float4 cubic_weights(float t) {
+// Keys's kernel, for the four pixels round a point that lies `t` past the second.
+INLINE float4 cubic_weights(float t, float sharpness) {
   const float s = 1 - t;
-  return (float4)(CUBIC_A * t * s * s, ((CUBIC_A + 2) * t - (CUBIC_A + 3)) * t * t + 1,
-                  ((CUBIC_A + 2) * s - (CUBIC_A + 3)) * s * s + 1, CUBIC_A * s * t * t);
+  return (float4)(-sharpness * t * s * s, ((2 - sharpness) * t - (3 - sharpness)) * t * t + 1,
+                  ((2 - sharpness) * s - (3 - sharpness)) * s * s + 1, -sharpness * s * t * t);
 }
 
 INLINE float weighted(float4 weights, float a, float b, float c, float d) {
   return weights.x * a + weights.y * b + weights.z * c + weights.w * d;
 }
 
-INLINE derivatives other_derivatives(lattice l, frame_pair frames, float2 point) {
+INLINE derivatives other_derivatives(lattice l, frame_pair frames, float2 point, float sharpness) {
   const int x = (int)point.x, y = (int)point.y;
-  const float4 across = cubic_weights(point.x - x), down = cubic_weights(point.y - y);
+  const float4 across = cubic_weights(point.x - x, sharpness),
+               down = cubic_weights(point.y - y, sharpness);
   float rows[6][3], patch[3][3];
-  FOR_UP_TO (i, 6) {
+  FOR_UP_TO(i, 6) {
     __global const ushort* row = frames.other + (y + i - 2) * l.pitch + x - 2;
-    FOR_UP_TO (j, 3)
-      rows[i][j] = weighted(across, row[j], row[j + 1], row[j + 2], row[j + 3]);
+    FOR_UP_TO(j, 3)
+    rows[i][j] = weighted(across, row[j], row[j + 1], row[j + 2], row[j + 3]);
   }
-  FOR_UP_TO (i, 3)
-    FOR_UP_TO (j, 3)
-      patch[i][j] = frames.offset +
-                    frames.gain * weighted(down, rows[i][j], rows[i + 1][j], rows[i + 2][j], rows[i + 3][j]);
+  FOR_UP_TO(i, 3)
+  FOR_UP_TO(j, 3)
+  patch[i][j] = frames.offset + frames.gain * weighted(down, rows[i][j], rows[i + 1][j],
+                                                       rows[i + 2][j], rows[i + 3][j]);
   return derivatives_of(patch);
 }
 
 INLINE derivatives own_derivatives(lattice l, frame_pair frames, int x, int y) {
   float patch[3][3];
-  FOR_UP_TO (i, 3)
-    FOR_UP_TO (j, 3)
-      patch[i][j] = own_brightness(l, frames, x + j - 1, y + i - 1);
+  FOR_UP_TO(i, 3)
+  FOR_UP_TO(j, 3)
+  patch[i][j] = own_brightness(l, frames, x + j - 1, y + i - 1);
   return derivatives_of(patch);
 }
 
 INLINE float4 constraint(float2 gradient, float difference, float flat, float weight) {
-  return (float4)((float3)(gradient, difference) * native_rsqrt(squared(gradient) + flat * flat), weight);
+  return (float4)((float3)(gradient, difference) * native_rsqrt(squared(gradient) + flat * flat),
+                  weight);
 }
 
 // Between a pixel and the next in its row, or the one below.
@@ -93,10 +95,9 @@ typedef struct {
 } joint;
 
 INLINE joint joint_of(variational_rules rules, float2 step, float2 expected, float contrast) {
-  const joint made = {step - rules.slope_share * expected,
-                      rules.smoothness *
-                          (rules.least_link + native_exp(-fabs(contrast) / rules.edge_contrast)),
-                      0};
+  const joint made = {
+      step - rules.slope_share * expected,
+      rules.smoothness * (rules.least_link + native_exp(-fabs(contrast) / rules.edge_contrast)), 0};
   return made;
 }
 
@@ -113,7 +114,8 @@ __kernel void linearise(lattice l, __global const node* nodes, int direction, la
     const float4 slope = over->slope;
     const float2 flow = flows[index], target = (float2)(x, y) + flow;
     const derivatives own = own_derivatives(field, frames, x, y);
-    const derivatives other = other_derivatives(field, frames, nearest_inside(field, target));
+    const derivatives other =
+        other_derivatives(field, frames, nearest_inside(field, target), rules.sharpness);
     const float weight = lies_inside(field, target, 0) ? rules.doubted_weight + over->trust : 0;
 
     // A motion that stretches the image weakens its gradient.
@@ -122,7 +124,8 @@ __kernel void linearise(lattice l, __global const node* nodes, int direction, la
                                    slope.z * other.gradient.x + slope.w * other.gradient.y);
     const float xy = 0.5f * (own.xy + other.xy);
     const constraints found = {
-        constraint((float2)(0.5f * (own.xx + other.xx), xy), change.x, rules.flat_gradient, rules.gradient * weight),
+        constraint((float2)(0.5f * (own.xx + other.xx), xy), change.x, rules.flat_gradient,
+                   rules.gradient * weight),
         constraint((float2)(xy, 0.5f * (own.yy + other.yy)), change.y, rules.flat_gradient, 0),
         constraint(0.5f * (own.gradient + other.gradient), other.value - own.value,
                    rules.flat_brightness, rules.brightness * weight)};
@@ -166,8 +169,8 @@ __kernel void reweigh(lattice field, __global const constraints* data, __global 
     const float of_gradient =
         a.w * robust(squared((float2)(residual_of(a, step), residual_of(b, step))),
                      rules.data_softness, rules.outlier);
-    const float of_brightness =
-        c.w * robust(residual_of(c, step) * residual_of(c, step), rules.data_softness, rules.outlier);
+    const float of_brightness = c.w * robust(residual_of(c, step) * residual_of(c, step),
+                                             rules.data_softness, rules.outlier);
     const float3 block =
         of_gradient * (a.xxy * a.xyy + b.xxy * b.xyy) + of_brightness * c.xxy * c.xyy;
     float2 force = -of_gradient * (a.xy * a.z + b.xy * b.z) - of_brightness * c.xy * c.z;

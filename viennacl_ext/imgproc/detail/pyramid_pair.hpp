@@ -9,7 +9,6 @@
 
 namespace viennacl_ext::imgproc::detail {
 
-
 using viennacl_ext::detail::buffer;
 using viennacl_ext::detail::divide_up;
 using viennacl_ext::detail::mapping;
@@ -25,6 +24,8 @@ public:
       : map_(map), program_(map.ctx(), "pyramid",
                             {
                                 viennacl_ext::detail::span_source,
+#include <viennacl_ext/imgproc/kernels/luma.cl>
+                                ,
 #include <viennacl_ext/imgproc/kernels/pyramid.cl>
                             },
                             map.span_options().define("MARGIN", margin)) {
@@ -50,8 +51,11 @@ public:
     const format_layout layout = frame_access::layout(source);
     const extent size = size_of(0);
     const rectangle part{x * layout.pixel_bytes, y, {size.width * layout.pixel_bytes, size.height}};
-    std::visit([&](const auto& pixels) { take(uploads_[slot].part_of(map_.ctx(), pixels, part), layout, slot); },
-               frame_access::pixels(source));
+    std::visit(
+        [&](const auto& pixels) {
+          take(uploads_[slot].part_of(map_.ctx(), pixels, part), layout, slot);
+        },
+        frame_access::pixels(source));
     for (int level = 1; level < static_cast<int>(levels_.size()); ++level) {
       const image<std::uint16_t> target = with_margin(slot, level);
       halve_(map_.pixels(target.size()), with_margin(slot, level - 1), size_of(level).width,
@@ -59,8 +63,12 @@ public:
     }
   }
 
-  const image<std::uint16_t>& pixels() const { return pixels_; }
-  extent size_of(int level) const { return levels_[level].size; }
+  const image<std::uint16_t>& pixels() const {
+    return pixels_;
+  }
+  extent size_of(int level) const {
+    return levels_[level].size;
+  }
 
   /// The rows of pixels() that hold a slot's levels from `finest` up.
   rectangle rows_of(int slot, int finest) const {
@@ -75,10 +83,14 @@ public:
   }
 
   /// For each slot, the `tone` of kernels/pyramid.cl.
-  const buffer& tones() const { return tones_; }
+  const buffer& tones() const {
+    return tones_;
+  }
 
 private:
-  static extent halved(extent size) { return {divide_up(size.width, 2), divide_up(size.height, 2)}; }
+  static extent halved(extent size) {
+    return {divide_up(size.width, 2), divide_up(size.height, 2)};
+  }
 
   image<std::uint16_t> with_margin(int slot, int level) const {
     const rectangle& at = levels_[level];

@@ -16,16 +16,13 @@ typedef struct {
 } tone;
 #define GAIN_OF_BYTES (257 * 256)
 
-// `red` is the byte of a pixel that holds it, or -1 if the first byte is luma.
 __kernel void take_bytes(IMAGE(const uchar, frame), int pixel_bytes, int red, int width, int height,
                          OUTPUT_IMAGE(ushort, level), __global tone* restrict tones, int slot) {
   if (get_global_id(0) == 0 && get_global_id(1) == 0)
     tones[slot] = (tone){0, GAIN_OF_BYTES};
-  FOR_MY_LEVEL_PIXELS (width, height) {
+  FOR_MY_LEVEL_PIXELS(width, height) {
     __global const uchar* pixel = ROW(frame, inside(y, height)) + inside(x, width) * pixel_bytes;
-    const uint luma =
-        red < 0 ? pixel[0] : (299u * pixel[red] + 587u * pixel[1] + 114u * pixel[2 - red] + 500) / 1000;
-    ROW(level, y)[x] = 257 * luma;
+    ROW(level, y)[x] = 257 * luma_of(pixel, red);
   }
 }
 
@@ -54,8 +51,8 @@ __kernel void take_words(IMAGE(const ushort, frame), __global const int* extreme
   const int gain = 65535 * 256 / GREATER(extremes[0] - darkest, 255);
   if (get_global_id(0) == 0 && get_global_id(1) == 0)
     tones[slot] = (tone){darkest, gain};
-  FOR_MY_LEVEL_PIXELS (width, height)
-    ROW(level, y)[x] = (ROW(frame, inside(y, height))[inside(x, width)] - darkest) * gain / 256;
+  FOR_MY_LEVEL_PIXELS(width, height)
+  ROW(level, y)[x] = (ROW(frame, inside(y, height))[inside(x, width)] - darkest) * gain / 256;
 }
 
 INLINE uint blurred_along(__global const ushort* first) {
@@ -63,13 +60,15 @@ INLINE uint blurred_along(__global const ushort* first) {
 }
 
 // A pixel lies in the middle of 2x2 finer ones, and is their binomial mean with those around.
-__kernel void halve(IMAGE(const ushort, finer), int width, int height, OUTPUT_IMAGE(ushort, level)) {
-  FOR_MY_LEVEL_PIXELS (width, height) {
+__kernel void halve(IMAGE(const ushort, finer), int width, int height,
+                    OUTPUT_IMAGE(ushort, level)) {
+  FOR_MY_LEVEL_PIXELS(width, height) {
     __global const ushort* corner =
         ROW(finer, 2 * inside(y, height) + MARGIN - 1) + 2 * inside(x, width) + MARGIN - 1;
-    const uint middle = blurred_along(corner + finer_pitch) + blurred_along(corner + 2 * finer_pitch);
-    ROW(level, y)[x] =
-        (blurred_along(corner) + 3 * middle + blurred_along(corner + 3 * finer_pitch) + 32) / 64;
+    const uint middle =
+        blurred_along(corner + finer_pitch) + blurred_along(corner + 2 * finer_pitch);
+    ROW(level, y)
+    [x] = (blurred_along(corner) + 3 * middle + blurred_along(corner + 3 * finer_pitch) + 32) / 64;
   }
 }
 )CL"

@@ -1,7 +1,7 @@
 #pragma once
 /// \file
-/// Middlebury's flow format: "PIEH", the width and the height, then x and y for each pixel, row after
-/// row from the top. All are little-endian, of 32 bits. A size above 10⁹ means unknown.
+/// Middlebury's flow format: "PIEH", the width and the height, then x and y for each pixel, row
+/// after row from the top. All are little-endian, of 32 bits. A size above 10⁹ means unknown.
 
 #include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/io/detail/raster.hpp>
@@ -36,7 +36,8 @@ inline host_image<flow_vector> decode_flo(std::string_view file) {
   file.remove_prefix(flo_magic.size());
   const auto width = take_little_endian<std::uint32_t>(file);
   const auto height = take_little_endian<std::uint32_t>(file);
-  host_image<flow_vector> vectors(claimed_size(width, height, file.size(), 1.0 / sizeof(flow_vector)));
+  host_image<flow_vector> vectors(
+      claimed_size(width, height, file.size(), 1.0 / sizeof(flow_vector)));
   for (flow_vector& each : vectors) {
     each = {take_little_endian<float>(file), take_little_endian<float>(file)};
     if (!(std::abs(each.x) <= 1e9F && std::abs(each.y) <= 1e9F))

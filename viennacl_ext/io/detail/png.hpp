@@ -27,7 +27,8 @@ public:
 
   grey_image read() {
     const extent size = read_header();
-    return depth() == 16 ? grey_image(read_grey<std::uint16_t>(size)) : read_grey<std::uint8_t>(size);
+    return depth() == 16 ? grey_image(read_grey<std::uint16_t>(size))
+                         : read_grey<std::uint8_t>(size);
   }
 
   /// The first half of read().
@@ -39,7 +40,7 @@ public:
       png_set_read_fn(png_, this, supply);
       png_read_info(png_, info_);
     });
-    
+
     const double deflate_ratio = 1032;
     const extent size =
         claimed_size(png_get_image_width(png_, info_), png_get_image_height(png_, info_),
@@ -58,7 +59,7 @@ public:
   int depth() const { return png_get_bit_depth(png_, info_); }
   bool is_colour() const { return (png_get_color_type(png_, info_) & PNG_COLOR_MASK_COLOR) != 0; }
 
-/// Each pixel's channels side by side.
+  /// Each pixel's channels side by side.
   template <typename T>
   host_image<T> read_samples(extent size) {
     host_image<T> samples({size.width * png_get_channels(png_, info_), size.height});
@@ -85,7 +86,7 @@ private:
     return to_grey(read_samples<T>(size).data(), size, png_get_channels(png_, info_), is_colour());
   }
 
-std::string_view unread_;
+  std::string_view unread_;
   c_errors errors_;
   png_structp png_;
   png_infop info_;
@@ -110,8 +111,9 @@ public:
       throw std::bad_alloc();
     errors_.guard([&] {
       png_set_write_fn(png_, this, collect, [](png_structp) {});
-      png_set_IHDR(png_, info_, pixels.width(), pixels.height(), sizeof(T) % 2 == 0 ? 16 : 8, sizeof(T) % 3 == 0 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
-                   PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+      png_set_IHDR(png_, info_, pixels.width(), pixels.height(), sizeof(T) % 2 == 0 ? 16 : 8,
+                   sizeof(T) % 3 == 0 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
+                   PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
       png_set_compression_level(png_, 2); // higher levels take far longer than the matching
       png_write_info(png_, info_);
       if (host_is_little_endian())

@@ -91,8 +91,8 @@ inline file_format format_of(std::string_view start) {
     return file_format::tiff;
   if (begins("Pf") || begins("PF"))
     return file_format::pfm;
- if (begins(flo_magic))
- return file_format::flo;
+  if (begins(flo_magic))
+    return file_format::flo;
   if (start.size() >= 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6')
     return file_format::pnm;
   return file_format::unknown;

@@ -23,10 +23,12 @@ typedef struct {
 
 INLINE stencil stencil_at(WEIGHTS, uint column, uint row) {
   const long cell = (long)row * width + column;
-  const real4 own = (real4)(column > 0 ? links[cell - 1].x : 0, column + 1 < width ? links[cell].x : 0,
-                            row > 0 ? links[cell - width].y : 0, row + 1 < height ? links[cell].y : 0);
+  const real4 own =
+      (real4)(column > 0 ? links[cell - 1].x : 0, column + 1 < width ? links[cell].x : 0,
+              row > 0 ? links[cell - width].y : 0, row + 1 < height ? links[cell].y : 0);
   const real total = (own.x + own.y) + (own.z + own.w);
-  const stencil found = {blocks[3 * cell] + total, blocks[3 * cell + 1], blocks[3 * cell + 2] + total, own};
+  const stencil found = {blocks[3 * cell] + total, blocks[3 * cell + 1],
+                         blocks[3 * cell + 2] + total, own};
   return found;
 }
 
@@ -58,7 +60,8 @@ __kernel GROUP_SIZE(ITEMS, 1) void coupled_diagonal(WEIGHTS, VECTOR(diagonal)) {
 }
 
 // Over-relaxes the cells of one colour of a chessboard, each cell's unknowns one after the other.
-__kernel GROUP_SIZE(ITEMS, 1) void relax_coupled(WEIGHTS, VECTOR(b), VECTOR(x), real omega, uint colour) {
+__kernel GROUP_SIZE(ITEMS, 1) void relax_coupled(WEIGHTS, VECTOR(b), VECTOR(x), real omega,
+                                                 uint colour) {
   const uint per_row = (width + 1) / 2;
   FOR_MY_STEPS (i, per_row * height, 1) {
     const uint row = (uint)i / per_row, column = (uint)i % per_row * 2 + (row + colour) % 2;

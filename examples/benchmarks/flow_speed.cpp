@@ -1,0 +1,140 @@
+// Times the flow's presets beside whichever peers the build found, on the best device, and the two
+// solvers that the refinement could use.
+//
+//     benchmark_flow_speed [--profile] [WIDTHxHEIGHT | FOLDER]...
+//
+// A size is rendered. A folder holds frame0.png, frame1.png and the truth as flow.png or flow.flo.
+// --profile adds the time of each kernel.
+
+#include "flow_dataset.hpp"
+#include "flow_peers.hpp"
+#include "profile.hpp"
+#include "timing.hpp"
+
+#include <viennacl_ext/flow.hpp>
+#include <viennacl_ext/linalg/cg.hpp>
+#include <viennacl_ext/synthetic/render.hpp>
+
+#include <cstdio>
+
+namespace {
+
+namespace vx = viennacl_ext;
+namespace flow = vx::flow;
+using benchmark::flow_run;
+
+class comparison {
+public:
+  comparison(vx::context ctx, benchmark::flow_scene scene, bool profile)
+      : ctx_(std::move(ctx)), scene_(std::move(scene)), profile_(profile),
+        first_(ctx_, scene_.first), second_(ctx_, scene_.second) {}
+
+  void run() const {
+    std::printf("\n%s, %dx%d\n%-26s %11s %11s %7s %7s %7s\n", scene_.name.c_str(), first_.width(),
+                first_.height(), "", "resident ms", "host ms", "MB", "EPE", "Fl %");
+#ifdef WITH_NVOF
+    if (ctx_.device().nvidia_capability != 0)
+      for (const flow_run& peer : benchmark::run_nvof(scene_.first, scene_.second))
+        print(peer);
+#endif
+#ifdef WITH_OPENCV
+    const bool on_cpu = ctx_.device().kind == vx::device_kind::cpu;
+    for (const flow_run& peer :
+         benchmark::run_dis(scene_.first, scene_.second,
+                            on_cpu ? static_cast<int>(ctx_.device().compute_units) : 0))
+      print(peer);
+#endif
+    for (const auto level : {flow::preset::fast, flow::preset::medium, flow::preset::slow})
+      for (const int grid : {4, 1})
+        time({level, grid});
+    compare_solvers();
+  }
+
+private:
+  void time(const flow::params& prm) const {
+    const std::size_t before = ctx_.allocated_bytes();
+    flow::estimator estimate(ctx_, prm);
+    flow::result result;
+    flow_run ours{vx::detail::concat(to_string(prm.preset), ", grid ", prm.grid),
+                  vx::host_image<vx::flow_vector>(flow::grid_extent(first_.size(), prm.grid))};
+    ours.resident_ms = benchmark::median_milliseconds([&] {
+      estimate(first_, second_, result);
+      ctx_.finish();
+    });
+    ours.device_bytes = static_cast<double>(ctx_.allocated_bytes() - before);
+    ours.host_ms = benchmark::median_milliseconds([&] {
+      estimate(scene_.first, scene_.second, result);
+      result.forward.download(ours.vectors);
+    });
+    print(ours);
+    if (profile_)
+      benchmark::print_profile(ctx_, [&] { estimate(first_, second_, result); });
+  }
+
+  /// On the last system of `slow`: the preset's sweeps, against as many iterations of conjugate
+  /// gradients as bring the energy as low.
+  void compare_solvers() const {
+    const flow::detail::recipe how = flow::detail::recipe_for(flow::preset::slow);
+    flow::detail::pipeline estimate(ctx_, {flow::preset::slow}, how);
+    flow::result result;
+    const flow::frame first(first_);
+    estimate(&first, second_, flow::detail::succession::unrelated, {}, result);
+    const auto& a = estimate.refinement_step()->system();
+    const auto& b = estimate.refinement_step()->right_side();
+    viennacl::vector<float> x(b.size(), ctx_.viennacl()), product(b.size(), ctx_.viennacl());
+    const auto energy = [&] {
+      a.apply(x, product);
+      return vx::linalg::dot(x, product) / 2 - vx::linalg::dot(x, b);
+    };
+
+    const int sweeps = how.refinements.back().sweeps;
+    const double sor_ms = benchmark::median_milliseconds([&] {
+      vx::linalg::scaled_sum(x, 0, b);
+      a.relax(b, x, sweeps, how.omega);
+      ctx_.finish();
+    });
+    const float reached = energy();
+    vx::linalg::cg<float> cg(ctx_);
+    int iterations = 0;
+    const auto solve = [&] { static_cast<void>(cg(a, b, x)); };
+    do {
+      cg.set_params({0, ++iterations});
+      solve();
+    } while (energy() > reached && iterations < 100);
+    std::printf("one system of slow: %d sweeps of SOR %.3f ms; %d iterations of CG %.3f ms\n",
+                sweeps, sor_ms, iterations, benchmark::median_milliseconds(solve));
+  }
+
+  void print(const flow_run& done) const {
+    const flow::scores found = flow::score(done.vectors, scene_.truth);
+    std::printf("%-26s %11.3f %11.3f %7.0f %7.3f %7.2f\n", done.name.c_str(), done.resident_ms,
+                done.host_ms, done.device_bytes / 1e6, found.epe, found.fl);
+    std::fflush(stdout);
+  }
+
+  vx::context ctx_;
+  benchmark::flow_scene scene_;
+  bool profile_;
+  vx::image<std::uint8_t> first_, second_;
+};
+
+benchmark::flow_scene scene_named(const std::string& name) {
+  vx::extent size;
+  if (std::sscanf(name.c_str(), "%5dx%5d", &size.width, &size.height) != 2)
+    return benchmark::read_flow_scene(name);
+  vx::synthetic::flow_frames drive = vx::synthetic::street_drive(size);
+  return {"rendered", std::move(drive.first), std::move(drive.second), std::move(drive.truth)};
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+  const benchmark::speed_arguments given(argc, argv, {"1242x375", "1920x1080"});
+  const vx::context ctx = vx::context::best();
+  std::printf("%s, %u compute units\n", ctx.device().name.c_str(), ctx.device().compute_units);
+  for (const std::string& scene : given.scenes)
+    comparison(ctx, scene_named(scene), given.profile).run();
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return 1;
+}

@@ -1,0 +1,24 @@
+#include "video.hpp"
+
+#include <viennacl_ext/io/file.hpp>
+
+namespace vclx {
+
+struct video::decoder {};
+
+video::video(const std::filesystem::path& path) {
+  throw viennacl_ext::io::file_error(path,
+                                     "this vclx was built without FFmpeg, so it reads no video");
+}
+
+video::~video() = default;
+
+bool video::advance() {
+  return false;
+}
+
+viennacl_ext::grey_image video::grey() {
+  return {};
+}
+
+} // namespace vclx

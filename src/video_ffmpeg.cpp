@@ -1,0 +1,132 @@
+#include "video.hpp"
+
+#include <viennacl_ext/io/file.hpp>
+
+#include <array>
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+}
+
+namespace vclx {
+
+namespace {
+
+namespace vx = viennacl_ext;
+
+template <typename T, void (*Free)(T**)>
+struct freed_by {
+  void operator()(T* held) const { Free(&held); }
+};
+template <typename T, void (*Free)(T**)>
+using owned = std::unique_ptr<T, freed_by<T, Free>>;
+
+template <typename T>
+T* allocated(T* pointer) {
+  return pointer != nullptr ? pointer : throw std::bad_alloc();
+}
+
+} // namespace
+
+struct video::decoder {
+  int check(int status, const char* fault) const {
+    if (status >= 0)
+      return status;
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> reason{};
+    av_strerror(status, reason.data(), reason.size());
+    throw vx::io::file_error(path, vx::detail::concat(fault, ": ", reason.data()));
+  }
+
+  /// Gives the codec the stream's next packet, or tells it that there is none.
+  void feed() const {
+    int status = 0;
+    do {
+      av_packet_unref(packet.get());
+      status = av_read_frame(file.get(), packet.get());
+    } while (status >= 0 && packet->stream_index != stream);
+    if (status != AVERROR_EOF)
+      check((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 ? AVERROR_INVALIDDATA : status, damaged);
+    check(avcodec_send_packet(codec.get(), status == AVERROR_EOF ? nullptr : packet.get()),
+          damaged);
+  }
+
+  template <typename T>
+  vx::host_image<T> converted(AVPixelFormat wanted) {
+    scaler.reset(sws_getCachedContext(scaler.release(), frame->width, frame->height,
+                                      static_cast<AVPixelFormat>(frame->format), frame->width,
+                                      frame->height, wanted, SWS_POINT | SWS_ACCURATE_RND, nullptr,
+                                      nullptr, nullptr));
+    check(scaler ? 0 : AVERROR(ENOSYS), "its pixels cannot be turned to grey");
+    // The scaler may write past a row's end, so it gets a frame with FFmpeg's own padding.
+    const owned<AVFrame, av_frame_free> out(allocated(av_frame_alloc()));
+    out->format = wanted;
+    out->width = frame->width;
+    out->height = frame->height;
+    check(av_frame_get_buffer(out.get(), 0), "a frame does not fit in memory");
+    check(sws_scale(scaler.get(), frame->data, frame->linesize, 0, frame->height, out->data,
+                    out->linesize),
+          damaged);
+    return vx::host_image<T>(
+        {reinterpret_cast<const T*>(out->data[0]), {out->width, out->height}, out->linesize[0]});
+  }
+
+  static constexpr const char* damaged = "the video is damaged or cut off";
+
+  std::filesystem::path path;
+  int stream = 0;
+  owned<AVFormatContext, avformat_close_input> file;
+  owned<AVCodecContext, avcodec_free_context> codec;
+  owned<AVPacket, av_packet_free> packet{allocated(av_packet_alloc())};
+  owned<AVFrame, av_frame_free> frame{allocated(av_frame_alloc())};
+  std::unique_ptr<SwsContext, decltype(&sws_freeContext)> scaler{nullptr, sws_freeContext};
+};
+
+video::video(const std::filesystem::path& path) : decoder_(std::make_unique<decoder>()) {
+  decoder& own = *decoder_;
+  own.path = path;
+  av_log_set_level(AV_LOG_QUIET);
+  // Neither a name with a colon nor a playlist may lead anywhere but to files.
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "protocol_whitelist", "file", 0);
+  AVFormatContext* opened = nullptr;
+  const int status =
+      avformat_open_input(&opened, ("file:" + path.string()).c_str(), nullptr, &options);
+  av_dict_free(&options);
+  const char* unreadable = "cannot be read as a video";
+  own.check(status, unreadable);
+  own.file.reset(opened);
+  own.check(avformat_find_stream_info(opened, nullptr), unreadable);
+
+  const AVCodec* codec = nullptr;
+  own.stream =
+      own.check(av_find_best_stream(opened, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0), unreadable);
+  own.codec.reset(allocated(avcodec_alloc_context3(codec)));
+  own.check(avcodec_parameters_to_context(own.codec.get(), opened->streams[own.stream]->codecpar),
+            unreadable);
+  own.check(avcodec_open2(own.codec.get(), codec, nullptr), unreadable);
+}
+
+video::~video() = default;
+
+bool video::advance() {
+  for (;;) {
+    const int status = avcodec_receive_frame(decoder_->codec.get(), decoder_->frame.get());
+    if (status == AVERROR_EOF)
+      return false;
+    if (status != AVERROR(EAGAIN))
+      return decoder_->check(status, decoder::damaged) == 0;
+    decoder_->feed();
+  }
+}
+
+vx::grey_image video::grey() {
+  const auto format = static_cast<AVPixelFormat>(decoder_->frame->format);
+  if (av_pix_fmt_desc_get(format)->comp[0].depth > 8)
+    return decoder_->converted<std::uint16_t>(AV_PIX_FMT_GRAY16);
+  return decoder_->converted<std::uint8_t>(AV_PIX_FMT_GRAY8);
+}
+
+} // namespace vclx

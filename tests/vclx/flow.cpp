@@ -1,0 +1,117 @@
+#include "workplace.hpp"
+
+#include <flow/scenes.hpp>
+
+#include <viennacl_ext/flow.hpp>
+
+using namespace test;
+
+namespace {
+
+/// With in/0.png to in/3.png.
+struct moving_workplace : workplace {
+  static constexpr vx::extent size{70, 46};
+
+  moving_workplace() {
+    std::filesystem::create_directory(here / "in");
+    for (int time = 0; time < 4; ++time)
+      vx::io::write_png(here / ("in/" + std::to_string(time) + ".png"), frame_at(time));
+  }
+
+  static bytes frame_at(int time) { return texture(size, {1.5F * time * time, 0}); }
+
+  static vx::flow::result flow_from(int time, const vx::flow::params& prm = {}) {
+    vx::flow::result out;
+    vx::flow::estimator(device(), prm)(frame_at(time), frame_at(time + 1), out);
+    return out;
+  }
+
+  auto is_flow_from(int time, const std::string& name) const {
+    return same_pixels(vx::io::read_flow(here / name), flow_from(time).forward.download());
+  }
+};
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(flow_command, moving_workplace)
+
+BOOST_AUTO_TEST_CASE(a_pair_gives_what_the_library_finds) {
+  const outcome done =
+      vclx("flow in/1.png in/2.png -o f.flo --preset fast --grid 2 --reach 40x8 --backward b.png "
+           "--cost c.png --occlusion o.png --picture p.png --picture-scale 9");
+  BOOST_TEST(done.status == 0);
+  BOOST_TEST(done.out + done.err == "");
+  const auto expected = flow_from(1, {preset::fast, 2, true, true, true, false, {40, 8}});
+  BOOST_TEST(same_pixels(vx::io::read_flow(here / "f.flo"), expected.forward.download()));
+  BOOST_TEST(vx::flow::score(vx::io::read_flow(here / "b.png"), expected.backward.download()).epe <
+             0.01);
+  BOOST_TEST(same_pixels(png("c.png"), expected.cost.download()));
+  BOOST_TEST(same_pixels(png("o.png"), expected.occlusion.download()));
+  BOOST_TEST(std::abs(png("p.png")(9, 9) - 166) < 6); // the luma of half-saturated red
+}
+
+BOOST_AUTO_TEST_CASE(eval_tells_flow_from_disparity) {
+  vx::io::write_flow(here / "f.flo", vectors({2, 1}, {3, 4}));
+  vx::io::write_flow(here / "t.png", vectors({7, 3}));
+  BOOST_TEST(vclx("eval f.flo t.png --json").out ==
+             R"({"pixels": 21, "grid": 4, "density": 100.000, "epe": 5.000, "fl": 100.000})"
+             "\n");
+  BOOST_TEST(has(vclx("eval t.png t.png").out, "epe         0.000 px"));
+  fails("eval f.flo truth.pfm", 1, "truth.pfm: not a .flo");
+}
+
+BOOST_AUTO_TEST_CASE(a_sequence_is_the_same_on_any_devices) {
+  BOOST_TEST(vclx("flow in -o one").status == 0);
+  BOOST_TEST(vclx("flow in/%d.png -o two/%03d.flo --devices 0,0").status == 0);
+  BOOST_TEST(vclx("flow in -o hinted --temporal-hints").status == 0);
+  for (int time = 0; time < 3; ++time) {
+    const std::string name = std::to_string(time) + ".flo";
+    BOOST_TEST(is_flow_from(time, "one/" + name));
+    BOOST_TEST(is_flow_from(time, "two/00" + name));
+    BOOST_TEST(vx::flow::score(vx::io::read_flow(here / ("hinted/" + name)),
+                               vectors(size, {3.0F * time + 1.5F, 0}))
+                   .epe < 0.1);
+  }
+  BOOST_TEST(!std::filesystem::exists(here / "one/3.flo"));
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_frame_costs_its_own_pairs) {
+  here.with("in/1.png", "nonsense");
+  const outcome done = vclx("flow in -o out");
+  BOOST_TEST(done.status == 1);
+  BOOST_TEST(has(done.err, "in/1.png: not a PNG"));
+  BOOST_TEST(has(done.err, "2 of 3 frames failed"));
+  BOOST_TEST(is_flow_from(2, "out/2.flo"));
+}
+
+BOOST_AUTO_TEST_CASE(refusals) {
+  const std::string pair = "flow in/0.png in/1.png -o f.flo ";
+  fails(pair + "--grid 3", 2, "--grid");
+  fails(pair + "--reach 5x", 2, "such as 300");
+  fails(pair + "--temporal-hints", 2, "one sequence");
+  fails("flow in/0.png in/1.png -o old.pfm", 2, ".flo or .png");
+  fails("flow in -o f.flo", 2, "needs a folder");
+  fails("flow in/0.png l.png -o f.flo", 1, "70x46");
+  fails("flow in l.png -o out", 1, "as the other input is");
+}
+
+#ifdef VCLX_WITH_FFMPEG
+BOOST_AUTO_TEST_CASE(a_video_is_a_sequence) {
+  std::string video = "YUV4MPEG2 W70 H46 F25:1 Ip Cmono\n";
+  for (int time = 0; time < 4; ++time) {
+    const bytes pixels = frame_at(time);
+    video.append("FRAME\n").append(pixels.begin(), pixels.end());
+  }
+  here.with("at 12:30.y4m", video);
+  BOOST_TEST(vclx("flow 'at 12:30.y4m' -o out --devices 0,0").status == 0);
+  std::filesystem::remove(here / "out/000001.flo");
+  BOOST_TEST(vclx("flow 'at 12:30.y4m' -o out --resume").status == 0);
+  for (int time = 0; time < 3; ++time)
+    BOOST_TEST(is_flow_from(time, "out/00000" + std::to_string(time) + ".flo"));
+
+  fails("flow missing.mp4 -o none", 1, "missing.mp4: cannot be read as a video");
+  fails("flow l.png -o none", 1, "two frames or more");
+}
+#endif
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <viennacl_ext/core/flow_vector.hpp>
+#include <viennacl_ext/flow/params.hpp>
+#include <viennacl_ext/linalg/least_squares.hpp>
+
+namespace viennacl_ext::flow {
+
+enum class motion_model { translation, affine };
+
+/// The flow `shift + x * per_x + y * per_y` at the pixel (x, y) of the first frame.
+struct [[nodiscard]] global_motion {
+  flow_vector shift, per_x, per_y;
+  /// A breakdown if too few vectors are known to fix the model; the motion is then 0.
+  linalg::solver_status status = linalg::solver_status::breakdown;
+
+  bool converged() const { return status == linalg::solver_status::converged; }
+  flow_vector at(float x, float y) const {
+    return {shift.x + x * per_x.x + y * per_y.x, shift.y + x * per_x.y + y * per_y.y};
+  }
+};
+
+/// Finds the motion that most of a flow shares, by robust least squares.
+class motion_fitter {
+public:
+  /// Vectors count for less from about `tolerance` pixels off the motion.
+  motion_fitter(const context& ctx, motion_model model, double tolerance = 1)
+      : terms_(model == motion_model::affine ? 3 : 1),
+        search_(ctx, 2 * terms_, source, {linalg::loss::cauchy, tolerance, true, 1e-2}),
+        polish_(ctx, 2 * terms_, source, {linalg::loss::tukey, 3 * tolerance, false}) {}
+
+  /// Waits for the device. Unknown vectors are left out.
+  global_motion operator()(const image<flow_vector>& vectors, int grid) const {
+    detail::require_between("the grid", grid, 1, max_frame_side);
+    const extent size = vectors.size();
+    if (size.empty())
+      return {};
+    const flow_vector middle{static_cast<float>(size.width - 1) / 2,
+                             static_cast<float>(size.height - 1) / 2};
+    const float per_cell = 2.0F / static_cast<float>(std::max(size.width, size.height));
+    std::vector<double> x(2 * terms_);
+    const auto fit = [&](const linalg::least_squares<float>& solver) {
+      return solver(size.pixels(), x, vectors, size.width, middle, per_cell).status;
+    };
+    global_motion found;
+    found.status = fit(search_);
+    // Cauchy's loss finds its way from afar, but never quite lets go of an outlier.
+    if (fit(polish_) == linalg::solver_status::converged)
+      found.status = linalg::solver_status::converged;
+
+    const auto term = [&](int index, double scale) {
+      return index < terms_ ? flow_vector{static_cast<float>(scale * x[index]),
+                                          static_cast<float>(scale * x[terms_ + index])}
+                            : flow_vector{};
+    };
+    const auto pixels = static_cast<float>(grid);
+    found.per_x = term(1, per_cell / pixels);
+    found.per_y = term(2, per_cell / pixels);
+    found.shift =
+        term(0, 1) - found.at((middle.x + 0.5F) * pixels - 0.5F, (middle.y + 0.5F) * pixels - 0.5F);
+    return found;
+  }
+
+private:
+  static constexpr std::string_view source =
+#include <viennacl_ext/flow/kernels/motion_model.cl>
+      ;
+
+  int terms_;
+  linalg::least_squares<float> search_, polish_;
+};
+
+} // namespace viennacl_ext::flow
