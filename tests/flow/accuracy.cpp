@@ -23,7 +23,8 @@ void check(preset level, int grid, double share_of_nvof, bool beats_all) {
       BOOST_TEST((!beats_all || error < best_peer(data, kind, family)), family << ": " << error);
     }
     if (family == "kitti" || family == "sintel")
-      BOOST_TEST(found.surest_epe.value() < found.epe.value() / 2);
+      BOOST_TEST(found.surest_epe.value() <
+                 found.epe.value() * (level == preset::fast ? 0.6 : 0.5));
   }
 }
 

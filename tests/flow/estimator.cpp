@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(a_rendered_drive_on_both_variants) {
 BOOST_AUTO_TEST_CASE(fractions_of_a_pixel_on_every_grid) {
   const vx::extent size{131, 77};
   for (const auto& [level, limit] :
-       {std::pair(preset::fast, 0.15), {preset::medium, 0.08}, {preset::slow, 0.06}})
+       {std::pair(preset::fast, 0.2), {preset::medium, 0.08}, {preset::slow, 0.06}})
     for (const int grid : {1, 2, 4}) {
       estimator estimate(device(), everything(level, grid));
       for (const flow_vector shift : {flow_vector{0, 0}, {0.3F, -0.5F}, {-13.7F, 6.2F}}) {

@@ -114,8 +114,8 @@ private:
 
   void sweep(const lattice& shape, const match_rules& rules) {
     sums_.reserve(map_.ctx(), shape.nodes() * paths * lanes * sizeof(cl_ushort));
-    sweep_(lane_teams(2 * std::size_t{1} * std::max(shape.columns, shape.rows), paths), shape,
-           lists_, edges_, rules.step_weight, sums_);
+    sweep_(lane_teams(2 * std::max(shape.columns, shape.rows), paths), shape, lists_, edges_,
+           rules.step_weight, sums_);
   }
 
   mapping map_;

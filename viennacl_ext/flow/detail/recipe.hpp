@@ -65,6 +65,7 @@ inline recipe medium_recipe() {
   match.jump = 256;
   match.texture_ratio = 0.03F;
   match.texture_floor = 0.012F;
+  match.step_ridge = 0.07F;
   match.longest_step = 0.44F;
   fill_rules& fill = made.filling;
   fill.tolerance = 1.36F;
@@ -126,8 +127,8 @@ inline plan plan_for(const recipe& wanted, extent frame, extent reach) {
   } else {
     // The search's work goes by the area of the reach.
     const auto side = [](int length) { return std::max(length, 64); };
-    while (extent{side(reach.width), side(reach.height)}.pixels() > 2 * wanted.reach.pixels()
-                                                                        << 2 * raised ||
+    while (extent{side(reach.width), side(reach.height)}.pixels() > (2 * wanted.reach.pixels())
+                                                                        << (2 * raised) ||
            std::max(reach.width, reach.height) > 2048 << raised)
       ++raised;
   }

@@ -1,19 +1,19 @@
 R"CL(
 // Writes the results.
 
-// An estimate of a vector's error, in pixels, is a sum of these times what each names.
+// An estimate of a vector's error is a sum of these times what each names.
 typedef struct {
   float base;
-  float length;        // of the vector
-  float gap;           // to the way back from the nearest node of the other frame
-  float least_gap;     // the same for the best of the four nodes around
-  float scatter;       // of the matches that the node's flow was fitted to
-  float extrapolation; // the distance to their middle, in nodes
-  float distrust;      // of the node's own match
-  float roughness;     // the greatest difference to the flows of the nodes around
-  float outside;       // the length of a vector that leaves the frame
-  float occlusion_gap,
-      occlusion_share; // not terms: the least gap of an occluded pixel, and more by its length
+  float length;          // of the vector
+  float gap;             // to the way back from the nearest node of the other frame
+  float least_gap;       // the same for the best of the four nodes around
+  float scatter;         // of the matches that the node's flow was fitted to
+  float extrapolation;   // the distance to their middle, in nodes
+  float distrust;        // of the node's own match
+  float roughness;       // the greatest difference to the flows of the nodes around
+  float outside;         // the length of a vector that leaves the frame
+  float occlusion_gap;   // not a term: the gap beyond which a point is occluded
+  float occlusion_share; // more, of the length
 } cost_rules;
 
 typedef struct {
@@ -44,6 +44,26 @@ INLINE float2 cell_flow(lattice field, __global const float2* flows, int pixels,
   return sum / 4;
 }
 
+// The terms of the error that come from the nodes round both ends of a vector.
+INLINE float doubt_around(lattice l, __global const node* nodes, int direction, cost_rules rules,
+                          float2 point, float2 flow) {
+  const float2 target = point + flow;
+  const int2 here = node_at(l, point), corner = node_at(l, target - 0.5f * l.stride);
+  float least_gap = INFINITY, roughness = 0;
+  for (int i = 0; i < 4; ++i) {
+    const float2 back =
+        flow_at(l, nodes, 1 - direction, corner.x + i % 2, corner.y + i / 2, target);
+    const float2 beside =
+        flow_at(l, nodes, direction, here.x + i % 2 * 2 - 1, here.y + i / 2 * 2 - 1, point);
+    least_gap = LESSER(least_gap, squared(flow + back));
+    roughness = GREATER(roughness, squared(flow - beside));
+  }
+  __global const node* own = nodes + node_index(l, direction, here.x, here.y);
+  return rules.base + rules.least_gap * native_sqrt(least_gap) + rules.scatter * own->scatter +
+         rules.extrapolation * own->extrapolation + rules.distrust * (1 - own->trust) +
+         rules.roughness * native_sqrt(roughness);
+}
+
 // An item takes a cell of `range`, which counts from the frames' corner as the outputs do.
 __kernel void deliver(lattice l, __global const node* nodes, int direction, lattice field,
                       __global const float2* flows, int grid, cell_range range, cost_rules rules,
@@ -60,38 +80,19 @@ __kernel void deliver(lattice l, __global const node* nodes, int direction, latt
 
     const float2 point = rescaled((float2)(column, row), grid / pixel);
     const float2 flow = vector / pixel, target = point + flow;
-    const int2 here = node_at(l, point), there = node_at(l, target);
-    const int2 corner = node_at(l, target - 0.5f * l.stride);
-    float least_gap = INFINITY, roughness = 0;
-    for (int i = 0; i < 4; ++i) {
-      const float2 back =
-          flow_at(l, nodes, 1 - direction, corner.x + i % 2, corner.y + i / 2, target);
-      const float2 beside =
-          flow_at(l, nodes, direction, here.x + i % 2 * 2 - 1, here.y + i / 2 * 2 - 1, point);
-      least_gap = LESSER(least_gap, squared(flow + back));
-      roughness = GREATER(roughness, squared(flow - beside));
-    }
-    least_gap = pixel * native_sqrt(least_gap);
-    const float length = magnitude(vector);
+    const int2 there = node_at(l, target);
+    const float gap = magnitude(flow + flow_at(l, nodes, 1 - direction, there.x, there.y, target));
+    const float length = magnitude(flow);
     const bool leaves = !lies_inside(l, target, -0.5f);
     if (occlusion)
       ROW(occlusion, row)
-    [column] = leaves || least_gap > rules.occlusion_gap * pixel + rules.occlusion_share * length
-                   ? 255
-                   : 0;
-    if (!costs)
-      continue;
-
-    __global const node* own = nodes + node_index(l, direction, here.x, here.y);
-    const float gap = magnitude(flow + flow_at(l, nodes, 1 - direction, there.x, there.y, target));
-    const float error =
-        rules.base + (rules.length + (leaves ? rules.outside : 0)) * length +
-        rules.least_gap * least_gap +
-        pixel * (rules.gap * gap + rules.scatter * own->scatter +
-                 rules.extrapolation * own->extrapolation + rules.distrust * (1 - own->trust) +
-                 rules.roughness * native_sqrt(roughness));
-    ROW(costs, row)
-    [column] = LESSER(rounded(COST_PER_OCTAVE * native_log2(1 + error / COST_UNIT)), 255);
+      [column] = leaves || gap > rules.occlusion_gap + rules.occlusion_share * length ? 255 : 0;
+    if (costs) {
+      const float error = rules.gap * gap + (rules.length + (leaves ? rules.outside : 0)) * length +
+                          doubt_around(l, nodes, direction, rules, point, flow);
+      ROW(costs, row)
+      [column] = LESSER(rounded(COST_PER_OCTAVE * native_log2(1 + pixel * error / COST_UNIT)), 255);
+    }
   }
 }
 
