@@ -131,7 +131,10 @@ void add_flow(CLI::App& program) {
   command
       .add_option("--picture-scale", options->picture_scale,
                   "The length that gets full colour; by each flow if not given")
-      ->check(CLI::PositiveNumber)
+      ->check([](const std::string& text) {
+        const double length = std::atof(text.c_str());
+        return length > 0 && std::isfinite(length) ? "" : "give a positive length";
+      })
       ->needs("--picture");
   options->devices.add_to(command);
   command.callback([options] { run_flow(*options); });

@@ -15,18 +15,11 @@ fs::path name_in_video(const fs::path& path, std::size_t number) {
   return path / vx::detail::concat(std::setw(6), std::setfill('0'), number);
 }
 
-/// By decoding, as no header can be trusted with it. A damaged frame ends the count and is part of
-/// it, so that it gets reported in its turn.
+/// By decoding, as no header can be trusted with it.
 std::size_t count_frames(const fs::path& path) {
-  video frames(path);
   std::size_t count = 0;
-  try {
-    while (frames.advance())
-      ++count;
-  } catch (const vx::io::file_error&) {
-    if (count++ == 0)
-      throw;
-  }
+  for (video frames(path); frames.advance();)
+    ++count;
   return count;
 }
 

@@ -13,10 +13,11 @@ public:
   explicit video(const std::filesystem::path& path);
   ~video();
 
-  /// Decodes the next frame; false at the end.
+  /// Decodes the next frame; false at the end. A lost frame counts, as does one for a lost end.
   bool advance();
 
-  /// The frame decoded last, as it is stored. It has 16 bits if the video has more than 8.
+  /// The frame decoded last, as it is stored. It has 16 bits if the video has more than 8. Throws
+  /// if it, or a frame that it builds on, is damaged.
   viennacl_ext::grey_image grey();
 
 private:

@@ -3,6 +3,7 @@
 #include <viennacl_ext/io/file.hpp>
 
 #include <array>
+#include <utility>
 
 extern "C" {
 #include <libavcodec/avcodec.h>
@@ -40,17 +41,26 @@ struct video::decoder {
     throw vx::io::file_error(path, vx::detail::concat(fault, ": ", reason.data()));
   }
 
-  /// Gives the codec the stream's next packet, or tells it that there is none.
-  void feed() const {
+  /// Gives the codec the stream's next packet, or tells it that there is none. False if a frame was
+  /// lost.
+  bool feed() const {
     int status = 0;
     do {
       av_packet_unref(packet.get());
       status = av_read_frame(file.get(), packet.get());
     } while (status >= 0 && packet->stream_index != stream);
-    if (status != AVERROR_EOF)
-      check((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 ? AVERROR_INVALIDDATA : status, damaged);
-    check(avcodec_send_packet(codec.get(), status == AVERROR_EOF ? nullptr : packet.get()),
-          damaged);
+    if (status >= 0)
+      return (packet->flags & AV_PKT_FLAG_CORRUPT) == 0 &&
+             avcodec_send_packet(codec.get(), packet.get()) >= 0;
+    avcodec_send_packet(codec.get(), nullptr);
+    return status == AVERROR_EOF;
+  }
+
+  bool index_leads_past_the_end() const {
+    AVStream* own = file->streams[stream];
+    const AVIndexEntry* last =
+        avformat_index_get_entry(own, avformat_index_get_entries_count(own) - 1);
+    return last != nullptr && file->pb != nullptr && last->pos + last->size > avio_size(file->pb);
   }
 
   template <typename T>
@@ -77,6 +87,8 @@ struct video::decoder {
 
   std::filesystem::path path;
   int stream = 0;
+  bool is_spoiled = false; ///< from a damaged frame until one that refers to no other
+  bool has_ended = false;
   owned<AVFormatContext, avformat_close_input> file;
   owned<AVCodecContext, avcodec_free_context> codec;
   owned<AVPacket, av_packet_free> packet{allocated(av_packet_alloc())};
@@ -87,6 +99,8 @@ struct video::decoder {
 video::video(const std::filesystem::path& path) : decoder_(std::make_unique<decoder>()) {
   decoder& own = *decoder_;
   own.path = path;
+  // It is opened twice, which a pipe would not survive.
+  vx::io::detail::read_bytes(path, 0);
   av_log_set_level(AV_LOG_QUIET);
   // Neither a name with a colon nor a playlist may lead anywhere but to files.
   AVDictionary* options = nullptr;
@@ -103,6 +117,8 @@ video::video(const std::filesystem::path& path) : decoder_(std::make_unique<deco
   const AVCodec* codec = nullptr;
   own.stream =
       own.check(av_find_best_stream(opened, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0), unreadable);
+  // FFmpeg would make a film of scrolling text.
+  own.check(codec->id == AV_CODEC_ID_ANSI ? AVERROR_INVALIDDATA : 0, unreadable);
   own.codec.reset(allocated(avcodec_alloc_context3(codec)));
   own.check(avcodec_parameters_to_context(own.codec.get(), opened->streams[own.stream]->codecpar),
             unreadable);
@@ -112,17 +128,24 @@ video::video(const std::filesystem::path& path) : decoder_(std::make_unique<deco
 video::~video() = default;
 
 bool video::advance() {
-  for (;;) {
-    const int status = avcodec_receive_frame(decoder_->codec.get(), decoder_->frame.get());
-    if (status == AVERROR_EOF)
-      return false;
-    if (status != AVERROR(EAGAIN))
-      return decoder_->check(status, decoder::damaged) == 0;
-    decoder_->feed();
-  }
+  decoder& own = *decoder_;
+  int status = 0;
+  do
+    status = avcodec_receive_frame(own.codec.get(), own.frame.get());
+  while (status == AVERROR(EAGAIN) && own.feed());
+  if (status == AVERROR_EOF &&
+      (std::exchange(own.has_ended, true) || !own.index_leads_past_the_end()))
+    return false;
+  const AVFrame& frame = *own.frame;
+  own.is_spoiled = status < 0 || frame.decode_error_flags != 0 ||
+                   (frame.flags & AV_FRAME_FLAG_CORRUPT) != 0 ||
+                   (own.is_spoiled && frame.pict_type != AV_PICTURE_TYPE_I);
+  return true;
 }
 
 vx::grey_image video::grey() {
+  if (decoder_->is_spoiled)
+    throw vx::error(decoder::damaged);
   const auto format = static_cast<AVPixelFormat>(decoder_->frame->format);
   if (av_pix_fmt_desc_get(format)->comp[0].depth > 8)
     return decoder_->converted<std::uint16_t>(AV_PIX_FMT_GRAY16);

@@ -72,7 +72,7 @@ private:
   }
 
   /// On the last system of `slow`: the preset's sweeps, against as many iterations of conjugate
-  /// gradients as bring the energy as low.
+  /// gradients as come as near to the solution.
   void compare_solvers() const {
     const flow::detail::recipe how = flow::detail::recipe_for(flow::preset::slow);
     flow::detail::pipeline estimate(ctx_, {flow::preset::slow}, how);
@@ -81,10 +81,13 @@ private:
     estimate(&first, second_, flow::detail::succession::unrelated, {}, result);
     const auto& a = estimate.refinement_step()->system();
     const auto& b = estimate.refinement_step()->right_side();
-    viennacl::vector<float> x(b.size(), ctx_.viennacl()), product(b.size(), ctx_.viennacl());
-    const auto energy = [&] {
-      a.apply(x, product);
-      return vx::linalg::dot(x, product) / 2 - vx::linalg::dot(x, b);
+    viennacl::vector<float> x(b.size(), ctx_.viennacl()), solution(b.size(), ctx_.viennacl());
+    vx::linalg::cg<float> cg(ctx_, {1e-4, 2000});
+    if (!cg(a, b, solution).converged())
+      throw vx::error("the system could not be solved");
+    const auto distance = [&] {
+      vx::linalg::add_scaled(x, -1, solution);
+      return vx::linalg::dot(x, x);
     };
 
     const int sweeps = how.refinements.back().sweeps;
@@ -93,14 +96,13 @@ private:
       a.relax(b, x, sweeps, how.omega);
       ctx_.finish();
     });
-    const float reached = energy();
-    vx::linalg::cg<float> cg(ctx_);
+    const float reached = distance();
     int iterations = 0;
     const auto solve = [&] { static_cast<void>(cg(a, b, x)); };
     do {
       cg.set_params({0, ++iterations});
       solve();
-    } while (energy() > reached && iterations < 100);
+    } while (distance() > reached && iterations < 100);
     std::printf("one system of slow: %d sweeps of SOR %.3f ms; %d iterations of CG %.3f ms\n",
                 sweeps, sor_ms, iterations, benchmark::median_milliseconds(solve));
   }

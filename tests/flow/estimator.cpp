@@ -188,7 +188,7 @@ BOOST_AUTO_TEST_CASE(every_format_gives_the_flow_of_its_luma) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(sixteen_bits_of_any_range_even_if_it_changes) {
+BOOST_AUTO_TEST_CASE(sixteen_bits_of_any_range_that_changes_or_has_a_hot_pixel) {
   const vx::extent size{120, 80};
   for (const auto& tone : {std::pair(1, 0), {16, 0}, {5, 30000}, {257, 0}}) {
     const auto widened = [&](const bytes& frame) {
@@ -198,10 +198,12 @@ BOOST_AUTO_TEST_CASE(sixteen_bits_of_any_range_even_if_it_changes) {
       return words;
     };
     bytes second = texture(size, {3.4F, 0});
-    second(0, 0) = 255;
-    second(0, 1) = 0;
+    std::fill_n(second.row(0), 2, 255);
+    std::fill_n(second.row(1), 2, 0);
+    auto first = widened(texture(size));
+    first(50, 40) = 65535;
     result out;
-    estimator(device(), {preset::slow})(widened(texture(size)), widened(second), out);
+    estimator(device(), {preset::slow})(first, widened(second), out);
     BOOST_TEST(mean_error(out.forward, {3.4F, 0}) < 0.06);
   }
 }
@@ -248,6 +250,12 @@ BOOST_AUTO_TEST_CASE(refusals_name_the_cause_and_keep_the_sequence) {
                         says("1, 2, 4 or 8"));
   BOOST_CHECK_EXCEPTION(estimate(frame, frame, out, {vectors({10, 7}), 4}), argument_error,
                         says("10x8"));
+  const vx::context other(device().device());
+  BOOST_CHECK_EXCEPTION(estimate.next(vx::image<std::uint8_t>(other, frame), out), argument_error,
+                        says("another context"));
+  BOOST_CHECK_EXCEPTION(
+      estimate.next(frame, out, {vx::image<flow_vector>(other, vx::extent{10, 8}), 4}),
+      argument_error, says("another context"));
   const vx::image<flow_vector> canvas(device(), vx::extent{20, 20});
   result small{canvas.region(0, 0, {9, 8}), {}, {}, {}, {}};
   BOOST_CHECK_EXCEPTION(estimate(frame, frame, small), argument_error, says("output view is 9x8"));

@@ -46,6 +46,9 @@ BOOST_AUTO_TEST_CASE(a_hint_finds_what_is_out_of_reach) {
     BOOST_TEST(mean_error(out.forward, far, seen) > 100);
     estimate(first, second, out, {vectors({80, 12}, far + flow_vector{3, -2}), 8});
     BOOST_TEST(mean_error(out.forward, far, seen) < 0.3);
+    estimate.set_regions({{580, 8, {40, 40}}});
+    estimate(first, second, out, {vectors({80, 12}, far), 8});
+    BOOST_TEST(mean_error(out.forward, far, {145, 2, {10, 10}}) < 0.3);
   }
 }
 
@@ -96,8 +99,11 @@ BOOST_AUTO_TEST_CASE(temporal_hints_keep_a_motion_until_a_cut) {
     estimate(frame(0), frame(1), out, {vectors({40, 12}, speed), 8});
     estimate.next(frame(2), out);
     BOOST_TEST(mean_error(out.forward, speed, seen) < 0.3);
+    estimate.set_regions({{0, 0, {300, 95}}});
     estimate.next_pair(frame(5), frame(6), out);
     BOOST_TEST(mean_error(out.forward, speed, seen) < 0.3);
+    estimate.set_regions({});
+    estimate.next_pair(frame(6), frame(7), out);
     BOOST_TEST(!estimate.at_scene_cut());
 
     estimate.next(frame(0, 3), out);
@@ -107,6 +113,14 @@ BOOST_AUTO_TEST_CASE(temporal_hints_keep_a_motion_until_a_cut) {
     BOOST_TEST(same_pixels(out.forward.download(), fresh.forward.download()));
     BOOST_TEST(mean_error(fresh.forward, speed, seen) > 30);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_small_thing_on_a_flat_ground_is_no_cut) {
+  const bytes sky({300, 200}, 60);
+  estimator estimate(device(), {preset::fast});
+  result out;
+  estimate(with_patch(sky, {100, 80, {50, 40}}), with_patch(sky, {104, 80, {50, 40}}), out);
+  BOOST_TEST(!estimate.at_scene_cut());
 }
 
 BOOST_AUTO_TEST_CASE(regions_at_any_place) {
@@ -121,8 +135,7 @@ BOOST_AUTO_TEST_CASE(regions_at_any_place) {
     estimator estimate(device(), prm);
     estimate.set_regions(regions);
     result out;
-    estimate(texture(size), texture(size, shift), out,
-             {vectors(vx::flow::grid_extent(size, 8), shift), 8});
+    estimate(texture(size), texture(size, shift), out);
     const vectors found = out.forward.download();
     const bytes costs = out.cost.download();
     int wrong = 0;
@@ -136,6 +149,9 @@ BOOST_AUTO_TEST_CASE(regions_at_any_place) {
                         : found(x, y).is_known() || costs(x, y) != 255;
       }
     BOOST_TEST(wrong == 0);
+    estimate.next(texture(size, shift + shift), out,
+                  {vectors(vx::flow::grid_extent(size, 8), shift), 8});
+    BOOST_TEST((out.forward.download()(110 / grid, 85 / grid) - shift).length() < 0.4);
 
     BOOST_CHECK_EXCEPTION(estimate(bytes({150, 203}), bytes({150, 203}), out), vx::argument_error,
                           says("leaves the 150x203 image"));

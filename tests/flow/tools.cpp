@@ -46,13 +46,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(warping_is_exact_on_a_bilinear_image, T, pixel_typ
 
 BOOST_AUTO_TEST_CASE(global_motion_ignores_a_third_that_moves_otherwise) {
   for (const motion_model model : {motion_model::translation, motion_model::affine})
-    for (const int grid : {1, 4}) {
+    for (const auto& placing : {std::pair(1, 20), {4, 20}, {1, -20}, {2, 57}}) {
+      const int grid = placing.first, left = placing.second;
       vx::flow::global_motion truth{{31.25F, -7.5F}, {}, {}};
       if (model == motion_model::affine)
         truth = {truth.shift, {0.02F, -0.01F}, {0.015F, 0.03F}};
       const vectors flow = for_each_pixel<flow_vector>({90, 61}, [&](int x, int y) {
-        const flow_vector own =
-            x > 20 && x < 70 && y > 10 && y < 47 ? flow_vector{-12, 9} : flow_vector{};
+        const flow_vector own = x > left && x < left + 50 && (left != 20 || (y > 10 && y < 47))
+                                    ? flow_vector{-12, 9}
+                                    : flow_vector{};
         return x % 9 == 0 ? flow_vector::unknown()
                           : own + truth.at((x + 0.5F) * grid - 0.5F, (y + 0.5F) * grid - 0.5F);
       });

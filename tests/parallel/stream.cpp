@@ -145,6 +145,34 @@ BOOST_AUTO_TEST_CASE(a_slow_worker_gets_only_what_it_can_finish_in_time) {
   BOOST_TEST(dealt_of(3) == (std::vector<std::size_t>{1, 1, 1, 0}));
 }
 
+BOOST_AUTO_TEST_CASE(no_worker_is_judged_for_good_by_a_few_frames) {
+  using seconds = std::optional<double>;
+  // Of 1000 frames; `time_of` is given the worker and how many it has had.
+  const auto second_workers_share = [](const std::function<seconds(std::size_t, int)>& time_of) {
+    detail::dealer deals(2, 3);
+    std::deque<std::size_t> started;
+    std::array<int, 2> done{};
+    for (; done[0] + done[1] < 1000; started.pop_front()) {
+      while (const auto worker = deals.deal())
+        started.push_back(*worker);
+      deals.collect(started.front(), time_of(started.front(), done[started.front()]++));
+    }
+    return done[1];
+  };
+  BOOST_TEST(second_workers_share([](std::size_t worker, int) {
+               return worker == 0 ? seconds(1) : std::nullopt;
+             }) < 15);
+  BOOST_TEST(second_workers_share([](std::size_t worker, int had) {
+               return worker == 0 || had > 5 ? seconds(1) : std::nullopt;
+             }) > 300);
+  BOOST_TEST(second_workers_share([](std::size_t worker, int had) {
+               return worker == 0 && had == 0 ? 0.1 : 1;
+             }) > 450);
+  BOOST_TEST(second_workers_share(
+                 [](std::size_t worker, int had) { return worker == 1 && had < 6 ? 5 : 1; }) > 300);
+  BOOST_TEST(second_workers_share([](std::size_t, int) { return std::nullopt; }) > 400);
+}
+
 BOOST_AUTO_TEST_CASE(stereo_frames_equal_single_calls) {
   using stage = stereo_stage<vx::stereo::sgm>;
   vx::stereo::sgm::params prm;

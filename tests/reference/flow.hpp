@@ -31,11 +31,18 @@ inline level level_of(const viennacl_ext::host_image<std::uint8_t>& frame) {
 }
 
 inline level level_of(const viennacl_ext::host_image<std::uint16_t>& frame) {
-  const auto [darkest, brightest] = std::minmax_element(frame.begin(), frame.end());
-  const long gain = 65535L * 256 / std::max(*brightest - *darkest, 255);
   level made{frame};
+  int darkest = INT_MAX, brightest = 0;
+  for (int y = 0; y < frame.height(); ++y)
+    for (int x = 0; x < std::max(frame.width() - 2, 1); ++x) {
+      std::array<int, 3> run{made(x, y), made(x + 1, y), made(x + 2, y)};
+      std::sort(run.begin(), run.end());
+      darkest = std::min(darkest, run[1]);
+      brightest = std::max(brightest, run[1]);
+    }
+  const int range = std::max(brightest - darkest, 255);
   for (std::uint16_t& value : made.pixels)
-    value = (value - *darkest) * gain / 256;
+    value = std::clamp(value - darkest, 0, range) * (65535 * 256 / range) / 256;
   return made;
 }
 

@@ -88,6 +88,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   const std::string pair = "flow in/0.png in/1.png -o f.flo ";
   fails(pair + "--grid 3", 2, "--grid");
   fails(pair + "--reach 5x", 2, "such as 300");
+  fails(pair + "--picture p.png --picture-scale nan", 2, "positive length");
   fails(pair + "--temporal-hints", 2, "one sequence");
   fails("flow in/0.png in/1.png -o old.pfm", 2, ".flo or .png");
   fails("flow in -o f.flo", 2, "needs a folder");
@@ -109,8 +110,26 @@ BOOST_AUTO_TEST_CASE(a_video_is_a_sequence) {
   for (int time = 0; time < 3; ++time)
     BOOST_TEST(is_flow_from(time, "out/00000" + std::to_string(time) + ".flo"));
 
-  fails("flow missing.mp4 -o none", 1, "missing.mp4: cannot be read as a video");
+  fails("flow missing.mp4 -o none", 1, "missing.mp4: cannot be read: No such file");
+  fails("flow /dev/null -o none", 1, "/dev/null: cannot be read");
+  here.with("list.txt", vx::detail::concat(std::string(2000, 'a'), '\n'));
+  fails("flow list.txt -o none", 1, "cannot be read as a video");
   fails("flow l.png -o none", 1, "two frames or more");
+}
+BOOST_AUTO_TEST_CASE(a_damaged_frame_of_a_video_costs_its_own_pairs) {
+  std::string video;
+  for (int time = 0; time < 4; ++time) {
+    std::string picture = read_bytes(here / ("in/" + std::to_string(time) + ".png"));
+    if (time == 1)
+      picture.replace(picture.find("IDAT") + 4, 8, 8, '\xFF');
+    video += picture;
+  }
+  here.with("pictures.video", video);
+  const outcome done = vclx("flow pictures.video -o out");
+  BOOST_TEST(done.status == 1);
+  BOOST_TEST(has(done.err, "000001: the video is damaged"));
+  BOOST_TEST(has(done.err, "2 of 3 frames failed"));
+  BOOST_TEST(is_flow_from(2, "out/000002.flo"));
 }
 #endif
 

@@ -18,6 +18,11 @@ struct borrowed_image {
   const image<T>* on_device = nullptr;
 
   extent size() const { return on_device != nullptr ? on_device->size() : on_host.size(); }
+
+  void require_usable_in(const context& ctx) const {
+    if (on_device != nullptr && !on_device->empty() && on_device->context() != ctx)
+      throw argument_error("an image belongs to another context than the work it is given to");
+  }
 };
 
 template <typename T>

@@ -51,7 +51,8 @@ public:
   bool at_scene_cut() const { return pipeline_.at_scene_cut(); }
 
   /// From now on, works only on what these parts of the frames can move to, and gives NaN for cells
-  /// that touch none of them. They may overlap; none means everything. Also resets.
+  /// that touch none of them. They may overlap; none means everything. next() starts a new sequence
+  /// afterwards.
   void set_regions(std::vector<rectangle> regions) { pipeline_.set_regions(std::move(regions)); }
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/flow_vector.hpp>
+#include <viennacl_ext/core/rectangle.hpp>
 #include <viennacl_ext/flow/params.hpp>
 #include <viennacl_ext/linalg/least_squares.hpp>
 
@@ -39,14 +40,27 @@ public:
                              static_cast<float>(size.height - 1) / 2};
     const float per_cell = 2.0F / static_cast<float>(std::max(size.width, size.height));
     std::vector<double> x(2 * terms_);
-    const auto fit = [&](const linalg::least_squares<float>& solver) {
-      return solver(size.pixels(), x, vectors, size.width, middle, per_cell).status;
-    };
     global_motion found;
-    found.status = fit(search_);
-    // Cauchy's loss finds its way from afar, but never quite lets go of an outlier.
-    if (fit(polish_) == linalg::solver_status::converged)
-      found.status = linalg::solver_status::converged;
+    double most_support = 0;
+    // Something large on one side tilts a fit to the whole, so parts get their turn to propose one.
+    for (const rectangle& part : parts_of(size)) {
+      std::vector<double> tried(x.size());
+      const flow_vector corner{static_cast<float>(part.x), static_cast<float>(part.y)};
+      static_cast<void>(search_(part.size.pixels(), tried,
+                                vectors.region(part.x, part.y, part.size), part.size.width,
+                                middle - corner, per_cell));
+      // Cauchy's loss finds its way from afar, but never quite lets go of an outlier.
+      const auto report = polish_(size.pixels(), tried, vectors, size.width, middle, per_cell);
+      const bool usable =
+          report.converged() || report.status == linalg::solver_status::iteration_limit;
+      if (usable && report.system.weight > most_support) {
+        most_support = report.system.weight;
+        found.status = report.status;
+        x = tried;
+      }
+      if (most_support > 0.95 * 2 * static_cast<double>(size.pixels()))
+        break;
+    }
 
     const auto term = [&](int index, double scale) {
       return index < terms_ ? flow_vector{static_cast<float>(scale * x[index]),
@@ -62,6 +76,18 @@ public:
   }
 
 private:
+  /// The whole, its four halves and its middle.
+  static std::array<rectangle, 6> parts_of(extent size) {
+    const auto [width, height] = size;
+    const extent half = grid_extent(size, 2);
+    return {{{0, 0, size},
+             {0, 0, {half.width, height}},
+             {width / 2, 0, {half.width, height}},
+             {0, 0, {width, half.height}},
+             {0, height / 2, {width, half.height}},
+             {width / 4, height / 4, half}}};
+  }
+
   static constexpr std::string_view source =
 #include <viennacl_ext/flow/kernels/motion_model.cl>
       ;

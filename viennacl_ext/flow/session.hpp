@@ -129,10 +129,7 @@ private:
 
   void run_flow(const session_buffer& input, const session_buffer& reference,
                 session_buffer& output, const execute_options& options) {
-    if (options.regions != regions_) {
-      estimate_->set_regions(options.regions);
-      regions_ = options.regions;
-    }
+    estimate_->set_regions(options.regions);
     if (options.disable_temporal_hints)
       estimate_->reset();
     hints guesses;
@@ -186,7 +183,7 @@ private:
 
   std::optional<estimator> estimate_;
   std::optional<motion_fitter> fit_;
-  std::vector<rectangle> regions_;
+
   image<flow_vector> hints_;
   result flow_;
 

@@ -16,11 +16,12 @@ inline rectangle cells_under(rectangle pixels, int grid) {
   return {x, y, {end.width - x, end.height - y}};
 }
 
-/// The part of the frames that the regions' matches can lie in. It starts on a cell of every grid.
+/// The part of the frames that the regions' matches can lie in. It moves in steps, so that it
+/// starts on a cell of every grid, and stays put while a region moves a little.
 inline rectangle crop_for(const std::vector<rectangle>& regions, extent frame, extent reach) {
   if (regions.empty())
     return {0, 0, frame};
-  const int coarsest_grid = 8, least_context = 32;
+  const int step = 64, least_context = 32;
   reach = {std::max(reach.width, least_context), std::max(reach.height, least_context)};
   int left = frame.width, top = frame.height, right = 0, bottom = 0;
   for (const rectangle& each : regions) {
@@ -30,9 +31,12 @@ inline rectangle crop_for(const std::vector<rectangle>& regions, extent frame, e
     right = std::max(right, each.x + each.size.width + reach.width);
     bottom = std::max(bottom, each.y + each.size.height + reach.height);
   }
-  left = std::max(left, 0) / coarsest_grid * coarsest_grid;
-  top = std::max(top, 0) / coarsest_grid * coarsest_grid;
-  return {left, top, {std::min(right, frame.width) - left, std::min(bottom, frame.height) - top}};
+  const auto end = [&](int wanted, int size) {
+    return std::min(viennacl_ext::detail::round_up(wanted, step), size);
+  };
+  left = std::max(left, 0) / step * step;
+  top = std::max(top, 0) / step * step;
+  return {left, top, {end(right, frame.width) - left, end(bottom, frame.height) - top}};
 }
 
 } // namespace viennacl_ext::flow::detail

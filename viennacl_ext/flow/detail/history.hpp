@@ -20,35 +20,30 @@ public:
 
   /// Direction 0 suits a pair like the last, and 1 a pair that starts with its second frame.
   hint_field hints_from(const node_set& last, cl_int direction) {
-    count_trusted(last);
+    weigh_matches(last);
     vectors_.ensure(map_.ctx(), last.shape.size());
-    remember_(map_.pixels(vectors_.size()), last.shape, last.nodes, direction, trusted_.handle(),
-              fewest_trusted(last), vectors_);
+    remember_(map_.pixels(vectors_.size()), last.shape, last.nodes, direction, balance_.handle(),
+              vectors_);
     return {vectors_, last.shape.stride << last.shape.level};
   }
 
   /// Waits for the device.
   bool is_cut(const node_set& last) const {
-    count_trusted(last);
-    return trusted_.download()(0, 0) < fewest_trusted(last);
+    weigh_matches(last);
+    return balance_.download()(0, 0) < 0;
   }
 
 private:
-  static cl_int fewest_trusted(const node_set& last) {
-    const std::size_t one_in = 10;
-    return static_cast<cl_int>(divide_up(last.shape.size().pixels(), one_in));
-  }
-
-  void count_trusted(const node_set& last) const {
-    viennacl_ext::detail::fill_memory(map_.ctx(), trusted_.handle(), 0, sizeof(cl_int), 0);
-    count_(map_.pixels({32, last.shape.rows}), last.shape, last.nodes, trusted_.handle());
+  void weigh_matches(const node_set& last) const {
+    viennacl_ext::detail::fill_memory(map_.ctx(), balance_.handle(), 0, sizeof(cl_int), 0);
+    weigh_(map_.pixels({32, 2 * last.shape.rows}), last.shape, last.nodes, balance_.handle());
   }
 
   mapping map_;
   program program_;
-  kernel count_ = program_["count_trusted"];
+  kernel weigh_ = program_["weigh_matches"];
   kernel remember_ = program_["remember"];
-  image<cl_int> trusted_{map_.ctx(), {1, 1}};
+  image<cl_int> balance_{map_.ctx(), {1, 1}};
   image<flow_vector> vectors_;
 };
 

@@ -29,9 +29,9 @@ public:
   const params& get_params() const { return params_; }
   const mapping& map() const { return map_; }
   const std::optional<refiner>& refinement_step() const { return refine_; }
-  bool holds_frame() const { return held_ != progress::nothing; }
+  bool holds_frame() const { return holds_frame_; }
 
-  void forget() { held_ = progress::nothing; }
+  void forget() { holds_frame_ = holds_nodes_ = false; }
 
   void set_regions(std::vector<rectangle> regions) {
     for (const rectangle& each : regions) {
@@ -41,16 +41,16 @@ public:
         throw argument_error(concat("a region of ", each.size, " holds no pixel"));
     }
     regions_ = std::move(regions);
-    frame_size_ = {};
-    forget();
+    holds_frame_ = false;
   }
 
   /// Takes the first frame of a sequence.
   void start(const imgproc::frame& first) {
-    prepare(first);
+    check(&first, first, {});
+    prepare(first.size(), false);
     forget();
     take(first);
-    held_ = progress::frame;
+    holds_frame_ = true;
   }
 
   /// Without `first`, the frame held is the first.
@@ -58,9 +58,9 @@ public:
                   const hints& guesses, result& out) {
     check(first, second, guesses);
     const std::array<outputs, 2> views = views_of(out, grid_extent(second.size(), params_.grid));
-    prepare(second);
-    const bool remembers =
-        params_.temporal_hints && kind != succession::unrelated && held_ == progress::pair;
+    if (first != nullptr)
+      prepare(second.size(), guesses.given_);
+    const bool remembers = params_.temporal_hints && kind != succession::unrelated && holds_nodes_;
     const hint_field remembered =
         remembers ? history_.hints_from(nodes_.back(), kind == succession::chained ? 1 : 0)
                   : hint_field{no_vectors_, 1};
@@ -76,14 +76,12 @@ public:
       make_field(found);
       deliver_(found, field_, recipe_.costs, params_.grid, crop_, regions_, views[direction]);
     }
-    held_ = progress::pair;
+    holds_frame_ = holds_nodes_ = true;
   }
 
-  bool at_scene_cut() const { return held_ == progress::pair && history_.is_cut(nodes_.back()); }
+  bool at_scene_cut() const { return holds_nodes_ && history_.is_cut(nodes_.back()); }
 
 private:
-  enum class progress { nothing, frame, pair };
-
   static int bits_of(const imgproc::frame& given) {
     return imgproc::detail::frame_access::pixels(given).index() == 0 ? 8 : 16;
   }
@@ -98,8 +96,13 @@ private:
     if (bits != bits_of(second))
       throw argument_error(concat(earlier, " has ", bits, " bits but the next has ",
                                   bits_of(second), "; they must have the same depth"));
+    for (const imgproc::frame* each : {first, &second})
+      if (each != nullptr)
+        std::visit([&](const auto& pixels) { pixels.require_usable_in(map_.ctx()); },
+                   imgproc::detail::frame_access::pixels(*each));
     if (!guesses.given_)
       return;
+    guesses.vectors_.require_usable_in(map_.ctx());
     check_hint_grid(guesses.grid_, params_.grid);
     require_same_size("the image of hints", guesses.vectors_.size(),
                       concat("the frames' grid of ", guesses.grid_),
@@ -120,19 +123,20 @@ private:
               {}}}};
   }
 
-  void prepare(const imgproc::frame& like) {
-    if (like.size() == frame_size_ && !frame_size_.empty())
+  /// A hint may point anywhere, so with hints the frames are not cropped to the regions.
+  void prepare(extent size, bool hinted) {
+    const plan planned = plan_for(recipe_, size, params_.reach);
+    const rectangle crop = crop_for(regions_, size, hinted ? size : planned.reach);
+    if (size == frame_size_ && crop == crop_)
       return;
-    check_frame_size(like.size());
-    plan planned = plan_for(recipe_, like.size(), params_.reach);
-    crop_ = crop_for(regions_, like.size(), planned.reach);
     forget();
     frame_size_ = {};
-    plan_ = std::move(planned);
+    plan_ = planned;
+    crop_ = crop;
     pyramids_.lay_out(crop_.size, plan_.stages.front().level);
     match_.lay_out(pyramids_);
     nodes_.resize(plan_.stages.size());
-    frame_size_ = like.size();
+    frame_size_ = size;
   }
 
   void take(const imgproc::frame& given) {
@@ -193,7 +197,7 @@ private:
   int bits_ = 0;
   plan plan_;
   rectangle crop_;
-  progress held_ = progress::nothing;
+  bool holds_frame_ = false, holds_nodes_ = false;
   int newest_slot_ = 0;
   std::vector<node_set> nodes_;
   field field_, spare_field_;

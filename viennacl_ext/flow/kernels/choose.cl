@@ -26,11 +26,6 @@ INLINE float8 eight_pixels(__global const ushort* first) {
 
 #endif
 
-INLINE float sum_of_eight(float8 values) {
-  const float4 half_sums = values.lo + values.hi;
-  return (half_sums.x + half_sums.z) + (half_sums.y + half_sums.w);
-}
-
 // The first of those with the least sum over the four paths.
 INLINE int best_lane(__global const ushort* sums, ulong path_size) {
   const int16 keys = (sixteen_sums(sums) + sixteen_sums(sums + path_size) +

@@ -20,8 +20,8 @@ INLINE int2 window_corner(lattice l, int column, int row) {
 
 INLINE int window_distance(__global const uint* a, __global const uint* b, int pitch) {
   int sum = 0;
-  FOR_EACH_LANE(i)
-  sum += popcount(a[i / 4 * pitch + i % 4] ^ b[i / 4 * pitch + i % 4]);
+  FOR_EACH_LANE (i)
+    sum += popcount(a[i / 4 * pitch + i % 4] ^ b[i / 4 * pitch + i % 4]);
   return sum;
 }
 

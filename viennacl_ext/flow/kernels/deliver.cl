@@ -86,7 +86,7 @@ __kernel void deliver(lattice l, __global const node* nodes, int direction, latt
     const bool leaves = !lies_inside(l, target, -0.5f);
     if (occlusion)
       ROW(occlusion, row)
-      [column] = leaves || gap > rules.occlusion_gap + rules.occlusion_share * length ? 255 : 0;
+    [column] = leaves || gap > rules.occlusion_gap + rules.occlusion_share * length ? 255 : 0;
     if (costs) {
       const float error = rules.gap * gap + (rules.length + (leaves ? rules.outside : 0)) * length +
                           doubt_around(l, nodes, direction, rules, point, flow);

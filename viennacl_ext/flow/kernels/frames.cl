@@ -25,14 +25,21 @@ INLINE float2 nearest_inside(lattice l, float2 point) {
   return (float2)(clamped_float(point.x, 0, l.width - 1), clamped_float(point.y, 0, l.height - 1));
 }
 
-// Bilinear.
-INLINE float other_brightness(lattice l, frame_pair frames, float2 point) {
-  point = nearest_inside(l, point);
-  const int x = (int)point.x, y = (int)point.y;
-  __global const ushort* first = frames.other + y * l.pitch + x;
-  const float2 left = (float2)(first[0], first[l.pitch]);
-  const float2 between = left + (point.x - x) * ((float2)(first[1], first[l.pitch + 1]) - left);
-  return (between.x + (point.y - y) * (between.y - between.x)) * frames.gain + frames.offset;
+// Bilinear, at eight points.
+INLINE float8 other_brightnesses(lattice l, frame_pair frames, float8 x, float8 y) {
+  x = GREATER((float8)0, LESSER(x, (float8)(l.width - 1)));
+  y = GREATER((float8)0, LESSER(y, (float8)(l.height - 1)));
+  float8 upper_left, upper_right, lower_left, lower_right;
+  FOR_UP_TO (i, 8) {
+    const int column = (int)ELEMENT(x, i), row = (int)ELEMENT(y, i);
+    __global const ushort* first = frames.other + row * l.pitch + column;
+    ELEMENT(x, i) -= column, ELEMENT(y, i) -= row;
+    ELEMENT(upper_left, i) = first[0], ELEMENT(upper_right, i) = first[1];
+    ELEMENT(lower_left, i) = first[l.pitch], ELEMENT(lower_right, i) = first[l.pitch + 1];
+  }
+  const float8 upper = upper_left + x * (upper_right - upper_left);
+  const float8 lower = lower_left + x * (lower_right - lower_left);
+  return (upper + y * (lower - upper)) * frames.gain + frames.offset;
 }
 
 // A field is a flow for each pixel of a level, row after row; its lattice has a stride of 1.

@@ -53,5 +53,5 @@ INLINE lanes lanes_distance(lanes a, lanes b) {
 #endif
 }
 
-#define FOR_EACH_LANE(lane) _Pragma("unroll") for (int lane = 0; lane < LANES; ++lane)
+#define FOR_EACH_LANE(lane) FOR_UP_TO (lane, LANES)
 )CL"

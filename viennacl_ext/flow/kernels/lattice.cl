@@ -50,6 +50,16 @@ INLINE float magnitude(float2 v) {
   return native_sqrt(squared(v));
 }
 
+#define FOR_UP_TO(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+
+// Of a private vector. With a constant `i`, that stays in registers.
+#define ELEMENT(pack, i) ((float*)&(pack))[i]
+
+INLINE float sum_of_eight(float8 values) {
+  const float4 half_sums = values.lo + values.hi;
+  return (half_sums.x + half_sums.z) + (half_sums.y + half_sums.w);
+}
+
 // Of the nearest node that there is.
 INLINE int node_index(lattice l, int direction, int column, int row) {
   return (direction * l.rows + clamped(row, 0, l.rows - 1)) * l.columns +

@@ -84,7 +84,7 @@ __kernel LANE_GROUP void sweep_candidates(lattice l, __global const candidates* 
       SYNC();
       int least = INT_MAX;
       lanes cheapest = INT_MAX;
-      FOR_EACH_LANE(j) {
+      FOR_EACH_LANE (j) {
         least = LESSER(least, boards[old + 2][j]);
         cheapest = lanes_min(cheapest, lanes_distance(expected_x, boards[old][j]) +
                                            lanes_distance(expected_y, boards[old + 1][j]) +

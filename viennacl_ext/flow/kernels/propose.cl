@@ -105,49 +105,64 @@ INLINE float2 hint_at(IMAGE(const float2, hints), hint_grid grid, lattice l, flo
          (float)(1 << l.level);
 }
 
-// An item takes one candidate of a node. A source with nothing to offer leaves its place to the
-// neighbour that the proposal names.
-__kernel void propose(lattice l, __global const uint* codes, __global const proposal* proposals,
+// Carried along its slope to the node at (column, row).
+INLINE float2 neighbours_flow(lattice l, __global const node* nodes, int direction, int column,
+                              int row, proposal wanted) {
+  const int dx = clamped(wanted.x, -column, l.columns - 1 - column),
+            dy = clamped(wanted.y, -row, l.rows - 1 - row);
+  __global const node* other = nodes + (direction * l.rows + row + dy) * l.columns + column + dx;
+  const float2 flow = (wanted.source == FROM_NEIGHBOUR_FLOW ? other->flow : other->match) -
+                      change_over(other->slope, (float2)(dx * l.stride, dy * l.stride));
+  return GREATER((float2)-LONGEST_MOVE, LESSER(flow, (float2)LONGEST_MOVE));
+}
+
+// An item takes one candidate of a node on a GPU, and a row of nodes on a CPU. A source with
+// nothing to offer leaves its place to the neighbour that the proposal names.
+__kernel void propose(lattice shape, __global const uint* codes, __global const proposal* proposals,
                       int pass, __global const node* nodes, __global const short2* finds,
                       __global const uint* claims, IMAGE(const float2, hints), hint_grid hinted,
                       IMAGE(const float2, history), hint_grid remembered, int outside_cost,
                       __global candidates* restrict lists) {
-  FOR_MY_PIXELS (l.columns* LANES, 2 * l.rows) {
-    const int column = x / LANES, lane = x % LANES, index = y * l.columns + column;
+  const lattice l = shape; // PoCL would read an argument again after every store
+  FOR_MY_PIXELS (l.columns*(LANES / SPAN), 2 * l.rows) {
+    const int column = x / (LANES / SPAN), index = y * l.columns + column;
     const int direction = DIRECTION(l, y), row = NODE_ROW(l, y);
-    const proposal wanted = proposals[pass * LANES + lane];
     const float2 centre = node_centre(l, column, row);
+    const int2 corner = window_corner(l, column, row);
+    int2 first_move = INT_MAX;
+    int first_cost = 0;
+    FOR_UP_TO (turn, SPAN) {
+      const int lane = x % (LANES / SPAN) + turn;
+      const proposal wanted = proposals[pass * LANES + lane];
+      float2 flow = NAN;
+      if (wanted.source == FROM_FLOW) {
+        flow = nodes[index].flow + (float2)(wanted.x, wanted.y);
+      } else if (wanted.source == FROM_MATCH) {
+        flow = nodes[index].match + (float2)(wanted.x, wanted.y);
+      } else if (wanted.source == FROM_SEARCH) {
+        const short2 find = finds[index * FINDS + wanted.x];
+        flow = (float2)(find.x, find.y);
+      } else if (wanted.source == FROM_CLAIM && claims[index] != NO_CLAIM) {
+        const int2 move = claimed_move(claims[index]);
+        flow = (float2)(move.x, move.y);
+      } else if (wanted.source == FROM_HINT && hints && direction == 0) {
+        flow = hint_at(PASS_IMAGE(hints), hinted, l, centre);
+      } else if (wanted.source == FROM_HISTORY && history && direction == 0) {
+        flow = hint_at(PASS_IMAGE(history), remembered, l, centre);
+      }
+      if (!(squared(flow) < LONGEST_MOVE * LONGEST_MOVE))
+        flow = neighbours_flow(l, nodes, direction, column, row, wanted);
 
-    float2 flow = NAN;
-    if (wanted.source == FROM_FLOW) {
-      flow = nodes[index].flow + (float2)(wanted.x, wanted.y);
-    } else if (wanted.source == FROM_MATCH) {
-      flow = nodes[index].match + (float2)(wanted.x, wanted.y);
-    } else if (wanted.source == FROM_SEARCH) {
-      const short2 find = finds[index * FINDS + wanted.x];
-      flow = (float2)(find.x, find.y);
-    } else if (wanted.source == FROM_CLAIM && claims[index] != NO_CLAIM) {
-      const int2 move = claimed_move(claims[index]);
-      flow = (float2)(move.x, move.y);
-    } else if (wanted.source == FROM_HINT && hints && direction == 0) {
-      flow = hint_at(PASS_IMAGE(hints), hinted, l, centre);
-    } else if (wanted.source == FROM_HISTORY && history && direction == 0) {
-      flow = hint_at(PASS_IMAGE(history), remembered, l, centre);
+      const int2 move = (int2)(rounded(flow.x), rounded(flow.y));
+      const int cost = move.x == first_move.x && move.y == first_move.y
+                           ? first_cost
+                           : match_cost(l, codes, direction, corner, move, outside_cost);
+      if (turn == 0)
+        first_move = move, first_cost = cost;
+      lists[index].x[lane] = move.x;
+      lists[index].y[lane] = move.y;
+      lists[index].cost[lane] = cost;
     }
-    if (!(squared(flow) < LONGEST_MOVE * LONGEST_MOVE)) {
-      const int other_column = clamped(column + wanted.x, 0, l.columns - 1);
-      const int other_row = clamped(row + wanted.y, 0, l.rows - 1);
-      __global const node* other = nodes + node_index(l, direction, other_column, other_row);
-      flow = (wanted.source == FROM_NEIGHBOUR_FLOW ? other->flow : other->match) +
-             change_over(other->slope, centre - node_centre(l, other_column, other_row));
-    }
-
-    const int2 move = (int2)(rounded(clamped_float(flow.x, -LONGEST_MOVE, LONGEST_MOVE)),
-                             rounded(clamped_float(flow.y, -LONGEST_MOVE, LONGEST_MOVE)));
-    lists[index].x[lane] = move.x;
-    lists[index].y[lane] = move.y;
-    lists[index].cost[lane] =
-        match_cost(l, codes, direction, window_corner(l, column, row), move, outside_cost);
   }
 }
 )CL"

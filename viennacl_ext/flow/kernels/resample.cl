@@ -9,79 +9,104 @@ typedef struct {
   float contrast;       // the same for the difference in brightness
   float mismatch;       // and for that between the pixel and its target
   float least_match;    // the share of the weight that no mismatch takes away
-  float doubted_weight; // of an untrusted node; a trusted one has 1 more
+  float doubted_weight; // of an untrusted node; a trusted one has 1 more. Not for fields
   float radius;         // within which flows are averaged
 } blend_rules;
 
-#define MOST_TAPS 25
-#define FOR_TAPS(tap, taps) _Pragma("unroll") for (int tap = 0; tap < (taps); ++tap)
+// Votes go in packs of eight, which a CPU works on at once.
+#define OF_TAP(packs, member, tap) ELEMENT((packs)[(tap) / 8].member, (tap) % 8)
 
 typedef struct {
-  float x[MOST_TAPS], y[MOST_TAPS], weight[MOST_TAPS];
+  float8 x, y, weight;
 } votes;
 
 // 1 at 0, and a quarter at 1.
-INLINE float falling(float square) {
-  return 1 / ((1 + square) * (1 + square));
+#define FALLING(square) (1 / ((1 + (square)) * (1 + (square))))
+
+INLINE float8 weights_of(blend_rules rules, float8 taps_x, float8 taps_y, float8 contrast) {
+  const float8 apart = (taps_x * taps_x + taps_y * taps_y) * (1 / (rules.spread * rules.spread));
+  const float8 unlike = contrast * contrast * (1 / (rules.contrast * rules.contrast));
+  return FALLING(apart + unlike + apart * unlike);
 }
 
-INLINE void cast_vote(votes* all, int tap, blend_rules rules, float2 flow, float2 taps_away,
-                      float contrast, float weight) {
-  all->x[tap] = flow.x;
-  all->y[tap] = flow.y;
-  const float apart = 1 + squared(taps_away) * (1 / (rules.spread * rules.spread));
-  const float unlike = 1 + contrast * contrast * (1 / (rules.contrast * rules.contrast));
-  all->weight[tap] = weight / (apart * apart * unlike * unlike);
-}
-
-// The first value with the least weighted distance to the others. Eight are tried at once.
-INLINE float weighted_median(const float* values, const float* weights, int taps) {
-  float median = 0, least = INFINITY;
-  FOR_TAPS(pack, (taps + 7) / 8) {
-#define VALUE(i) values[LESSER(8 * pack + (i), taps - 1)]
-    const float8 tried =
-        (float8)(VALUE(0), VALUE(1), VALUE(2), VALUE(3), VALUE(4), VALUE(5), VALUE(6), VALUE(7));
-    float8 sums = 0;
-    FOR_TAPS(j, taps)
-    sums += weights[j] * fabs(tried - values[j]);
-    const float distances[8] = {sums.s0, sums.s1, sums.s2, sums.s3,
-                                sums.s4, sums.s5, sums.s6, sums.s7};
-    FOR_TAPS(i, 8)
-    if (8 * pack + i < taps) {
-      median = distances[i] < least ? VALUE(i) : median;
-      least = LESSER(least, distances[i]);
+// Along each axis, the first value with the least weighted distance to the others.
+INLINE float2 weighted_median(const votes* all, int packs) {
+  float2 median = 0, least = INFINITY;
+  FOR_UP_TO (pack, packs) {
+    float8 along_x = 0, along_y = 0;
+    FOR_UP_TO (tap, 8 * packs) {
+      along_x += OF_TAP(all, weight, tap) * fabs(all[pack].x - OF_TAP(all, x, tap));
+      along_y += OF_TAP(all, weight, tap) * fabs(all[pack].y - OF_TAP(all, y, tap));
+    }
+    FOR_UP_TO (i, 8) {
+      const float2 distance = (float2)(ELEMENT(along_x, i), ELEMENT(along_y, i));
+      median =
+          distance < least ? (float2)(ELEMENT(all[pack].x, i), ELEMENT(all[pack].y, i)) : median;
+      least = LESSER(least, distance);
     }
   }
   return median;
 }
 
-INLINE float2 consensus(votes* all, int taps, float2 nearest, blend_rules rules, lattice field,
+// Positive for the votes within the radius of `centre`.
+INLINE float8 closeness(votes some, float2 centre, blend_rules rules) {
+  const float8 dx = some.x - centre.x, dy = some.y - centre.y;
+  return rules.radius * rules.radius - (dx * dx + dy * dy);
+}
+
+// Where all votes lie near `nearest`, there is no need for a median.
+INLINE float2 consensus(votes* all, int packs, float2 nearest, blend_rules rules, lattice field,
                         frame_pair frames, int x, int y) {
-  float farthest = 0;
-  FOR_TAPS(i, taps)
-  farthest = GREATER(farthest, squared((float2)(all->x[i], all->y[i]) - nearest));
+  float8 beyond = 0;
+  FOR_UP_TO (pack, packs)
+    beyond += GREATER(-closeness(all[pack], nearest, rules), (float8)0);
 
   float2 centre = nearest;
-  if (farthest > rules.radius * rules.radius) {
+  if (sum_of_eight(beyond) > 0) {
     const float own = own_brightness(field, frames, x, y);
-    FOR_TAPS(i, taps) {
-      const float2 target = (float2)(x + all->x[i], y + all->y[i]);
-      const float miss = (other_brightness(field, frames, target) - own) / rules.mismatch;
-      all->weight[i] *= rules.least_match + falling(miss * miss);
+    FOR_UP_TO (pack, packs) {
+      const float8 miss =
+          (other_brightnesses(field, frames, (float)x + all[pack].x, (float)y + all[pack].y) -
+           own) *
+          (1 / rules.mismatch);
+      all[pack].weight *= rules.least_match + FALLING(miss * miss);
     }
-    centre = (float2)(weighted_median(all->x, all->weight, taps),
-                      weighted_median(all->y, all->weight, taps));
+    centre = weighted_median(all, packs);
   }
 
-  float2 shift = 0;
-  float total = 1e-30f;
-  FOR_TAPS(i, taps) {
-    const float2 away = (float2)(all->x[i], all->y[i]) - centre;
-    const float weight = all->weight[i] * GREATER(rules.radius * rules.radius - squared(away), 0);
-    shift += weight * away;
-    total += weight;
+  votes sums = {0, 0, 1e-30f};
+  FOR_UP_TO (pack, packs) {
+    const float8 weight =
+        all[pack].weight * GREATER(closeness(all[pack], centre, rules), (float8)0);
+    sums.x += weight * (all[pack].x - centre.x);
+    sums.y += weight * (all[pack].y - centre.y);
+    sums.weight += weight;
   }
-  return centre + shift / total;
+  return centre + (float2)(sum_of_eight(sums.x), sum_of_eight(sums.y)) / sum_of_eight(sums.weight);
+}
+
+typedef struct {
+  float8 x, y; // where they are
+  float8 u, v, u_by_x, v_by_x, u_by_y, v_by_y, guide, trust;
+} eight_nodes;
+
+// Two rows of four.
+INLINE eight_nodes nodes_from(lattice l, __global const node* nodes, int direction, int left,
+                              int top) {
+  eight_nodes found;
+  FOR_UP_TO (i, 8) {
+    const int column = clamped(left + i % 4, 0, l.columns - 1),
+              row = clamped(top + i / 4, 0, l.rows - 1);
+    __global const node* each = nodes + (direction * l.rows + row) * l.columns + column;
+    const float2 centre = node_centre(l, column, row), flow = each->flow;
+    const float4 slope = each->slope;
+    ELEMENT(found.x, i) = centre.x, ELEMENT(found.y, i) = centre.y;
+    ELEMENT(found.u, i) = flow.x, ELEMENT(found.v, i) = flow.y;
+    ELEMENT(found.u_by_x, i) = slope.x, ELEMENT(found.v_by_x, i) = slope.y;
+    ELEMENT(found.u_by_y, i) = slope.z, ELEMENT(found.v_by_y, i) = slope.w;
+    ELEMENT(found.guide, i) = each->guide, ELEMENT(found.trust, i) = each->trust;
+  }
+  return found;
 }
 
 // From the 4x4 nodes around.
@@ -90,26 +115,34 @@ __kernel void resample_nodes(lattice l, __global const node* nodes, int directio
                              blend_rules rules, __global float2* restrict flows) {
   const frame_pair frames = frames_of(field, pixels, tones, direction);
   const float scale = ratio_of_levels(l, field), per_node = 1.0f / l.stride;
+  eight_nodes around[2];
+  int left_of_those = INT_MIN;
   FOR_MY_PIXELS (field.width, field.height) {
     const float2 point = rescaled((float2)(x, y), 1 / scale);
     const float2 place = (point - node_centre(l, 0, 0)) * per_node;
     const int left = (int)(place.x + 1) - 2, top = (int)(place.y + 1) - 2;
+    if (SPAN == 1 || left != left_of_those) {
+      FOR_UP_TO (pack, 2)
+        around[pack] = nodes_from(l, nodes, direction, left, top + 2 * pack);
+      left_of_those = left;
+    }
     const float own = own_brightness(field, frames, x, y);
-    votes all;
-    FOR_TAPS(i, 16) {
-      const int column = clamped(left + i % 4, 0, l.columns - 1);
-      const int row = clamped(top + i / 4, 0, l.rows - 1);
-      __global const node* other = nodes + (direction * l.rows + row) * l.columns + column;
-      const float2 away = point - node_centre(l, column, row);
-      cast_vote(&all, i, rules, (other->flow + change_over(other->slope, away)) * scale,
-                away * per_node, own - other->guide, rules.doubted_weight + other->trust);
+    votes all[2];
+    FOR_UP_TO (pack, 2) {
+      const eight_nodes* n = around + pack;
+      const float8 dx = point.x - n->x, dy = point.y - n->y;
+      all[pack].x = (n->u + n->u_by_x * dx + n->u_by_y * dy) * scale;
+      all[pack].y = (n->v + n->v_by_x * dx + n->v_by_y * dy) * scale;
+      all[pack].weight = (rules.doubted_weight + n->trust) *
+                         weights_of(rules, dx * per_node, dy * per_node, own - n->guide);
     }
     flows[y * field.width + x] =
-        consensus(&all, 16, (float2)(all.x[5], all.y[5]), rules, field, frames, x, y);
+        consensus(all, 2, (float2)(all[0].x.s5, all[0].y.s5), rules, field, frames, x, y);
   }
 }
 
-// From 5x5 pixels of a field of the same level or the next coarser, `spacing` apart.
+// From a field of the same level or the next coarser: the 24 pixels round the nearest in a square
+// of 5x5, `spacing` apart.
 __kernel void resample_field(lattice l, __global const node* nodes, int direction, lattice source,
                              __global const float2* source_flows, int spacing, lattice field,
                              __global const ushort* pixels, __global const int2* tones,
@@ -117,23 +150,30 @@ __kernel void resample_field(lattice l, __global const node* nodes, int directio
   const frame_pair frames = frames_of(field, pixels, tones, direction);
   const frame_pair source_frames = frames_of(source, pixels, tones, direction);
   const int shift = source.level - field.level;
-  const float scale = 1 << shift;
+  const float scale = 1 << shift, per_tap = 1.0f / spacing;
   FOR_MY_PIXELS (field.width, field.height) {
     const float2 point = rescaled((float2)(x, y), 1 / scale);
     const float4 slope = node_over(l, nodes, direction, field, x, y)->slope;
     const float own = own_brightness(field, frames, x, y);
-    votes all;
-    FOR_TAPS(i, 25) {
-      const int column = clamped((x >> shift) + (i % 5 - 2) * spacing, 0, source.width - 1);
-      const int row = clamped((y >> shift) + (i / 5 - 2) * spacing, 0, source.height - 1);
-      const float2 away = point - (float2)(column, row);
-      cast_vote(&all, i, rules,
-                (source_flows[row * source.width + column] + change_over(slope, away)) * scale,
-                away / (float)spacing, own - own_brightness(source, source_frames, column, row),
-                rules.doubted_weight + node_over(l, nodes, direction, source, column, row)->trust);
+    votes all[3];
+    FOR_UP_TO (pack, 3) {
+      float8 u, v, dx, dy, guide;
+      FOR_UP_TO (i, 8) {
+        const int tap = 8 * pack + i + (8 * pack + i >= 12);
+        const int column = clamped((x >> shift) + (tap % 5 - 2) * spacing, 0, source.width - 1);
+        const int row = clamped((y >> shift) + (tap / 5 - 2) * spacing, 0, source.height - 1);
+        const float2 flow = source_flows[row * source.width + column];
+        ELEMENT(u, i) = flow.x, ELEMENT(v, i) = flow.y;
+        ELEMENT(dx, i) = point.x - column, ELEMENT(dy, i) = point.y - row;
+        ELEMENT(guide, i) = own_brightness(source, source_frames, column, row);
+      }
+      all[pack].x = (u + slope.x * dx + slope.z * dy) * scale;
+      all[pack].y = (v + slope.y * dx + slope.w * dy) * scale;
+      all[pack].weight = weights_of(rules, dx * per_tap, dy * per_tap, own - guide);
     }
     flows[y * field.width + x] =
-        consensus(&all, 25, (float2)(all.x[12], all.y[12]), rules, field, frames, x, y);
+        consensus(all, 3, source_flows[(y >> shift) * source.width + (x >> shift)] * scale, rules,
+                  field, frames, x, y);
   }
 }
 )CL"

@@ -12,15 +12,13 @@ R"CL(
 #define ROW_CLASSES 4
 #define TAPS 8
 #define TAP_OFFSET(tap, pitch) ((tap) / 2 * (pitch) + (tap) % 2 * 2 + (tap) / 2 % 2)
-#define FOR_EACH_TAP(tap) _Pragma("unroll") for (int tap = 0; tap < TAPS; ++tap)
-#define FOR_EACH_CLASS(c) _Pragma("unroll") for (int c = 0; c < ROW_CLASSES; ++c)
 
 INLINE lanes best_in_row(const int* own, __global const uint* first, int pitch, int moves, int y) {
   lanes best = NO_MOVE;
   for (int x = 0; x < moves; x += LANES) {
     lanes cost = 0;
-    FOR_EACH_TAP(tap)
-    cost += count_lane_bits(LOAD_LANES(uint, first + x + TAP_OFFSET(tap, pitch)) ^ own[tap]);
+    FOR_UP_TO (tap, TAPS)
+      cost += count_lane_bits(LOAD_LANES(uint, first + x + TAP_OFFSET(tap, pitch)) ^ own[tap]);
     const lanes column = x + LANE_NUMBERS;
     best = lanes_min(best, column < moves ? MOVE_KEY(cost, column, y) : (lanes)NO_MOVE);
   }
@@ -41,13 +39,13 @@ __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, in
   const int down = LESSER(corner.y + reach_y, HIGHEST_CORNER(l.height, corner.y)) - top + 1;
 
   int own[TAPS];
-  FOR_EACH_TAP(tap)
-  own[tap] =
-      codes[own_origin(l, direction) + corner.y * l.pitch + corner.x + TAP_OFFSET(tap, l.pitch)];
+  FOR_UP_TO (tap, TAPS)
+    own[tap] =
+        codes[own_origin(l, direction) + corner.y * l.pitch + corner.x + TAP_OFFSET(tap, l.pitch)];
   __global const uint* first = codes + own_origin(l, 1 - direction) + top * l.pitch + left;
 
   lanes best[ROW_CLASSES];
-  FOR_EACH_CLASS(c) {
+  FOR_UP_TO (c, ROW_CLASSES) {
     best[c] = NO_MOVE;
     for (int y = c; y < down; y += ROW_CLASSES)
       best[c] = lanes_min(best[c], best_in_row(own, first + y * l.pitch, l.pitch, across, y));
@@ -58,13 +56,13 @@ __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, in
     PIN(boards[0], lanes_min(lanes_min(best[0], best[1]), lanes_min(best[2], best[3])));
     SYNC();
     int winner = NO_MOVE;
-    FOR_EACH_LANE(lane)
-    winner = LESSER(winner, boards[0][lane]);
-    FOR_EACH_CLASS(c)
-    best[c] = lanes_distance(KEY_X(best[c]), KEY_X(winner)) <= 1 &&
-                      lanes_distance(KEY_Y(best[c]), KEY_Y(winner)) <= 1
-                  ? (lanes)NO_MOVE
-                  : best[c];
+    FOR_EACH_LANE (lane)
+      winner = LESSER(winner, boards[0][lane]);
+    FOR_UP_TO (c, ROW_CLASSES)
+      best[c] = lanes_distance(KEY_X(best[c]), KEY_X(winner)) <= 1 &&
+                        lanes_distance(KEY_Y(best[c]), KEY_Y(winner)) <= 1
+                    ? (lanes)NO_MOVE
+                    : best[c];
     if (get_local_id(0) == 0 && get_global_id(1) < nodes)
       finds[index * FINDS + found] = winner == NO_MOVE ? (short2)0
                                                        : (short2)(left + KEY_X(winner) - corner.x,

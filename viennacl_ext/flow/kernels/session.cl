@@ -11,8 +11,9 @@ __kernel void pack_flow(IMAGE(const float2, vectors), int width, int height,
                         OUTPUT_IMAGE(short2, fixed)) {
   FOR_MY_PIXELS (width, height) {
     const float2 vector = ROW(vectors, y)[x];
-    ROW(fixed, y)
-    [x] = (short2)(to_fixed(vector.x, SHRT_MIN, SHRT_MAX), to_fixed(vector.y, SHRT_MIN, SHRT_MAX));
+    const int along_x = to_fixed(vector.x, SHRT_MIN, SHRT_MAX);
+    const int along_y = to_fixed(vector.y, SHRT_MIN, SHRT_MAX);
+    ROW(fixed, y)[x] = (short2)(along_x, along_y);
   }
 }
 
@@ -23,23 +24,23 @@ __kernel void unpack_flow(IMAGE(const short2, fixed), int width, int height,
 }
 
 // The pixel in the middle of a cell of an image of `width` by `height`.
-#define IN_CELL(name)                                                                              \
-  ROW(name, LESSER(y* grid + grid / 2, height - 1))[LESSER(x * grid + grid / 2, width - 1)]
-#define FOR_MY_CELLS FOR_MY_PIXELS ((width + grid - 1) / grid, (height + grid - 1) / grid)
+#define MIDDLE(cell, size) LESSER(grid / 2 + grid * (cell), (size)-1)
+#define IN_CELL(name) ROW(name, MIDDLE(y, height))[MIDDLE(x, width)]
+#define CELLS(size) (((size) + grid - 1) / grid)
 
 __kernel void pack_disparity(IMAGE(const float, disparity), int width, int height, int grid,
                              OUTPUT_IMAGE(ushort, fixed)) {
-  FOR_MY_CELLS
-  ROW(fixed, y)[x] = to_fixed(IN_CELL(disparity), 0, USHRT_MAX);
+  FOR_MY_PIXELS (CELLS(width), CELLS(height))
+    ROW(fixed, y)[x] = to_fixed(IN_CELL(disparity), 0, USHRT_MAX);
 }
 
 // Each cost is the first byte of `cost_bytes`, little-endian. A `flip` of 255 makes costs of
 // confidences.
 __kernel void pack_costs(IMAGE(const uchar, values), int width, int height, int grid, int flip,
                          int cost_bytes, OUTPUT_IMAGE(uchar, costs)) {
-  FOR_MY_CELLS
-  for (int byte = 0; byte < cost_bytes; ++byte)
-    ROW(costs, y)[x * cost_bytes + byte] = byte == 0 ? IN_CELL(values) ^ flip : 0;
+  FOR_MY_PIXELS (CELLS(width), CELLS(height))
+    for (int byte = 0; byte < cost_bytes; ++byte)
+      ROW(costs, y)[x * cost_bytes + byte] = byte == 0 ? IN_CELL(values) ^ flip : 0;
 }
 
 __kernel void unpack_grey(IMAGE(const uchar, frame), int width, int height, int pixel_bytes,

@@ -44,8 +44,6 @@ INLINE derivatives derivatives_of(const float patch[3][3]) {
   return found;
 }
 
-#define FOR_UP_TO(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
-
 // Keys's kernel, for the four pixels round a point that lies `t` past the second.
 INLINE float4 cubic_weights(float t, float sharpness) {
   const float s = 1 - t;
@@ -62,23 +60,23 @@ INLINE derivatives other_derivatives(lattice l, frame_pair frames, float2 point,
   const float4 across = cubic_weights(point.x - x, sharpness),
                down = cubic_weights(point.y - y, sharpness);
   float rows[6][3], patch[3][3];
-  FOR_UP_TO(i, 6) {
+  FOR_UP_TO (i, 6) {
     __global const ushort* row = frames.other + (y + i - 2) * l.pitch + x - 2;
-    FOR_UP_TO(j, 3)
-    rows[i][j] = weighted(across, row[j], row[j + 1], row[j + 2], row[j + 3]);
+    FOR_UP_TO (j, 3)
+      rows[i][j] = weighted(across, row[j], row[j + 1], row[j + 2], row[j + 3]);
   }
-  FOR_UP_TO(i, 3)
-  FOR_UP_TO(j, 3)
-  patch[i][j] = frames.offset + frames.gain * weighted(down, rows[i][j], rows[i + 1][j],
-                                                       rows[i + 2][j], rows[i + 3][j]);
+  FOR_UP_TO (i, 3)
+    FOR_UP_TO (j, 3)
+      patch[i][j] = frames.offset + frames.gain * weighted(down, rows[i][j], rows[i + 1][j],
+                                                           rows[i + 2][j], rows[i + 3][j]);
   return derivatives_of(patch);
 }
 
 INLINE derivatives own_derivatives(lattice l, frame_pair frames, int x, int y) {
   float patch[3][3];
-  FOR_UP_TO(i, 3)
-  FOR_UP_TO(j, 3)
-  patch[i][j] = own_brightness(l, frames, x + j - 1, y + i - 1);
+  FOR_UP_TO (i, 3)
+    FOR_UP_TO (j, 3)
+      patch[i][j] = own_brightness(l, frames, x + j - 1, y + i - 1);
   return derivatives_of(patch);
 }
 

@@ -20,14 +20,15 @@ __kernel void take_bytes(IMAGE(const uchar, frame), int pixel_bytes, int red, in
                          OUTPUT_IMAGE(ushort, level), __global tone* restrict tones, int slot) {
   if (get_global_id(0) == 0 && get_global_id(1) == 0)
     tones[slot] = (tone){0, GAIN_OF_BYTES};
-  FOR_MY_LEVEL_PIXELS(width, height) {
+  FOR_MY_LEVEL_PIXELS (width, height) {
     __global const uchar* pixel = ROW(frame, inside(y, height)) + inside(x, width) * pixel_bytes;
     ROW(level, y)[x] = 257 * luma_of(pixel, red);
   }
 }
 
-// Raises `extremes`, which start at 0, to the brightest value and to 65535 less the darkest. The
-// items of a row of the launch share a row of the frame.
+// Raises `extremes`, which start at 0, to the brightest value and to 65535 less the darkest, of the
+// medians of three pixels in a row: a hot or dead pixel must not set the range. The items of a row
+// of the launch share a row of the frame.
 __kernel void find_extremes(IMAGE(const ushort, frame), int width, int height,
                             __global int* extremes) {
   const int y = get_global_id(1);
@@ -35,8 +36,12 @@ __kernel void find_extremes(IMAGE(const ushort, frame), int width, int height,
     return;
   int brightest = 0, darkest = 65535;
   for (int x = get_global_id(0); x < width; x += get_global_size(0)) {
-    brightest = GREATER(brightest, ROW(frame, y)[x]);
-    darkest = LESSER(darkest, ROW(frame, y)[x]);
+    const int first = GREATER(0, LESSER(x, width - 3));
+    const int a = ROW(frame, y)[first], b = ROW(frame, y)[LESSER(first + 1, width - 1)],
+              c = ROW(frame, y)[LESSER(first + 2, width - 1)];
+    const int median = GREATER(LESSER(a, b), LESSER(GREATER(a, b), c));
+    brightest = GREATER(brightest, median);
+    darkest = LESSER(darkest, median);
   }
   atomic_max(extremes, brightest);
   atomic_max(extremes + 1, 65535 - darkest);
@@ -48,11 +53,13 @@ __kernel void take_words(IMAGE(const ushort, frame), __global const int* extreme
                          int height, OUTPUT_IMAGE(ushort, level), __global tone* restrict tones,
                          int slot) {
   const int darkest = 65535 - extremes[1];
-  const int gain = 65535 * 256 / GREATER(extremes[0] - darkest, 255);
+  const int range = GREATER(extremes[0] - darkest, 255), gain = 65535 * 256 / range;
   if (get_global_id(0) == 0 && get_global_id(1) == 0)
     tones[slot] = (tone){darkest, gain};
-  FOR_MY_LEVEL_PIXELS(width, height)
-  ROW(level, y)[x] = (ROW(frame, inside(y, height))[inside(x, width)] - darkest) * gain / 256;
+  FOR_MY_LEVEL_PIXELS (width, height) {
+    const int value = ROW(frame, inside(y, height))[inside(x, width)] - darkest;
+    ROW(level, y)[x] = GREATER(0, LESSER(value, range)) * gain / 256;
+  }
 }
 
 INLINE uint blurred_along(__global const ushort* first) {
@@ -62,13 +69,13 @@ INLINE uint blurred_along(__global const ushort* first) {
 // A pixel lies in the middle of 2x2 finer ones, and is their binomial mean with those around.
 __kernel void halve(IMAGE(const ushort, finer), int width, int height,
                     OUTPUT_IMAGE(ushort, level)) {
-  FOR_MY_LEVEL_PIXELS(width, height) {
+  FOR_MY_LEVEL_PIXELS (width, height) {
     __global const ushort* corner =
         ROW(finer, 2 * inside(y, height) + MARGIN - 1) + 2 * inside(x, width) + MARGIN - 1;
     const uint middle =
         blurred_along(corner + finer_pitch) + blurred_along(corner + 2 * finer_pitch);
-    ROW(level, y)
-    [x] = (blurred_along(corner) + 3 * middle + blurred_along(corner + 3 * finer_pitch) + 32) / 64;
+    const uint outer = blurred_along(corner) + blurred_along(corner + 3 * finer_pitch);
+    ROW(level, y)[x] = (outer + 3 * middle + 32) / 64;
   }
 }
 )CL"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -29,23 +30,35 @@ public:
 
   /// A frame that failed has no time.
   void collect(std::size_t index, std::optional<double> seconds) {
+    for (worker& each : workers_) {
+      ++each.idle_frames;
+      each.idle_seconds += seconds.value_or(0);
+    }
     worker& done = workers_[index];
     --done.frames;
-    if (seconds) {
-      ++done.timed;
-      done.least_seconds = std::min(done.least_seconds, *seconds);
-    }
+    done.idle_frames = done.idle_seconds = 0;
+    done.failures_in_a_row = seconds ? 0 : done.failures_in_a_row + 1;
+    if (seconds)
+      done.recent_seconds[done.timed++ % samples] = *seconds;
   }
 
 private:
+  static constexpr int samples = 3;
+
   struct worker {
     int frames = 0;
+    int failures_in_a_row = 0;
     std::size_t timed = 0;
-    double least_seconds = INFINITY;
+    /// The least of them counts, as some frames allocate or compile. 0 until there are enough.
+    std::array<double, samples> recent_seconds{};
+    double idle_frames = 0, idle_seconds = 0;
 
-    /// The first frames' times say little, as they allocate and compile.
+    /// One that seems slow or broken is tried again now and then, at little cost if it still is.
     double seconds_to_finish_another() const {
-      return timed < 3 ? 0 : (frames + 1) * least_seconds;
+      if (failures_in_a_row >= samples)
+        return frames == 0 && idle_frames > 8 * std::exp2(failures_in_a_row) ? 0 : INFINITY;
+      const double seconds = *std::min_element(recent_seconds.begin(), recent_seconds.end());
+      return frames == 0 && idle_seconds > 50 * seconds ? 0 : (frames + 1) * seconds;
     }
   };
 

@@ -102,8 +102,8 @@ __kernel void write_right_view(IMAGE(const ushort, checked), IMAGE(const ushort,
     const bool stands = (found != UNKNOWN) & ((uint)column < (uint)width) & (partner != UNKNOWN) &
                         agree(found, partner, tolerance) &
                         unmasked(OPTIONAL_ROW(right_guide, y), mirrored_x);
-    ROW(disparity, y)
-    [x] = in_pixels(stands, agree(found, partner, 1) ? partner : found, min_disparity);
+    __global float* out = ROW(disparity, y);
+    out[x] = in_pixels(stands, agree(found, partner, 1) ? partner : found, min_disparity);
   }
 }
 )CL"
