@@ -253,6 +253,7 @@ BOOST_AUTO_TEST_CASE(pyramids) {
         auto words = noise<std::uint16_t>(size, 2, range);
         for (std::uint16_t& word : words)
           word += 5000;
+        words(0, 0) = range == 4095 ? 65535 : 0;
         check_pyramid(variant, words);
       }
     }

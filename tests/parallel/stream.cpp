@@ -161,7 +161,7 @@ BOOST_AUTO_TEST_CASE(no_worker_is_judged_for_good_by_a_few_frames) {
   };
   BOOST_TEST(second_workers_share([](std::size_t worker, int) {
                return worker == 0 ? seconds(1) : std::nullopt;
-             }) < 15);
+             }) < 20);
   BOOST_TEST(second_workers_share([](std::size_t worker, int had) {
                return worker == 0 || had > 5 ? seconds(1) : std::nullopt;
              }) > 300);
@@ -170,6 +170,8 @@ BOOST_AUTO_TEST_CASE(no_worker_is_judged_for_good_by_a_few_frames) {
              }) > 450);
   BOOST_TEST(second_workers_share(
                  [](std::size_t worker, int had) { return worker == 1 && had < 6 ? 5 : 1; }) > 300);
+  BOOST_TEST(second_workers_share(
+                 [](std::size_t, int had) { return had > 70 ? seconds(1) : std::nullopt; }) > 300);
   BOOST_TEST(second_workers_share([](std::size_t, int) { return std::nullopt; }) > 400);
 }
 

@@ -40,6 +40,9 @@ inline level level_of(const viennacl_ext::host_image<std::uint16_t>& frame) {
       darkest = std::min(darkest, run[1]);
       brightest = std::max(brightest, run[1]);
     }
+  const int leeway = (brightest - darkest) / 4;
+  darkest = std::max<int>(darkest - leeway, *std::min_element(frame.begin(), frame.end()));
+  brightest = std::min<int>(brightest + leeway, *std::max_element(frame.begin(), frame.end()));
   const int range = std::max(brightest - darkest, 255);
   for (std::uint16_t& value : made.pixels)
     value = std::clamp(value - darkest, 0, range) * (65535 * 256 / range) / 256;

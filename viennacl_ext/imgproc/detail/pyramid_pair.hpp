@@ -118,7 +118,7 @@ private:
   kernel find_extremes_ = program_["find_extremes"];
   kernel take_words_ = program_["take_words"];
   kernel halve_ = program_["halve"];
-  buffer extremes_{map_.ctx(), 2 * sizeof(cl_int)};
+  buffer extremes_{map_.ctx(), 4 * sizeof(cl_int)};
   buffer tones_{map_.ctx(), 4 * sizeof(cl_int)};
   std::array<viennacl_ext::detail::upload_slot, 2> uploads_;
   std::vector<rectangle> levels_; ///< where each starts in a slot, margin included

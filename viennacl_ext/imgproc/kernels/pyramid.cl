@@ -26,25 +26,28 @@ __kernel void take_bytes(IMAGE(const uchar, frame), int pixel_bytes, int red, in
   }
 }
 
-// Raises `extremes`, which start at 0, to the brightest value and to 65535 less the darkest, of the
-// medians of three pixels in a row: a hot or dead pixel must not set the range. The items of a row
-// of the launch share a row of the frame.
+// Raises `extremes`, which start at 0, to the brightest value and to 65535 less the darkest; then
+// the same for the medians of three pixels in a row, which a hot or dead pixel does not move. The
+// items of a row of the launch share a row of the frame.
 __kernel void find_extremes(IMAGE(const ushort, frame), int width, int height,
                             __global int* extremes) {
   const int y = get_global_id(1);
   if (y >= height)
     return;
-  int brightest = 0, darkest = 65535;
+  int4 most = 0;
   for (int x = get_global_id(0); x < width; x += get_global_size(0)) {
     const int first = GREATER(0, LESSER(x, width - 3));
     const int a = ROW(frame, y)[first], b = ROW(frame, y)[LESSER(first + 1, width - 1)],
               c = ROW(frame, y)[LESSER(first + 2, width - 1)];
     const int median = GREATER(LESSER(a, b), LESSER(GREATER(a, b), c));
-    brightest = GREATER(brightest, median);
-    darkest = LESSER(darkest, median);
+    const int own = ROW(frame, y)[x];
+    const int4 found = (int4)(own, 65535 - own, median, 65535 - median);
+    most = GREATER(most, found);
   }
-  atomic_max(extremes, brightest);
-  atomic_max(extremes + 1, 65535 - darkest);
+  atomic_max(extremes, most.x);
+  atomic_max(extremes + 1, most.y);
+  atomic_max(extremes + 2, most.z);
+  atomic_max(extremes + 3, most.w);
 }
 
 // Stretches the values in use to the whole range, but no further than bytes are: what a threshold
@@ -52,8 +55,11 @@ __kernel void find_extremes(IMAGE(const ushort, frame), int width, int height,
 __kernel void take_words(IMAGE(const ushort, frame), __global const int* extremes, int width,
                          int height, OUTPUT_IMAGE(ushort, level), __global tone* restrict tones,
                          int slot) {
-  const int darkest = 65535 - extremes[1];
-  const int range = GREATER(extremes[0] - darkest, 255), gain = 65535 * 256 / range;
+  // Single pixels may widen the medians' range by a quarter at each end.
+  const int leeway = (extremes[2] + extremes[3] - 65535) / 4;
+  const int darkest = 65535 - LESSER(extremes[1], extremes[3] + leeway);
+  const int brightest = LESSER(extremes[0], extremes[2] + leeway);
+  const int range = GREATER(brightest - darkest, 255), gain = 65535 * 256 / range;
   if (get_global_id(0) == 0 && get_global_id(1) == 0)
     tones[slot] = (tone){darkest, gain};
   FOR_MY_LEVEL_PIXELS (width, height) {

@@ -36,7 +36,8 @@ public:
     }
     worker& done = workers_[index];
     --done.frames;
-    done.idle_frames = done.idle_seconds = 0;
+    done.idle_frames = 0;
+    done.idle_seconds = 0;
     done.failures_in_a_row = seconds ? 0 : done.failures_in_a_row + 1;
     if (seconds)
       done.recent_seconds[done.timed++ % samples] = *seconds;
@@ -51,14 +52,15 @@ private:
     std::size_t timed = 0;
     /// The least of them counts, as some frames allocate or compile. 0 until there are enough.
     std::array<double, samples> recent_seconds{};
-    double idle_frames = 0, idle_seconds = 0;
+    std::size_t idle_frames = 0;
+    double idle_seconds = 0;
 
     /// One that seems slow or broken is tried again now and then, at little cost if it still is.
     double seconds_to_finish_another() const {
       if (failures_in_a_row >= samples)
-        return frames == 0 && idle_frames > 8 * std::exp2(failures_in_a_row) ? 0 : INFINITY;
+        return frames == 0 && idle_frames > 100 ? 0 : INFINITY;
       const double seconds = *std::min_element(recent_seconds.begin(), recent_seconds.end());
-      return frames == 0 && idle_seconds > 50 * seconds ? 0 : (frames + 1) * seconds;
+      return frames == 0 && idle_seconds > 20 * seconds ? 0 : (frames + 1) * seconds;
     }
   };
 
