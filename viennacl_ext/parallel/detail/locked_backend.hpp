@@ -46,8 +46,9 @@ public:
   VIENNACL_EXT_LOCKED(set_context_platform_index)
 #undef VIENNACL_EXT_LOCKED
 
+  template <bool Stock = true>
   static command_queue& get_queue() {
-    return current_context().get_queue();
+    return current_context<Stock>().get_queue();
   }
 
 private:
