@@ -4,4 +4,5 @@
 
 #include <viennacl_ext/core.hpp>
 #include <viennacl_ext/imgproc/frame.hpp>
+#include <viennacl_ext/imgproc/remapper.hpp>
 #include <viennacl_ext/imgproc/smoother.hpp>

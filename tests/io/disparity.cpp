@@ -2,7 +2,7 @@
 #include <support/folder.hpp>
 #include <support/images.hpp>
 
-#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/io/disparity.hpp>
 
 namespace {
 

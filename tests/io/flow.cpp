@@ -2,7 +2,8 @@
 #include <support/folder.hpp>
 #include <support/images.hpp>
 
-#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/io/disparity.hpp>
+#include <viennacl_ext/io/flow.hpp>
 
 namespace {
 

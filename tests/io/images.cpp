@@ -3,7 +3,7 @@
 #include <support/folder.hpp>
 #include <support/images.hpp>
 
-#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/io/images.hpp>
 
 namespace {
 
@@ -44,6 +44,30 @@ BOOST_AUTO_TEST_CASE(colour_becomes_luma) {
   const io::rgb colours[] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {255, 255, 255}};
   io::write_png(*this / "a.png", vx::host_view<const io::rgb>(colours, {4, 1}));
   BOOST_TEST(values(read(*this / "a.png")) == std::vector({76, 150, 29, 255}));
+}
+
+BOOST_AUTO_TEST_CASE(colour_can_be_kept) {
+  const auto samples = [](const auto& pixels) {
+    const auto* first = &pixels.data()->red;
+    return std::vector<int>(first, first + 3 * pixels.size().pixels());
+  };
+  const auto colours = [&](const std::filesystem::path& path) {
+    return samples(std::get<vx::host_image<vx::rgb>>(io::read_image(path)));
+  };
+  const std::vector<int> exact = samples(ramps());
+  io::write_png(*this / "a.png", ramps());
+  BOOST_TEST(colours(*this / "a.png") == exact);
+  BOOST_TEST(test::same_pixels(
+      std::get<vx::host_image<std::uint8_t>>(vx::to_grey(io::read_image(*this / "a.png"))),
+      read(*this / "a.png")));
+  const std::vector<int> lossy = colours(with("a.jpg", test::jpeg_of(ramps(), false)));
+  BOOST_TEST(std::equal(lossy.begin(), lossy.end(), exact.begin(), exact.end(),
+                        [](int a, int b) { return std::abs(a - b) <= 10; }));
+  BOOST_TEST(colours(with("a.ppm", "P3 1 1 255 1 2 3")) == std::vector({1, 2, 3}));
+
+  io::write_png(*this / "deep.png", vx::host_image<vx::rgb16>({1, 1}, {1, 300, 65535}));
+  BOOST_TEST(samples(std::get<vx::host_image<vx::rgb16>>(io::read_image(*this / "deep.png"))) ==
+             std::vector({1, 300, 65535}));
 }
 
 BOOST_AUTO_TEST_CASE(jpeg_is_close_to_the_same_picture_as_png) {

@@ -1,7 +1,8 @@
 #include <support/images.hpp>
 #include <support/public_data.hpp>
 
-#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/io/disparity.hpp>
+#include <viennacl_ext/io/flow.hpp>
 
 namespace vx = viennacl_ext;
 

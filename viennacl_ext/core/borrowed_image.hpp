@@ -20,8 +20,8 @@ struct borrowed_image {
   extent size() const { return on_device != nullptr ? on_device->size() : on_host.size(); }
 
   void require_usable_in(const context& ctx) const {
-    if (on_device != nullptr && !on_device->empty() && on_device->context() != ctx)
-      throw argument_error("an image belongs to another context than the work it is given to");
+    if (on_device != nullptr)
+      detail::require_usable_in(ctx, *on_device);
   }
 };
 
@@ -43,6 +43,13 @@ borrowed_image<T> borrow(const image<T>& pixels) {
 }
 
 using borrowed_grey = std::variant<borrowed_image<std::uint8_t>, borrowed_image<std::uint16_t>>;
+
+inline extent size_of(const borrowed_grey& pixels) {
+  return std::visit([](const auto& held) { return held.size(); }, pixels);
+}
+inline int bits_of(const borrowed_grey& pixels) {
+  return pixels.index() == 0 ? 8 : 16;
+}
 
 template <typename... Images>
 borrowed_grey borrow(const std::variant<Images...>& pixels) {

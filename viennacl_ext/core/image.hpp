@@ -192,4 +192,12 @@ private:
   storage storage_;
 };
 
+namespace detail {
+template <typename T>
+void require_usable_in(const context& ctx, const image<T>& pixels) {
+  if (!pixels.empty() && pixels.context() != ctx)
+    throw argument_error("an image belongs to another context than the work it is given to");
+}
+} // namespace detail
+
 } // namespace viennacl_ext

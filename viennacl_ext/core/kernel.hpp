@@ -127,8 +127,7 @@ private:
   /// An empty image arrives as a null pointer.
   template <typename T>
   void bind(cl_uint& index, const image<T>& pixels) const {
-    if (!pixels.empty() && pixels.context() != context_)
-      throw argument_error("an image belongs to another context than the work it is given to");
+    detail::require_usable_in(context_, pixels);
     bind(index, pixels.handle());
     bind(index, static_cast<cl_ulong>(pixels.offset()));
     bind(index, static_cast<cl_uint>(pixels.pitch()));

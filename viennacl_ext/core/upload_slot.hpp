@@ -45,6 +45,12 @@ public:
                : send(ctx, source.on_host.region(part.x, part.y, part.size));
   }
 
+  /// All of `source`, likewise.
+  template <typename T>
+  image<T> whole(const context& ctx, const borrowed_image<T>& source) {
+    return part_of(ctx, source, {0, 0, source.size()});
+  }
+
 private:
   struct stage {
     std::unique_ptr<pinned_memory> memory;

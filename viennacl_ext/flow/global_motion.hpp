@@ -51,9 +51,7 @@ public:
                                 middle - corner, per_cell));
       // Cauchy's loss finds its way from afar, but never quite lets go of an outlier.
       const auto report = polish_(size.pixels(), tried, vectors, size.width, middle, per_cell);
-      const bool usable =
-          report.converged() || report.status == linalg::solver_status::iteration_limit;
-      if (usable && report.system.weight > most_support) {
+      if (report.has_estimate() && report.system.weight > most_support) {
         most_support = report.system.weight;
         found.status = report.status;
         x = tried;

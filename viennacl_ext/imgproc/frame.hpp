@@ -61,8 +61,8 @@ public:
   template <typename Pixels, typename = decltype(viennacl_ext::detail::borrowed_grey(
                                  viennacl_ext::detail::borrow(std::declval<const Pixels&>())))>
   frame(const Pixels& grey)
-      : pixels_(viennacl_ext::detail::borrow(grey)),
-        size_(std::visit([](const auto& pixels) { return pixels.size(); }, pixels_)) {}
+      : pixels_(viennacl_ext::detail::borrow(grey)), size_(viennacl_ext::detail::size_of(pixels_)) {
+  }
 
   /// An image of `uint8_t` whose size is the frame's byte_extent().
   template <typename Bytes>
@@ -82,6 +82,9 @@ public:
 
   /// In pixels.
   extent size() const { return size_; }
+
+  /// 8 or 16.
+  int bits() const { return viennacl_ext::detail::bits_of(pixels_); }
 
 private:
   friend struct detail::frame_access;

@@ -1,6 +1,6 @@
 #pragma once
 /// \file
-/// Disparity files: PFM, KITTI's PNG and float TIFF. Everything here throws file_error.
+/// Disparity and depth files: PFM, KITTI's PNG and float TIFF. Everything here throws file_error.
 
 #include <viennacl_ext/io/images.hpp>
 
@@ -17,7 +17,7 @@ inline disparity_format disparity_format_of(const std::filesystem::path& path) {
     return disparity_format::kitti_png;
   if (extension == ".tif" || extension == ".tiff")
     return disparity_format::tiff;
-  throw file_error(path, "the name of a disparity file must end in .pfm, .png or .tif");
+  throw file_error(path, "the name must end in .pfm, .png or .tif");
 }
 
 namespace detail {
@@ -26,9 +26,9 @@ inline constexpr float kitti_scale = 256;
 
 inline host_image<float> decode_kitti(std::string_view file) {
   png_reader reader(file);
-  const grey_image grey = reader.read();
+  const any_image grey = reader.read(colours::keep);
   const auto* values = std::get_if<host_image<std::uint16_t>>(&grey);
-  if (values == nullptr || reader.is_colour())
+  if (values == nullptr)
     throw format_error("a PNG of disparities must be 16-bit grey, holding 256 times the disparity");
   host_image<float> disparity(values->size());
   std::transform(values->begin(), values->end(), disparity.begin(), [](std::uint16_t value) {
@@ -38,8 +38,7 @@ inline host_image<float> decode_kitti(std::string_view file) {
 }
 
 /// 0 means unknown, so a disparity of 0 becomes the smallest step above it.
-inline host_image<std::uint16_t> to_kitti(host_view<const float> disparity,
-                                          const std::filesystem::path& path) {
+inline host_image<std::uint16_t> to_kitti(host_view<const float> disparity, const char* kind) {
   host_image<std::uint16_t> values(disparity.size());
   for (int y = 0; y < disparity.height(); ++y)
     for (int x = 0; x < disparity.width(); ++x) {
@@ -47,11 +46,20 @@ inline host_image<std::uint16_t> to_kitti(host_view<const float> disparity,
       if (!std::isfinite(value))
         continue;
       if (value < 0 || value >= 256)
-        throw file_error(path, concat("KITTI's PNG holds disparities from 0 to below 256, not ",
-                                      value, "; write a .pfm or .tif"));
+        throw format_error(concat("KITTI's PNG holds ", kind, " from 0 to below 256, not ", value,
+                                  "; write a .pfm or .tif"));
       values(x, y) = std::clamp<long>(std::lround(value * kitti_scale), 1, 65535);
     }
   return values;
+}
+
+inline void write_values(output_file& file, host_view<const float> values, const char* kind) {
+  const disparity_format format = disparity_format_of(file.path());
+  encode_file(file, values.size(), [&] {
+    if (format == disparity_format::kitti_png)
+      return png_writer().encode<std::uint16_t>(to_kitti(values, kind));
+    return format == disparity_format::pfm ? encode_pfm(values) : encode_tiff(values);
+  });
 }
 
 } // namespace detail
@@ -78,19 +86,23 @@ inline host_image<float> read_disparity(const std::filesystem::path& path) {
 
 /// Writes the format that the file's name asks for. A value that it cannot hold is an error.
 inline void write_disparity(output_file& file, host_view<const float> disparity) {
-  const disparity_format format = disparity_format_of(file.path());
-  if (disparity.empty())
-    throw file_error(file.path(), "an empty image cannot be written");
-  if (format == disparity_format::kitti_png)
-    write_png(file, detail::to_kitti(disparity, file.path()));
-  else
-    file.write(format == disparity_format::pfm ? detail::encode_pfm(disparity)
-                                               : detail::encode_tiff(disparity));
+  detail::write_values(file, disparity, "disparities");
 }
 
 inline void write_disparity(const std::filesystem::path& path, host_view<const float> disparity) {
   output_file file(path);
   write_disparity(file, disparity);
+  file.commit();
+}
+
+/// Metres, in the same formats; read_disparity reads them back.
+inline void write_depth(output_file& file, host_view<const float> depth) {
+  detail::write_values(file, depth, "depths in metres");
+}
+
+inline void write_depth(const std::filesystem::path& path, host_view<const float> depth) {
+  output_file file(path);
+  write_depth(file, depth);
   file.commit();
 }
 

@@ -10,24 +10,39 @@
 
 namespace viennacl_ext::io {
 
-/// Reads a PNG, JPEG, TIFF, PGM or PPM, told by its content. Colour is turned to grey, alpha is
-/// ignored, and samples of more than 8 bits give a 16-bit image.
-inline grey_image read_grey(const std::filesystem::path& path) {
-  using namespace detail;
-  return decode_file(path, [&](file_format format) -> grey_image {
+namespace detail {
+
+inline any_image decode_image(const std::filesystem::path& path, colours use) {
+  return decode_file(path, [&](file_format format) {
     switch (format) {
     case file_format::png:
-      return png_reader(read_bytes(path)).read();
+      return png_reader(read_bytes(path)).read(use);
     case file_format::jpeg:
-      return jpeg_reader(read_bytes(path)).read();
+      return jpeg_reader(read_bytes(path)).read(use);
     case file_format::tiff:
-      return tiff_reader(path).read_grey();
+      return tiff_reader(path).read(use);
     case file_format::pnm:
-      return decode_pnm(read_bytes(path));
+      return decode_pnm(read_bytes(path), use);
     default:
       throw format_error("not a PNG, JPEG, TIFF, PGM or PPM image");
     }
   });
+}
+
+} // namespace detail
+
+/// Reads a PNG, JPEG, TIFF, PGM or PPM, told by its content. Alpha is ignored, and samples of more
+/// than 8 bits give a 16-bit image.
+inline any_image read_image(const std::filesystem::path& path) {
+  return detail::decode_image(path, detail::colours::keep);
+}
+
+/// The same, with colour turned to grey.
+inline grey_image read_grey(const std::filesystem::path& path) {
+  any_image grey = detail::decode_image(path, detail::colours::to_grey);
+  if (auto* deep = std::get_if<host_image<std::uint16_t>>(&grey))
+    return std::move(*deep);
+  return std::get<host_image<std::uint8_t>>(std::move(grey));
 }
 
 /// Reads an image of any depth as a mask: 0 where it is black, else 255.
@@ -42,12 +57,12 @@ inline host_image<std::uint8_t> read_mask(const std::filesystem::path& path) {
       read_grey(path));
 }
 
-/// Writes a host_image or host_view of `uint8_t`, `uint16_t` or rgb.
+/// Writes a host_image or host_view of `uint8_t`, `uint16_t`, rgb or rgb16.
 template <typename Image>
 void write_png(output_file& file, const Image& pixels) {
   using pixel = typename Image::value_type;
   static_assert(std::is_same_v<pixel, std::uint8_t> || std::is_same_v<pixel, std::uint16_t> ||
-                std::is_same_v<pixel, rgb>);
+                std::is_same_v<pixel, rgb> || std::is_same_v<pixel, rgb16>);
   detail::encode_file(file, pixels.size(),
                       [&] { return detail::png_writer().encode<pixel>(pixels); });
 }

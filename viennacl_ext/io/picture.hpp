@@ -3,7 +3,7 @@
 /// Results as colour pictures for people.
 
 #include <viennacl_ext/core/flow_vector.hpp>
-#include <viennacl_ext/core/host_image.hpp>
+#include <viennacl_ext/core/pixels.hpp>
 
 #include <algorithm>
 #include <array>
@@ -13,11 +13,24 @@
 
 namespace viennacl_ext::io {
 
-struct rgb {
-  std::uint8_t red = 0;
-  std::uint8_t green = 0;
-  std::uint8_t blue = 0;
-};
+using viennacl_ext::rgb;
+
+namespace detail {
+
+/// The least and the greatest of some values, but for half a per cent at either end.
+template <typename T>
+std::array<T, 2> usual_range(std::vector<T> values) {
+  if (values.empty())
+    return {};
+  const auto ranked = [&](auto place) {
+    std::nth_element(values.begin(), place, values.end());
+    return *place;
+  };
+  const auto tail = static_cast<std::ptrdiff_t>(values.size() / 200);
+  return {ranked(values.begin() + tail), ranked(values.end() - 1 - tail)};
+}
+
+} // namespace detail
 
 /// From blue at `low` through green and yellow to red at `high`; black where unknown.
 inline host_image<rgb> colourise(host_view<const float> values, float low, float high) {
@@ -53,15 +66,8 @@ inline host_image<rgb> colourise(host_view<const float> values) {
   for (int y = 0; y < values.height(); ++y)
     std::copy_if(values.row(y), values.row(y) + values.width(), std::back_inserter(known),
                  [](float value) { return std::isfinite(value); });
-  if (known.empty())
-    return host_image<rgb>(values.size());
-  const auto ranked = [&](std::size_t rank) {
-    std::nth_element(known.begin(), known.begin() + static_cast<std::ptrdiff_t>(rank), known.end());
-    return known[rank];
-  };
-  const std::size_t tail = known.size() / 200;
-  const float low = ranked(tail);
-  return colourise(values, low, ranked(known.size() - 1 - tail));
+  const auto [low, high] = detail::usual_range(std::move(known));
+  return colourise(values, low, high);
 }
 
 namespace detail {
@@ -122,11 +128,7 @@ inline double usual_longest(host_view<const flow_vector> vectors) {
     for (int x = 0; x < vectors.width(); ++x)
       if (vectors(x, y).is_known())
         lengths.push_back(vectors(x, y).length());
-  if (lengths.empty())
-    return 0;
-  const auto rank = lengths.end() - 1 - static_cast<std::ptrdiff_t>(lengths.size() / 200);
-  std::nth_element(lengths.begin(), rank, lengths.end());
-  return *rank;
+  return detail::usual_range(std::move(lengths))[1];
 }
 
 inline host_image<rgb> colourise(host_view<const flow_vector> vectors) {

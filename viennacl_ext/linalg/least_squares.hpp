@@ -27,6 +27,8 @@ struct [[nodiscard]] least_squares_report {
   normal_system system; ///< from which the last step was taken
 
   bool converged() const { return status == solver_status::converged; }
+  /// Whether the estimate was improved, if perhaps not to the end.
+  bool has_estimate() const { return converged() || status == solver_status::iteration_limit; }
 };
 
 /// Robust fitting by Gauss-Newton steps on reweighted normal equations; see normal_equations for

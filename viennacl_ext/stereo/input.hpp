@@ -33,13 +33,11 @@ public:
   input(const Pixels& pixels, const Mask& mask)
       : pixels_(detail::borrow(pixels)), mask_(detail::borrow(mask)) {}
 
-  extent size() const {
-    return std::visit([](const auto& pixels) { return pixels.size(); }, pixels_);
-  }
+  extent size() const { return viennacl_ext::detail::size_of(pixels_); }
   bool has_mask() const { return !mask_.size().empty(); }
 
   /// 8 or 16.
-  int bits() const { return pixels_.index() == 0 ? 8 : 16; }
+  int bits() const { return viennacl_ext::detail::bits_of(pixels_); }
 
 private:
   friend struct detail::input_access;
@@ -53,6 +51,13 @@ namespace detail {
 struct input_access {
   static const borrowed_grey& pixels(const input& image) { return image.pixels_; }
   static const borrowed_image<std::uint8_t>& mask(const input& image) { return image.mask_; }
+
+  /// Other pixels under the same mask.
+  template <typename Pixels>
+  static input with_pixels(input image, const Pixels& pixels) {
+    image.pixels_ = borrow(pixels);
+    return image;
+  }
 };
 
 inline void check_pair(const input& left, const input& right, int input_bits = 0) {

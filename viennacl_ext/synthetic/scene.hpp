@@ -34,16 +34,17 @@ struct body {
 
 using scene = std::vector<body>;
 
-/// A pinhole camera whose axis goes through the middle of its image. Pixel centres are at whole
+/// A camera whose axis goes through the middle of its image. Pixel centres are at whole
 /// coordinates.
 struct camera {
   extent size;
   double focal = 1; ///< in pixels
   vec3 position{};
   std::array<vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}; ///< its right, down and ahead
+  double k1 = 0; ///< radial distortion, as OpenCV's; a barrel must not turn back within the image
 
   /// Moved along its own axes.
-  camera moved(vec3 step) const { return {size, focal, position + to_world(step), axes}; }
+  camera moved(vec3 step) const { return {size, focal, position + to_world(step), axes, k1}; }
 
   /// Turned to the right, then upwards, then clockwise, in radians.
   camera turned(double yaw, double pitch = 0, double roll = 0) const {
@@ -61,16 +62,22 @@ struct camera {
 
   /// The direction through a pixel, scaled to one metre of depth.
   vec3 ray(double x, double y) const {
-    return to_world(
-        {(x - (size.width - 1) / 2.0) / focal, (y - (size.height - 1) / 2.0) / focal, 1});
+    const double right = (x - (size.width - 1) / 2.0) / focal;
+    const double down = (y - (size.height - 1) / 2.0) / focal;
+    const double bend = k1 * (right * right + down * down);
+    double stretch = 1;
+    for (int newton = 0; newton < 6 && k1 != 0; ++newton)
+      stretch -= (stretch + bend * std::pow(stretch, 3) - 1) / (1 + 3 * bend * stretch * stretch);
+    return to_world({stretch * right, stretch * down, 1});
   }
 
   /// A point's pixel coordinates and, as z, its depth.
   vec3 project(vec3 point) const {
     const vec3 offset = point - position;
     const double depth = dot(offset, axes[2]);
-    return {focal * dot(offset, axes[0]) / depth + (size.width - 1) / 2.0,
-            focal * dot(offset, axes[1]) / depth + (size.height - 1) / 2.0, depth};
+    const double right = dot(offset, axes[0]) / depth, down = dot(offset, axes[1]) / depth;
+    const double scale = focal * (1 + k1 * (right * right + down * down));
+    return {scale * right + (size.width - 1) / 2.0, scale * down + (size.height - 1) / 2.0, depth};
   }
 
   vec3 to_world(vec3 own) const { return own.x * axes[0] + own.y * axes[1] + own.z * axes[2]; }

@@ -82,20 +82,16 @@ public:
   bool at_scene_cut() const { return holds_nodes_ && history_.is_cut(nodes_.back()); }
 
 private:
-  static int bits_of(const imgproc::frame& given) {
-    return imgproc::detail::frame_access::pixels(given).index() == 0 ? 8 : 16;
-  }
-
   void check(const imgproc::frame* first, const imgproc::frame& second,
              const hints& guesses) const {
     const char* earlier = first != nullptr ? "the first frame" : "the frame before";
     require_same_size(earlier, first != nullptr ? first->size() : frame_size_, "the next",
                       second.size());
     check_frame_size(second.size());
-    const int bits = first != nullptr ? bits_of(*first) : bits_;
-    if (bits != bits_of(second))
-      throw argument_error(concat(earlier, " has ", bits, " bits but the next has ",
-                                  bits_of(second), "; they must have the same depth"));
+    const int bits = first != nullptr ? first->bits() : bits_;
+    if (bits != second.bits())
+      throw argument_error(concat(earlier, " has ", bits, " bits but the next has ", second.bits(),
+                                  "; they must have the same depth"));
     for (const imgproc::frame* each : {first, &second})
       if (each != nullptr)
         std::visit([&](const auto& pixels) { pixels.require_usable_in(map_.ctx()); },
@@ -141,7 +137,7 @@ private:
 
   void take(const imgproc::frame& given) {
     newest_slot_ = 1 - newest_slot_;
-    bits_ = bits_of(given);
+    bits_ = given.bits();
     pyramids_.build(newest_slot_, given, crop_.x, crop_.y);
     match_.describe(pyramids_, newest_slot_, plan_.stages.back().level);
   }

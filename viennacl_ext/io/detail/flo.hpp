@@ -10,26 +10,6 @@ namespace viennacl_ext::io::detail {
 
 inline constexpr std::size_t flo_header_bytes = 12;
 
-template <typename T>
-T take_little_endian(std::string_view& bytes) {
-  std::array<char, sizeof(T)> held{};
-  bytes.remove_prefix(bytes.copy(held.data(), held.size()));
-  if (!host_is_little_endian())
-    std::reverse(held.begin(), held.end());
-  T value{};
-  std::memcpy(&value, held.data(), sizeof(T));
-  return value;
-}
-
-template <typename T>
-void append_little_endian(std::string& bytes, T value) {
-  std::array<char, sizeof(T)> held{};
-  std::memcpy(held.data(), &value, sizeof(T));
-  if (!host_is_little_endian())
-    std::reverse(held.begin(), held.end());
-  bytes.append(held.data(), held.size());
-}
-
 inline host_image<flow_vector> decode_flo(std::string_view file) {
   if (file.size() < flo_header_bytes)
     throw format_error(cut_off);

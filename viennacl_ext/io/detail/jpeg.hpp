@@ -9,7 +9,7 @@
 
 namespace viennacl_ext::io::detail {
 
-/// Reads the luma of a JPEG, as stored: an EXIF orientation is ignored.
+/// Reads a JPEG as stored: an EXIF orientation is ignored.
 class jpeg_reader {
 public:
   explicit jpeg_reader(std::string_view bytes) : bytes_(bytes) {
@@ -23,7 +23,7 @@ public:
   jpeg_reader& operator=(const jpeg_reader&) = delete;
   ~jpeg_reader() { jpeg_destroy_decompress(&jpeg_); }
 
-  host_image<std::uint8_t> read() {
+  any_image read(colours use) {
     errors_.guard([&] {
       jpeg_create_decompress(&jpeg_);
       jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes_.data()), bytes_.size());
@@ -32,20 +32,27 @@ public:
     if (jpeg_.num_components == 4)
       throw format_error("a CMYK JPEG cannot be read; save it as RGB or grey");
     // A block of 64 pixels takes at least a bit.
-    host_image<std::uint8_t> grey(
-        claimed_size(jpeg_.image_width, jpeg_.image_height, bytes_.size(), 64 * 8));
-    errors_.guard([&] {
-      jpeg_.out_color_space = JCS_GRAYSCALE;
-      jpeg_start_decompress(&jpeg_);
-      for (int y = 0; y < grey.height(); ++y) {
-        JSAMPROW row = grey.row(y);
-        jpeg_read_scanlines(&jpeg_, &row, 1);
-      }
-    });
-    return grey;
+    const extent size = claimed_size(jpeg_.image_width, jpeg_.image_height, bytes_.size(), 64 * 8);
+    if (use == colours::keep && jpeg_.num_components == 3)
+      return read_as<rgb>(size, JCS_RGB);
+    return read_as<std::uint8_t>(size, JCS_GRAYSCALE);
   }
 
 private:
+  template <typename Pixel>
+  host_image<Pixel> read_as(extent size, J_COLOR_SPACE space) {
+    host_image<Pixel> pixels(size);
+    errors_.guard([&] {
+      jpeg_.out_color_space = space;
+      jpeg_start_decompress(&jpeg_);
+      for (int y = 0; y < size.height; ++y) {
+        auto* row = reinterpret_cast<JSAMPROW>(pixels.row(y));
+        jpeg_read_scanlines(&jpeg_, &row, 1);
+      }
+    });
+    return pixels;
+  }
+
   [[noreturn]] static void fail(j_common_ptr jpeg) {
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);

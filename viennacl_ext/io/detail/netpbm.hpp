@@ -77,8 +77,8 @@ inline host_image<std::uint8_t> decode_bitmap(netpbm_text text, bool binary) {
 
 /// Samples of one byte are scaled to 255; wider ones keep their values.
 template <typename T>
-host_image<T> decode_samples(netpbm_text text, extent size, int channels, unsigned white,
-                             bool binary) {
+any_image decode_samples(netpbm_text text, extent size, int channels, unsigned white, bool binary,
+                         colours use) {
   const std::size_t count = size.pixels() * channels;
   const auto* data = reinterpret_cast<const unsigned char*>(
       binary ? text.data(count * sizeof(T)).data() : nullptr);
@@ -91,10 +91,10 @@ host_image<T> decode_samples(netpbm_text text, extent size, int channels, unsign
       throw format_error(concat("a sample of ", value, " exceeds the header's maximum of ", white));
     samples[i] = static_cast<T>(sizeof(T) == 1 ? (value * 255 + white / 2) / white : value);
   }
-  return to_grey(samples.data(), size, channels, channels == 3);
+  return packed(samples.data(), size, channels, channels == 3, use);
 }
 
-inline grey_image decode_pnm(std::string_view file) {
+inline any_image decode_pnm(std::string_view file, colours use) {
   const int kind = file[1] - '1';
   const bool binary = kind >= 3;
   netpbm_text text(file);
@@ -106,8 +106,8 @@ inline grey_image decode_pnm(std::string_view file) {
     throw format_error(concat("the maximum must be from 1 to 65535, not ", white));
   const int channels = kind % 3 == 2 ? 3 : 1;
   if (white > 255)
-    return decode_samples<std::uint16_t>(text, size, channels, white, binary);
-  return decode_samples<std::uint8_t>(text, size, channels, white, binary);
+    return decode_samples<std::uint16_t>(text, size, channels, white, binary, use);
+  return decode_samples<std::uint8_t>(text, size, channels, white, binary, use);
 }
 
 /// Only the scale's sign counts, as the byte order. Rows are stored from the bottom up.
@@ -126,8 +126,7 @@ inline host_image<float> decode_pfm(std::string_view file) {
   for (int y = 0; y < size.height; ++y)
     std::memcpy(pixels.row(size.height - 1 - y), data.data() + y * row_bytes, row_bytes);
   if ((scale < 0) != host_is_little_endian())
-    for (float& pixel : pixels)
-      std::reverse(reinterpret_cast<char*>(&pixel), reinterpret_cast<char*>(&pixel + 1));
+    std::for_each(pixels.begin(), pixels.end(), reverse_bytes<float>);
   return pixels;
 }
 

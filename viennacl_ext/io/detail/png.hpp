@@ -25,10 +25,10 @@ public:
   png_reader& operator=(const png_reader&) = delete;
   ~png_reader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  grey_image read() {
+  any_image read(colours use) {
     const extent size = read_header();
-    return depth() == 16 ? grey_image(read_grey<std::uint16_t>(size))
-                         : read_grey<std::uint8_t>(size);
+    return depth() == 16 ? read_pixels<std::uint16_t>(size, use)
+                         : read_pixels<std::uint8_t>(size, use);
   }
 
   /// The first half of read().
@@ -82,8 +82,9 @@ private:
   }
 
   template <typename T>
-  host_image<T> read_grey(extent size) {
-    return to_grey(read_samples<T>(size).data(), size, png_get_channels(png_, info_), is_colour());
+  any_image read_pixels(extent size, colours use) {
+    return packed(read_samples<T>(size).data(), size, png_get_channels(png_, info_), is_colour(),
+                  use);
   }
 
   std::string_view unread_;

@@ -2,7 +2,8 @@
 /// \file
 /// What the decoders share.
 
-#include <viennacl_ext/core/host_image.hpp>
+#include <viennacl_ext/core/pixels.hpp>
+#include <viennacl_ext/io/detail/byte_order.hpp>
 #include <viennacl_ext/io/file.hpp>
 
 #include <array>
@@ -33,25 +34,26 @@ inline extent claimed_size(std::uint64_t width, std::uint64_t height, std::uint6
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-/// Rec. 601 luma.
-inline unsigned luma(unsigned red, unsigned green, unsigned blue) {
-  return (299 * red + 587 * green + 114 * blue + 500) / 1000;
-}
+/// What a decoder does with colour.
+enum class colours { keep, to_grey };
 
 /// From interleaved samples of grey or of colour; alpha is ignored.
 template <typename T>
-host_image<T> to_grey(const T* samples, extent size, int channels, bool colour) {
-  host_image<T> grey(size);
-  for (T& pixel : grey) {
-    pixel = colour ? static_cast<T>(luma(samples[0], samples[1], samples[2])) : samples[0];
-    samples += channels;
-  }
-  return grey;
-}
-
-inline bool host_is_little_endian() {
-  const std::uint16_t one = 1;
-  return *reinterpret_cast<const unsigned char*>(&one) == 1;
+any_image packed(const T* samples, extent size, int channels, bool colour, colours use) {
+  const auto each_pixel = [&](auto make) {
+    host_image<decltype(make())> pixels(size);
+    for (auto& pixel : pixels) {
+      pixel = make();
+      samples += channels;
+    }
+    return pixels;
+  };
+  if (colour && use == colours::keep)
+    return each_pixel([&] { return basic_rgb<T>{samples[0], samples[1], samples[2]}; });
+  return each_pixel([&] {
+    return colour ? static_cast<T>(viennacl_ext::detail::luma(samples[0], samples[1], samples[2]))
+                  : samples[0];
+  });
 }
 
 /// libpng and libjpeg report errors by a long jump; this turns that into a format_error.

@@ -73,7 +73,7 @@ public:
                            std::filesystem::file_size(path),
                            tag(TIFFTAG_COMPRESSION) == COMPRESSION_NONE ? 8 : 1 << 16)) {}
 
-  grey_image read_grey() {
+  any_image read(colours use) {
     if (tag(TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_UINT)
       throw format_error("the TIFF holds signed or floating-point samples; an image to match must "
                          "have unsigned ones of up to 16 bits");
@@ -81,10 +81,10 @@ public:
     const bool plain = kind == PHOTOMETRIC_MINISBLACK || kind == PHOTOMETRIC_MINISWHITE ||
                        (kind == PHOTOMETRIC_RGB && channels() >= 3);
     if (plain && tag(TIFFTAG_BITSPERSAMPLE) == 16)
-      return read_plain<std::uint16_t>(kind);
+      return read_plain<std::uint16_t>(kind, use);
     if (plain && tag(TIFFTAG_BITSPERSAMPLE) == 8)
-      return read_plain<std::uint8_t>(kind);
-    return read_rendered();
+      return read_plain<std::uint8_t>(kind, use);
+    return read_rendered(kind, use);
   }
 
   host_image<float> read_floats() {
@@ -99,13 +99,12 @@ private:
   int channels() const { return tag(TIFFTAG_SAMPLESPERPIXEL); }
 
   template <typename T>
-  host_image<T> read_plain(int kind) {
-    host_image<T> grey =
-        to_grey(read_samples<T>().data(), size_, channels(), kind == PHOTOMETRIC_RGB);
+  any_image read_plain(int kind, colours use) {
+    host_image<T> samples = read_samples<T>();
     if (kind == PHOTOMETRIC_MINISWHITE)
-      for (T& pixel : grey)
-        pixel = static_cast<T>(~pixel);
-    return grey;
+      for (T& sample : samples)
+        sample = static_cast<T>(~sample);
+    return packed(samples.data(), size_, channels(), kind == PHOTOMETRIC_RGB, use);
   }
 
   /// Interleaved samples, from strips or tiles that hold all channels or one.
@@ -153,18 +152,18 @@ private:
   }
 
   /// Palettes, YCbCr and depths below 8 bits, through libtiff's own conversion.
-  host_image<std::uint8_t> read_rendered() {
+  any_image read_rendered(int kind, colours use) {
     std::array<char, 1024> reason{};
     if (TIFFRGBAImageOK(file_.get(), reason.data()) == 0)
       throw format_error(concat("this kind of TIFF cannot be read: ", reason.data()));
     host_image<std::uint32_t> colour(size_);
     file_.require(TIFFReadRGBAImageOriented(file_.get(), size_.width, size_.height, colour.data(),
                                             tag(TIFFTAG_ORIENTATION), 1) != 0);
-    host_image<std::uint8_t> grey(size_);
-    std::transform(colour.begin(), colour.end(), grey.begin(), [](std::uint32_t pixel) {
-      return static_cast<std::uint8_t>(luma(TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel)));
-    });
-    return grey;
+    // Red is the lowest byte of each word.
+    if (!host_is_little_endian())
+      std::for_each(colour.begin(), colour.end(), reverse_bytes<std::uint32_t>);
+    return packed(reinterpret_cast<const std::uint8_t*>(colour.data()), size_, 4,
+                  kind != PHOTOMETRIC_MINISBLACK && kind != PHOTOMETRIC_MINISWHITE, use);
   }
 
   tiff_file file_;

@@ -22,11 +22,14 @@ INLINE real robust_weight(int loss, real size) {
                           : 1;
 }
 
-// One row of J and its residual. A row of weight 0 is skipped, whatever it holds.
-INLINE void add_row(normal_sums* sums, const real* jacobian, real residual, real weight) {
-  if (weight == 0)
-    return;
-  weight *= robust_weight(sums->loss, fabs(residual) / sums->scale);
+// What the loss makes of a residual of this length.
+INLINE real loss_weight(const normal_sums* sums, real length) {
+  return robust_weight(sums->loss, length / sums->scale);
+}
+
+// A row that the loss does not judge. For rows that stand or fall together, `weight` includes the
+// loss_weight of their joint length.
+INLINE void add_weighted_row(normal_sums* sums, const real* jacobian, real residual, real weight) {
 #pragma unroll
   for (int i = 0; i < UNKNOWNS; ++i) {
     const real weighted = weight * jacobian[i];
@@ -38,5 +41,11 @@ INLINE void add_row(normal_sums* sums, const real* jacobian, real residual, real
   }
   sums->at[SUMS - 2] += weight * residual * residual;
   sums->at[SUMS - 1] += weight;
+}
+
+// One row of J and its residual. A row of weight 0 is skipped, whatever it holds.
+INLINE void add_row(normal_sums* sums, const real* jacobian, real residual, real weight) {
+  if (weight != 0)
+    add_weighted_row(sums, jacobian, residual, weight * loss_weight(sums, fabs(residual)));
 }
 )CL"
