@@ -45,23 +45,34 @@ if(TARGET Boost::thread)
   target_link_libraries(viennacl_ext_parallel INTERFACE viennacl_ext Boost::thread)
 endif()
 
+find_package(Eigen3 3.4 QUIET NO_MODULE)
+if(TARGET Eigen3::Eigen)
+  add_library(viennacl_ext_geometry INTERFACE)
+  add_library(viennacl_ext::geometry ALIAS viennacl_ext_geometry)
+  target_link_libraries(viennacl_ext_geometry INTERFACE viennacl_ext Eigen3::Eigen)
+endif()
+
 if(NOT VIENNACL_EXT_BUILD_TOOLS AND NOT VIENNACL_EXT_BUILD_TESTS)
   return()
 endif()
 
 find_package(Boost 1.74 REQUIRED COMPONENTS thread)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(yaml-cpp REQUIRED)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 add_library(viennacl_ext_io INTERFACE)
 add_library(viennacl_ext::io ALIAS viennacl_ext_io)
-target_link_libraries(viennacl_ext_io INTERFACE viennacl_ext PNG::PNG JPEG::JPEG TIFF::TIFF)
+target_link_libraries(viennacl_ext_io INTERFACE viennacl_ext::geometry PNG::PNG JPEG::JPEG
+                                                TIFF::TIFF ${YAML_CPP_LIBRARIES})
 
 # For the project's own programs only; users' flags are theirs.
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 enable_testing()
+include(cmake/opencv_modules.cmake)
 
 if(VIENNACL_EXT_BUILD_TOOLS)
   if(VIENNACL_EXT_USE_MPI)

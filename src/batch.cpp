@@ -55,8 +55,7 @@ void batch::attempt(const frame_files& frame, const std::function<void()>& work)
     work();
   } catch (const std::exception& failure) {
     ++failures_;
-    const std::string name = frame.lead.path.string() + ": ", reason = reason_of(failure);
-    complain(reason.rfind(name, 0) == 0 ? reason : name + reason);
+    complain_about(frame.lead.path.string(), reason_of(failure));
   }
   if (progress_)
     progress_->step();

@@ -11,6 +11,8 @@ void add_demo(CLI::App& program);
 void add_devices(CLI::App& program);
 void add_eval(CLI::App& program);
 void add_flow(CLI::App& program);
+void add_odometry(CLI::App& program);
+void add_rectify(CLI::App& program);
 void add_stereo(CLI::App& program);
 
 } // namespace vclx

@@ -40,6 +40,10 @@ void complain(const std::string& text) {
   write_line(std::cerr, "vclx: " + text);
 }
 
+void complain_about(const std::string& file, const std::string& reason) {
+  complain(reason.rfind(file + ": ", 0) == 0 ? reason : file + ": " + reason);
+}
+
 std::string reason_of(const std::exception& failure) {
   return dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ? "the host is out of memory"
                                                                   : failure.what();

@@ -14,6 +14,9 @@ void say(const std::string& text);
 /// Writes "vclx: text" as one line to the standard error.
 void complain(const std::string& text);
 
+/// The same, starting with the file's name once.
+void complain_about(const std::string& file, const std::string& reason);
+
 std::string reason_of(const std::exception& failure);
 
 /// A bar on the standard error, if that is a terminal. Messages replace it until the next step.

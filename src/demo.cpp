@@ -4,7 +4,8 @@
 
 #include <viennacl_ext/flow/estimator.hpp>
 #include <viennacl_ext/flow/score.hpp>
-#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/io/disparity.hpp>
+#include <viennacl_ext/io/flow.hpp>
 #include <viennacl_ext/parallel/split_matcher.hpp>
 #include <viennacl_ext/stereo/score.hpp>
 #include <viennacl_ext/synthetic.hpp>

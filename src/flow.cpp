@@ -77,13 +77,13 @@ void deliver(const frame_files& pair, const flow_outcome& found, double picture_
 
 void run_flow(const flow_options& options) {
   const ranks processes;
-  flow_input input(options.first, options.second);
-  const bool many = !input.is_one_pair();
-  std::vector<frame_files> pairs = input.pairs();
+  const bool many = options.second.empty() || are_sequences(options.first, options.second);
   const auto devices = options.devices.chosen(many ? processes.on_this_machine() : ranks::place());
   if (options.temporal_hints &&
       (!options.second.empty() || devices.size() > 1 || processes.among_all().count > 1))
     throw CLI::ValidationError("--temporal-hints", "it needs one sequence or video, on one device");
+  flow_input input(options.first, options.second);
+  std::vector<frame_files> pairs = input.pairs();
   options.outputs.name(pairs, many);
   const auto write = [&](const frame_files& pair, const flow_outcome& found) {
     deliver(pair, found, options.picture_scale);
@@ -95,7 +95,7 @@ void run_flow(const flow_options& options) {
         .run<flow_job>(
             group, options.params(),
             [&](const frame_files& pair) { return input.start_reading(pair); }, write);
-  } else if (options.outputs.is_due(pairs[0], processes.among_all())) {
+  } else if (is_due(pairs[0], processes.among_all(), options.outputs.resumes())) {
     require_writable(pairs[0]);
     const flow_pair frames = input.start_reading(pairs[0])();
     write(pairs[0], flow_job(vx::context(devices.front()), options.params())(frames));
@@ -128,13 +128,8 @@ void add_flow(CLI::App& program) {
       ->type_name("X[xY]");
   command.add_flag("--temporal-hints", options->temporal_hints,
                    "Try each pair's motion in the next");
-  command
-      .add_option("--picture-scale", options->picture_scale,
-                  "The length that gets full colour; by each flow if not given")
-      ->check([](const std::string& text) {
-        const double length = std::atof(text.c_str());
-        return length > 0 && std::isfinite(length) ? "" : "give a positive length";
-      })
+  add_positive(command, "--picture-scale", options->picture_scale,
+               "The length that gets full colour; by each flow if not given")
       ->needs("--picture");
   options->devices.add_to(command);
   command.callback([options] { run_flow(*options); });

@@ -27,7 +27,7 @@ std::size_t count_frames(const fs::path& path) {
 
 flow_input::flow_input(const std::string& first, const std::string& second) {
   if (!second.empty()) {
-    is_one_pair_ = !are_sequences(first, second);
+
     pairs_ = frames_of({first, second});
     return;
   }

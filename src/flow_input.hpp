@@ -16,7 +16,6 @@ public:
   /// `second` may be empty.
   flow_input(const std::string& first, const std::string& second);
 
-  bool is_one_pair() const { return is_one_pair_; }
   const std::vector<frame_files>& pairs() const { return pairs_; }
 
   /// Starts reading a pair, and gives a call that waits for it. Pairs must be asked for in order;
@@ -30,7 +29,6 @@ private:
   pending_frame start_frame(const frame_files& pair, std::size_t which);
   shared_frame decode(std::size_t number);
 
-  bool is_one_pair_ = false;
   std::vector<frame_files> pairs_;
   std::optional<video> video_;
   std::size_t decoded_ = 0;

@@ -1,7 +1,6 @@
 #include "frames.hpp"
 
 #include <list>
-#include <set>
 
 namespace vclx {
 
@@ -45,12 +44,6 @@ fs::path resolved(const fs::path& path) {
 
 } // namespace
 
-CLI::Option* add_path(CLI::App& command, const char* flag, std::string& path, const char* help) {
-  const CLI::Validator named(
-      [](const std::string& name) { return name.empty() ? "the name is empty" : ""; }, "");
-  return command.add_option(flag, path, help)->type_name("PATH")->check(named);
-}
-
 bool are_sequences(const std::string& first, const std::string& second) {
   const bool many = is_sequence(first);
   if (many != is_sequence(second))
@@ -73,6 +66,22 @@ std::vector<frame_files> frames_of(const std::vector<std::string>& inputs) {
   return frames;
 }
 
+used_names::used_names(const std::vector<frame_files>& frames,
+                       const std::vector<fs::path>& other_inputs) {
+  for (const frame_files& frame : frames) {
+    taken_.insert(resolved(frame.lead.path));
+    for (const fs::path& input : frame.inputs)
+      taken_.insert(resolved(input));
+  }
+  for (const fs::path& input : other_inputs)
+    taken_.insert(resolved(input));
+}
+
+void used_names::claim(const char* flag, const fs::path& output) {
+  if (const fs::path file = resolved(output); !file.empty() && !taken_.insert(file).second)
+    throw CLI::ValidationError(flag, output.string() + ": it is also an input or another output");
+}
+
 void output_options::add_to(CLI::App& command) {
   for (output_option& each : options_)
     add_path(command, each.flag, each.path, each.help)->required(&each == &options_.front());
@@ -81,7 +90,7 @@ void output_options::add_to(CLI::App& command) {
     formats.push_back(extension.substr(1));
   command.add_option("--format", format_, "Of the files in an output folder")
       ->check(CLI::IsMember(formats));
-  command.add_flag("--resume", resume_, "Skip the frames whose outputs are all there");
+  add_resume(command, resume_);
 }
 
 fs::path output_options::name_of(const output_option& option, const sequence_file& lead,
@@ -104,13 +113,9 @@ fs::path output_options::name_of(const output_option& option, const sequence_fil
   return name;
 }
 
-void output_options::name(std::vector<frame_files>& frames, bool of_sequence) const {
-  std::set<fs::path> taken, folders;
-  for (const frame_files& frame : frames) {
-    taken.insert(resolved(frame.lead.path));
-    for (const fs::path& input : frame.inputs)
-      taken.insert(resolved(input));
-  }
+void output_options::name(std::vector<frame_files>& frames, bool of_sequence,
+                          const std::vector<fs::path>& other_inputs) const {
+  used_names used(frames, other_inputs);
   for (frame_files& frame : frames)
     for (const output_option& each : options_) {
       fs::path& name = frame.outputs.emplace_back();
@@ -118,19 +123,21 @@ void output_options::name(std::vector<frame_files>& frames, bool of_sequence) co
         continue;
       try {
         name = name_of(each, frame.lead, of_sequence);
-        if (const fs::path file = resolved(name); !file.empty() && !taken.insert(file).second)
-          throw io::file_error(name, "it is also an input or another output");
       } catch (const io::file_error& refusal) {
         throw CLI::ValidationError(each.flag, refusal.what());
       }
-      if (of_sequence)
-        folders.insert(name.parent_path());
+      used.claim(each.flag, name);
     }
-  std::for_each(folders.begin(), folders.end(), make_folder);
+  if (of_sequence)
+    make_output_folders(frames);
 }
 
-bool output_options::is_due(const frame_files& only, ranks::place rank) const {
-  return rank.takes(0) && !(resume_ && has_all_outputs(only));
+void add_resume(CLI::App& command, bool& resume) {
+  command.add_flag("--resume", resume, "Skip the frames whose outputs are all there");
+}
+
+bool is_due(const frame_files& only, ranks::place rank, bool resume) {
+  return rank.takes(0) && !(resume && has_all_outputs(only));
 }
 
 bool has_all_outputs(const frame_files& frame) {
@@ -155,6 +162,15 @@ void write_outputs(const frame_files& frame,
       write(files.emplace_back(frame.outputs[option]), option);
   for (io::output_file& file : files)
     file.commit();
+}
+
+void make_output_folders(const std::vector<frame_files>& frames) {
+  std::set<fs::path> folders;
+  for (const frame_files& frame : frames)
+    for (const fs::path& name : frame.outputs)
+      if (name.has_parent_path())
+        folders.insert(name.parent_path());
+  std::for_each(folders.begin(), folders.end(), make_folder);
 }
 
 void make_folder(const fs::path& folder) {

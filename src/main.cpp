@@ -13,7 +13,7 @@ int report(const std::string& reason, exit_status status) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App program("Stereo matching and optical flow on any OpenCL device.", "vclx");
+  CLI::App program("Stereo matching, optical flow and odometry on any OpenCL device.", "vclx");
   program.set_version_flag("--version", "vclx " VCLX_VERSION);
   program.require_subcommand(0, 1); // with a minimum, a misspelt one would go unnamed
   vclx::add_devices(program);
@@ -21,6 +21,8 @@ int run(int argc, char** argv) {
   vclx::add_stereo(program);
   vclx::add_flow(program);
   vclx::add_eval(program);
+  vclx::add_rectify(program);
+  vclx::add_odometry(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -1,5 +1,7 @@
 #include "stereo_options.hpp"
 
+#include "arguments.hpp"
+
 #include <charconv>
 #include <map>
 
@@ -22,16 +24,6 @@ std::map<std::string, vx::kernel_variant> variants() {
   for (const auto& each : vx::detail::variant_table)
     named.emplace(each.name, each.variant);
   return named;
-}
-
-/// Always decimal: CLI11 would read 064 as octal.
-int whole_number(const CLI::Option& option) {
-  const auto text = option.as<std::string>();
-  int value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc() || end != text.data() + text.size())
-    throw CLI::ValidationError(option.get_name(), "give a whole number within range, not " + text);
-  return value;
 }
 
 /// K, M, G and T are powers of 1024.

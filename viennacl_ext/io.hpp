@@ -1,9 +1,13 @@
 #pragma once
 /// \file
-/// Image, disparity and flow files. Link libpng, libjpeg and libtiff (the target viennacl_ext::io).
+/// Files of all kinds. Needs libpng, libjpeg, libtiff, yaml-cpp and Eigen (the target
+/// viennacl_ext::io); each header alone needs only its own.
 
+#include <viennacl_ext/io/calibration.hpp>
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/file.hpp>
 #include <viennacl_ext/io/flow.hpp>
 #include <viennacl_ext/io/images.hpp>
 #include <viennacl_ext/io/picture.hpp>
+#include <viennacl_ext/io/ply.hpp>
+#include <viennacl_ext/io/poses.hpp>

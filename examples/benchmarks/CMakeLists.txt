@@ -4,6 +4,9 @@ target_link_libraries(benchmark_flow_accuracy PRIVATE viennacl_ext::io)
 add_executable(benchmark_flow_speed flow_speed.cpp)
 target_link_libraries(benchmark_flow_speed PRIVATE viennacl_ext::io)
 
+add_executable(benchmark_geometry_speed geometry_speed.cpp)
+target_link_libraries(benchmark_geometry_speed PRIVATE viennacl_ext::geometry)
+
 add_executable(benchmark_linalg_speed linalg_speed.cpp)
 target_link_libraries(benchmark_linalg_speed PRIVATE viennacl_ext)
 
@@ -17,17 +20,11 @@ add_executable(benchmark_stereo_speed stereo_speed.cpp)
 target_link_libraries(benchmark_stereo_speed PRIVATE viennacl_ext::io)
 
 # Peers join in where they are installed already.
-find_path(OpenCV_INCLUDE_DIR opencv2/calib3d.hpp PATH_SUFFIXES opencv4)
-find_library(OpenCV_CORE_LIBRARY opencv_core)
-
 function(add_opencv_peer benchmark source module)
-  string(TOUPPER ${module} name)
-  find_library(OpenCV_${name}_LIBRARY opencv_${module})
-  if(OpenCV_INCLUDE_DIR AND OpenCV_${name}_LIBRARY AND OpenCV_CORE_LIBRARY)
+  if(TARGET opencv::${module})
     target_sources(${benchmark} PRIVATE ${source})
     target_compile_definitions(${benchmark} PRIVATE WITH_OPENCV)
-    target_include_directories(${benchmark} SYSTEM PRIVATE ${OpenCV_INCLUDE_DIR})
-    target_link_libraries(${benchmark} PRIVATE ${OpenCV_${name}_LIBRARY} ${OpenCV_CORE_LIBRARY})
+    target_link_libraries(${benchmark} PRIVATE opencv::${module})
   endif()
 endfunction()
 

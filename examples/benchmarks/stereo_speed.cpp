@@ -10,7 +10,7 @@
 #include "stereo_peers.hpp"
 #include "timing.hpp"
 
-#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/stereo.hpp>
 
 #include <cstdio>

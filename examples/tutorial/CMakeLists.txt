@@ -11,3 +11,4 @@ add_tutorial(04_thread_per_context viennacl_ext::parallel viennacl_ext::thread_s
 add_tutorial(05_two_devices viennacl_ext::parallel)
 add_tutorial(06_pinned_stream viennacl_ext::parallel)
 add_tutorial(07_flow)
+add_tutorial(08_ground_plane viennacl_ext::geometry)

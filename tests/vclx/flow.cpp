@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   const std::string pair = "flow in/0.png in/1.png -o f.flo ";
   fails(pair + "--grid 3", 2, "--grid");
   fails(pair + "--reach 5x", 2, "such as 300");
-  fails(pair + "--picture p.png --picture-scale nan", 2, "positive length");
+  fails(pair + "--picture p.png --picture-scale nan", 2, "positive number");
   fails(pair + "--temporal-hints", 2, "one sequence");
   fails("flow in/0.png in/1.png -o old.pfm", 2, ".flo or .png");
   fails("flow in -o f.flo", 2, "needs a folder");

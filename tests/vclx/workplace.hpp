@@ -4,7 +4,8 @@
 #include <support/folder.hpp>
 #include <support/images.hpp>
 
-#include <viennacl_ext/io.hpp>
+#include <viennacl_ext/io/disparity.hpp>
+#include <viennacl_ext/io/flow.hpp>
 #include <viennacl_ext/stereo.hpp>
 #include <viennacl_ext/synthetic.hpp>
 

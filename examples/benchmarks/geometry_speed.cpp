@@ -1,0 +1,100 @@
+// Times the way from a raw pair to points, to the ground and to a pose, on the best device.
+//
+//     benchmark_geometry_speed [--profile] [WIDTHxHEIGHT]...
+//
+// The pairs are rendered, and start in pageable host memory. --profile adds each kernel's time.
+
+#include "profile.hpp"
+#include "timing.hpp"
+
+#include <viennacl_ext/geometry/ground.hpp>
+#include <viennacl_ext/geometry/odometry.hpp>
+#include <viennacl_ext/geometry/rectifier.hpp>
+#include <viennacl_ext/geometry/reprojector.hpp>
+#include <viennacl_ext/synthetic/render.hpp>
+
+namespace {
+
+namespace vx = viennacl_ext;
+namespace geometry = vx::geometry;
+
+void run(const vx::context& ctx, vx::extent size, bool profile) {
+  const double baseline = 0.54;
+  vx::synthetic::camera eye{size, 0.58 * size.width};
+  eye.k1 = -0.08;
+  geometry::camera lens{{}, geometry::lens_model::pinhole, {eye.k1}};
+  lens.matrix << eye.focal, 0, (size.width - 1) / 2.0, 0, eye.focal, (size.height - 1) / 2.0, 0, 0,
+      1;
+  const geometry::rectification how = geometry::rectify(
+      {size, lens, lens, Eigen::Isometry3d(Eigen::Translation3d(-baseline, 0, 0))});
+  std::vector<std::array<vx::host_image<std::uint8_t>, 2>> frames;
+  for (int time = 0; time < 2; ++time, eye = eye.moved({0, 0, 1}).turned(0.01))
+    frames.push_back({render(vx::synthetic::street(), eye, time),
+                      render(vx::synthetic::street(), eye.moved({baseline, 0, 0}), time)});
+
+  std::printf("\n%dx%d, 128 disparities\n", size.width, size.height);
+  const auto time = [&](const char* name, auto work) {
+    std::printf("%-44s %9.3f ms\n", name, benchmark::median_milliseconds(work));
+    if (profile)
+      benchmark::print_profile(ctx, work);
+  };
+  geometry::rectifier rectify(ctx, how);
+  geometry::rectified_pair<std::uint8_t> pair;
+  const vx::stereo::input left(pair.left, rectify.left_mask()),
+      right(pair.right, rectify.right_mask());
+
+  vx::stereo::sgm match(ctx);
+  vx::stereo::result matched;
+  geometry::reprojector reproject(ctx, how.rig);
+  geometry::point_cloud cloud;
+  const auto make_cloud = [&] {
+    rectify(frames[0][0], frames[0][1], pair);
+    match(left, right, matched);
+    reproject(matched.disparity, pair.left, cloud);
+    return cloud.size();
+  };
+  time("raw pair to a cloud on the device", make_cloud);
+  vx::host_buffer<float> positions(ctx, {3, static_cast<int>(cloud.size())});
+  vx::host_buffer<vx::rgb> colours(ctx, {1, static_cast<int>(cloud.size())});
+  time("the same, downloaded to pinned memory", [&] {
+    make_cloud();
+    cloud.positions().download(positions);
+    cloud.colours().download(colours);
+  });
+
+  geometry::ground_finder find_ground(ctx, how.rig);
+  time("disparity to the ground plane", [&] { find_ground(matched.disparity).value(); });
+
+  // The rig shuttles between two frames, so the flow's temporal hints never help.
+  geometry::odometry follow(ctx, how.rig);
+  vx::image<std::uint8_t> moving;
+  std::size_t shown = 0;
+  const auto step = [&] {
+    const auto& [first, second] = frames[shown++ % 2];
+    rectify(first, second, pair);
+    follow.next(left, right).pose.value();
+  };
+  time("raw pair to a pose", step);
+  time("the same, with the mask of what moves", [&] {
+    step();
+    follow.mark_moving(moving);
+    ctx.finish();
+  });
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+  const benchmark::speed_arguments given(argc, argv, {"1242x375"});
+  const vx::context ctx = vx::context::best();
+  std::printf("%s, %u compute units\n", ctx.device().name.c_str(), ctx.device().compute_units);
+  for (const std::string& scene : given.scenes) {
+    vx::extent size;
+    if (std::sscanf(scene.c_str(), "%5dx%5d", &size.width, &size.height) != 2)
+      throw vx::error("give a size such as 1242x375, not " + scene);
+    run(ctx, size, given.profile);
+  }
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return 1;
+}

@@ -1,0 +1,10 @@
+add_unit_test(geometry metres.cpp odometry.cpp rectification.cpp)
+target_link_libraries(test_geometry PRIVATE viennacl_ext::geometry)
+add_oclgrind_test(geometry_oclgrind geometry @tiny slow)
+add_data_test(geometry_public public_rigs.cpp)
+target_link_libraries(test_geometry_public PRIVATE viennacl_ext::io)
+if(TARGET opencv::calib3d AND TARGET opencv::video)
+  add_data_test(geometry_opencv opencv.cpp)
+  target_link_libraries(test_geometry_opencv PRIVATE viennacl_ext::io opencv::calib3d opencv::imgproc
+                                                     opencv::video)
+endif()

@@ -1,0 +1,210 @@
+#include <geometry/rigs.hpp>
+#include <support/device.hpp>
+#include <support/errors.hpp>
+#include <support/images.hpp>
+
+#include <viennacl_ext/geometry/odometry.hpp>
+
+namespace {
+
+using namespace test;
+using geometry::odometry_status;
+using vx::synthetic::camera;
+using vx::synthetic::scene;
+using bytes = vx::host_image<std::uint8_t>;
+
+constexpr double baseline = 0.5;
+constexpr camera start{{480, 200}, 330};
+
+geometry::odometry_params narrow() {
+  geometry::odometry_params prm;
+  prm.stereo.disparities = 64;
+  return prm;
+}
+
+scene still_street() {
+  scene bodies = vx::synthetic::street();
+  for (vx::synthetic::body& each : bodies)
+    each.velocity = {};
+  return bodies;
+}
+
+template <typename T>
+geometry::odometry_step show(geometry::odometry<T>& follow, const scene& bodies, const camera& eye,
+                             double time = 0) {
+  const auto seen = [&](const camera& from) {
+    const bytes pixels = render(bodies, from, time);
+    vx::host_image<T> scaled(pixels.size());
+    std::transform(pixels.begin(), pixels.end(), scaled.begin(),
+                   [](int value) { return sizeof(T) == 1 ? value : 200 * value + 9; });
+    return scaled;
+  };
+  return follow.next(seen(eye), seen(eye.moved({baseline, 0, 0})));
+}
+
+void check_close(const Eigen::Isometry3d& found, const Eigen::Isometry3d& truth, double metres,
+                 double degrees) {
+  const Eigen::Isometry3d miss = truth.inverse() * found;
+  BOOST_TEST_MESSAGE("off by " << miss.translation().norm() << " m and "
+                               << degrees_of(miss.linear()) << " degrees");
+  BOOST_TEST(miss.translation().norm() < metres);
+  BOOST_TEST(degrees_of(miss.linear()) < degrees);
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(odometry)
+
+BOOST_AUTO_TEST_CASE(a_lorry_that_fills_a_fifth_is_outvoted_and_marked) {
+  const camera later = start.moved({0.08, -0.03, 0.6}).turned(0.03, -0.012, 0.02);
+  for (const vx::synthetic::vec3 velocity :
+       {vx::synthetic::vec3{0.25, 0, 0}, {-0.1, 0, 0.6}, {0, 0, -0.4}}) {
+    const vx::synthetic::body lorry{
+        vx::synthetic::shape::box, {2.2, 0.2, 6.3}, {1.4, 1.3, 0.5}, 150, velocity};
+    scene bodies = still_street();
+    bodies.push_back(lorry);
+    geometry::odometry follow(device(), rig_of(start, baseline), narrow());
+    BOOST_TEST((show(follow, bodies, start).status == odometry_status::started));
+    const geometry::odometry_step step = show(follow, bodies, later, 1);
+    check_close(step.pose.value(), pose_of(later), 0.004, 0.015);
+
+    vx::image<std::uint8_t> moving;
+    follow.mark_moving(moving);
+    const bytes mask = moving.download();
+    const auto on_lorry = true_disparity({lorry}, later, baseline, 1);
+    double lorry_pixels = 0, hits = 0, false_alarms = 0;
+    for (std::size_t i = 0; i < start.size.pixels(); ++i) {
+      const bool moves = on_lorry.data()[i] > 0;
+      lorry_pixels += moves;
+      (moves ? hits : false_alarms) += mask.data()[i] == 255;
+    }
+    const auto all = static_cast<double>(start.size.pixels());
+    BOOST_TEST_MESSAGE("moving " << lorry_pixels / all << ", found " << hits / lorry_pixels
+                                 << ", false " << false_alarms / (all - lorry_pixels));
+    BOOST_TEST(lorry_pixels / all >= 0.2);
+    BOOST_TEST(hits / lorry_pixels > 0.8);
+    BOOST_TEST(false_alarms / (all - lorry_pixels) < 0.02);
+  }
+}
+
+using depths = std::tuple<std::uint8_t, std::uint16_t>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(poses_chain_and_their_errors_fit_the_covariance, T, depths) {
+  geometry::odometry<T> follow(device(), rig_of(start, baseline), narrow());
+  camera eye = start;
+  geometry::odometry_step step = show(follow, still_street(), eye);
+  double squares = 0;
+  const int steps = 5;
+  for (int i = 0; i < steps; ++i) {
+    const camera before =
+        std::exchange(eye, eye.moved({0.02 * i, 0, 0.1 * i}).turned(-0.02 * i, 0.01, -0.01));
+    step = show(follow, still_street(), eye);
+    const geometry::ego_motion found = step.motion.value();
+    const Eigen::Isometry3d truth = pose_of(before).inverse() * pose_of(eye);
+    const Eigen::AngleAxisd turn(found.transform.linear() * truth.linear().transpose());
+    Eigen::Matrix<double, 6, 1> miss;
+    miss << found.transform.translation() - truth.translation(), turn.angle() * turn.axis();
+    squares += (miss.array().square() / found.covariance.diagonal().array()).mean() / steps;
+  }
+  check_close(step.pose.value(), pose_of(eye), 0.008, 0.03);
+  BOOST_TEST_MESSAGE("errors are " << std::sqrt(squares) << " of those stated");
+  BOOST_TEST(squares > 1.0 / 9);
+  BOOST_TEST(squares < 9);
+}
+
+BOOST_AUTO_TEST_CASE(too_little_texture_is_lost_and_the_gap_is_bridged) {
+  geometry::odometry follow(device(), rig_of(start, baseline), narrow());
+  bytes stripes(start.size), ramp(start.size);
+  for (int y = 0; y < start.size.height; ++y)
+    for (int x = 0; x < start.size.width; ++x) {
+      stripes(x, y) = static_cast<std::uint8_t>(y * y % 200);
+      ramp(x, y) = static_cast<std::uint8_t>(x / 4 + y / 3);
+    }
+  const bytes plain(start.size, 90);
+  unsigned seed = 0;
+  const auto dark = [&] { return noise<std::uint8_t>(start.size, ++seed, 6); };
+  const auto is_lost = [&](const bytes& left, const bytes& right) {
+    const geometry::odometry_step step = follow.next(left, right);
+    return step.status == odometry_status::lost && !step.pose && !step.motion;
+  };
+
+  BOOST_TEST(show(follow, still_street(), start).pose.has_value());
+  for (int repeat = 0; repeat < 2; ++repeat)
+    BOOST_TEST(is_lost(dark(), dark()));
+  for (const bytes& blank : {plain, plain, stripes, stripes, ramp, ramp})
+    BOOST_TEST(is_lost(blank, blank));
+  vx::image<std::uint8_t> moving;
+  follow.mark_moving(moving);
+  BOOST_TEST(same_pixels(moving.download(), bytes(start.size)));
+
+  const camera later = start.moved({0, 0, 1});
+  const geometry::odometry_step step = show(follow, still_street(), later);
+  BOOST_TEST((step.status == odometry_status::tracked));
+  check_close(step.pose.value(), pose_of(later), 0.006, 0.02);
+
+  follow.reset();
+  BOOST_TEST((follow.next(plain, plain).status == odometry_status::started));
+  BOOST_TEST((show(follow, still_street(), start).status == odometry_status::lost));
+  const geometry::odometry_step resumed = show(follow, still_street(), later);
+  BOOST_TEST((resumed.status == odometry_status::resumed));
+  check_close(resumed.pose.value(), pose_of(later), 0.006, 0.02);
+}
+
+BOOST_AUTO_TEST_CASE(a_view_of_only_far_things_fixes_no_position) {
+  geometry::odometry follow(device(), rig_of(start, baseline), narrow());
+  const bytes stars = render(still_street(), start);
+  static_cast<void>(follow.next(stars, stars));
+  BOOST_TEST((follow.next(stars, stars).status == odometry_status::lost));
+}
+
+BOOST_AUTO_TEST_CASE(a_refused_frame_changes_nothing) {
+  geometry::rectified_rig any_size = rig_of(start, baseline);
+  any_size.size = {};
+  geometry::odometry follow(device(), any_size, narrow());
+  static_cast<void>(show(follow, still_street(), start));
+  const bytes small({30, 20});
+  const vx::host_image<std::uint16_t> deep(start.size);
+  BOOST_CHECK_EXCEPTION(static_cast<void>(follow.next(small, small)), vx::argument_error,
+                        says("30x20"));
+  BOOST_CHECK_EXCEPTION(static_cast<void>(follow.next(deep, deep)), vx::argument_error,
+                        says("16 bits"));
+  check_close(show(follow, still_street(), start).pose.value(), pose_of(start), 0.002, 0.005);
+}
+
+BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
+  // From true disparity and flow, with the right camera's centre 3 pixels to the right.
+  const scene wall{{vx::synthetic::shape::box, {0, 0, 3}, {9, 9, 1}}};
+  const camera earlier{{56, 40}, 40}, later = earlier.moved({0.05, 0, 0.1}).turned(0.02, 0, 0.03);
+  struct view {
+    vx::image<std::uint8_t> left, right;
+    vx::image<float> disparity;
+  };
+  const auto view_from = [&](const camera& eye) {
+    camera wider = eye.moved({0.3, 0, 0});
+    wider.size.width += 6;
+    vx::host_image<float> disparity = true_disparity(wall, eye, 0.3);
+    for (float& value : disparity)
+      value -= 3;
+    return view{{device(), render(wall, eye)},
+                vx::image<std::uint8_t>(device(), render(wall, wider)).region(0, 0, eye.size),
+                {device(), disparity}};
+  };
+  const view one = view_from(earlier), two = view_from(later);
+  const geometry::stereo_view<std::uint8_t> before{one.left, one.right, one.disparity},
+      after{two.left, two.right, two.disparity};
+  const vx::image<vx::flow_vector> flow(device(), true_flow(wall, later, earlier));
+  geometry::rectified_rig rig = rig_of(earlier, 0.3);
+  rig.disparity_offset = 3;
+  geometry::motion_estimator estimate(device(), rig);
+  const geometry::ego_motion found = estimate(before, after, flow).value();
+  check_close(found.transform, pose_of(later), 0.02, 0.5);
+
+  vx::image<std::uint8_t> moving;
+  estimate.mark_moving(before, after, flow, found, moving);
+  BOOST_TEST(same_pixels(moving.download(), bytes(earlier.size)));
+  estimate.mark_moving(before, after, flow, {Eigen::Isometry3d(Eigen::Translation3d(0, 0.3, 0))},
+                       moving);
+  BOOST_TEST(moving.download()(28, 20) == 255);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,120 @@
+#include <geometry/public_rigs.hpp>
+#include <support/device.hpp>
+#include <support/errors.hpp>
+
+#include <viennacl_ext/geometry/odometry.hpp>
+#include <viennacl_ext/geometry/rectifier.hpp>
+#include <viennacl_ext/io/images.hpp>
+#include <viennacl_ext/io/poses.hpp>
+#include <viennacl_ext/stereo/survey.hpp>
+
+#include <iomanip>
+
+namespace vx = viennacl_ext;
+namespace geometry = vx::geometry;
+using namespace test;
+using boost::test_tools::tolerance;
+
+BOOST_AUTO_TEST_CASE(each_form_gives_its_baseline_and_agrees_with_our_rectification) {
+  struct known {
+    geometry::calibration read;
+    vx::extent size;
+    double baseline;
+  };
+  const auto kitti = [](int first) {
+    return public_calibration("calib/kitti-raw", {"calib_cam_to_cam.txt"},
+                              {{}, std::array{first, first + 1}});
+  };
+  for (const auto& [read, size, baseline] : std::vector<known>{
+           {euroc_calibration(), {752, 480}, 0.11008},
+           {opencv_calibration("calib/opencv-barryliang"), {640, 512}, 92.055},
+           {opencv_calibration("calib/opencv-elp"), {1280, 720}, 2.4574},
+           {opencv_calibration("calib/opencv-zed"), {1280, 720}, 4.7233},
+           {public_calibration("calib/ros-camdepth", {"left.yaml", "right.yaml"}),
+            {1920, 1080},
+            0.24211},
+           {public_calibration("calib/ros-tp3", {"right.yaml", "left.yaml"}), {640, 480}, 0.059656},
+           {public_calibration("calib/ros-tp3", {"ost.txt"}), {640, 480}, 0.059656},
+           {kitti(0), {1392, 512}, 0.53715},
+           {kitti(2), {1392, 512}, 0.53272},
+           {public_calibration("stereo/kitti2012-000027", {"calib.txt"}), {1241, 376}, 0.53717},
+           {public_calibration("stereo/midd2014-adirondack", {"calib.txt"}), {718, 496}, 0.176252}})
+    BOOST_TEST_CONTEXT(size) {
+      const geometry::rectification own = rectification_for(read, size);
+      BOOST_TEST(own.rig.baseline == baseline, tolerance(1e-4));
+      BOOST_TEST(own.swapped == (baseline > 90));
+      if (!own.views)
+        continue;
+      // Any two rectifications differ only by a turn about the baseline.
+      const geometry::rectification ours = rectification_for(read, size, {}, 1.0);
+      BOOST_TEST(ours.rig.baseline == baseline, tolerance(1e-3));
+      const auto turn = [&](int side) -> Eigen::Matrix3d {
+        return own.views.value()[side].rotation * ours.views.value()[side].rotation.transpose();
+      };
+      BOOST_TEST((turn(0) - turn(1)).norm() < 1e-4);
+      BOOST_TEST(turn(0)(0, 0) > 0.9999);
+    }
+
+  const geometry::rectification synced = rectification_for(kitti(2), {1242, 375});
+  BOOST_TEST(!synced.views.has_value());
+  BOOST_TEST(rectification_for(kitti(2), {1392, 512}).rig.size == synced.rig.size);
+  BOOST_CHECK_EXCEPTION(rectification_for(kitti(0), {1226, 370}), vx::argument_error,
+                        says("1392x512, but these are 1226x370"));
+}
+
+BOOST_AUTO_TEST_CASE(every_scenes_calibration_fits_its_images) {
+  int scenes = 0;
+  for (const auto& scene : std::filesystem::directory_iterator(public_data() / "stereo"))
+    if (exists(scene.path() / "calib.txt")) {
+      const vx::grey_image left = vx::io::read_grey(scene.path() / "left.png");
+      const geometry::rectified_rig rig =
+          rectification_for(vx::io::read_calibration({scene.path() / "calib.txt"}),
+                            vx::stereo::input(left).size())
+              .rig;
+      BOOST_TEST((rig.depth_at(30) > 1 && rig.depth_at(30) < 20), scene.path());
+      ++scenes;
+    }
+  BOOST_TEST(scenes == 12);
+}
+
+BOOST_AUTO_TEST_CASE(real_pairs_come_out_in_rows_and_in_order) {
+  for (const std::string rig : {"euroc-v1_01", "opencv-barryliang"}) {
+    const auto raw = [&](const char* name) {
+      return std::get<0>(vx::io::read_grey(public_data() / "calib" / rig / name));
+    };
+    const bool is_euroc = rig[0] == 'e';
+    geometry::rectifier rectify(
+        device(), rectification_for(is_euroc ? euroc_calibration()
+                                             : opencv_calibration("calib/opencv-barryliang"),
+                                    raw("left0.png").size()));
+    geometry::rectified_pair<std::uint8_t> pair;
+    rectify(raw("left0.png"), raw("right0.png"), pair);
+    const vx::stereo::survey seen(device(), {pair.left, rectify.left_mask()},
+                                  {pair.right, rectify.right_mask()});
+    BOOST_TEST_MESSAGE(rig << ": rows differ by " << seen.vertical_offset());
+    BOOST_TEST(seen.vertical_offset() < (is_euroc ? 0.25 : 0.75));
+    for (const std::string& warning : seen.warnings({}))
+      BOOST_ERROR(rig << ": " << warning);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {
+  const std::filesystem::path folder = public_data() / "sequence/kitti-odometry";
+  const vx::io::trajectory truth = vx::io::read_poses(folder / "poses.txt");
+  geometry::odometry follow(
+      device(),
+      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
+  Eigen::Vector3d end = Eigen::Vector3d::Zero();
+  for (std::size_t frame = 0; frame < truth.size(); ++frame) {
+    const std::string name = vx::detail::concat(std::setw(6), std::setfill('0'), frame, ".png");
+    end = follow
+              .next(vx::io::read_grey(folder / "left" / name),
+                    vx::io::read_grey(folder / "right" / name))
+              .pose.value()
+              .translation();
+  }
+  const Eigen::Vector3d true_end = truth.back().value().translation();
+  const double drift = 100 * (end - true_end).norm() / true_end.norm();
+  BOOST_TEST_MESSAGE("drift: " << drift << "% of " << true_end.norm() << " m");
+  BOOST_TEST(drift <= 1.5);
+}

@@ -1,0 +1,138 @@
+#include <vclx/workplace.hpp>
+
+namespace {
+
+using namespace test;
+using vx::detail::concat;
+using vx::synthetic::camera;
+
+/// Raw views of the street in L/ and R/, from a rig that drives 0.4 m a frame, and its rig.yml.
+/// swapped.yml has the right camera first.
+struct raw_drive : workplace {
+  raw_drive() {
+    camera left{{320, 140}, 240};
+    left.k1 = -0.1;
+    for (const char* side : {"L", "R"})
+      std::filesystem::create_directory(here / side);
+    for (int time = 0; time < 4; ++time, left = left.moved({0, 0, 0.4})) {
+      vx::io::write_png(here / concat("L/", time, ".png"), render(street, left));
+      vx::io::write_png(here / concat("R/", time, ".png"), render(street, left.moved({0.5, 0, 0})));
+    }
+    const std::string eye = "[240, 0, 159.5, 0, 240, 69.5, 0, 0, 1]\n",
+                      lens = "[-0.1, 0, 0, 0, 0]\n";
+    const std::string cameras =
+        concat("image_size: [320, 140]\nM1: ", eye, "M2: ", eye, "D1: ", lens, "D2: ", lens,
+               "R: [1, 0, 0, 0, 1, 0, 0, 0, 1]\n");
+    here.with("rig.yml", cameras + "T: [-0.5, 0, 0]\n");
+    here.with("swapped.yml", cameras + "T: [500, 0, 0]\n");
+  }
+
+  std::vector<double> numbers_in(const char* name) const {
+    std::ifstream file(here / name);
+    std::vector<double> numbers;
+    for (std::string word; file >> word;)
+      numbers.push_back(std::stod(word));
+    return numbers;
+  }
+
+  vx::synthetic::scene street = vx::synthetic::street();
+};
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(geometry, raw_drive)
+
+BOOST_AUTO_TEST_CASE(a_raw_pair_gives_depth_and_a_cloud_in_metres) {
+  const std::string outputs =
+      " --disparities 48 -o d.pfm --depth z.pfm --cloud c.ply --max-depth 30";
+  BOOST_TEST_REQUIRE(vclx("stereo L/0.png R/0.png --calib rig.yml" + outputs).status == 0);
+  const auto depth = vx::io::read_disparity(here / "z.pfm");
+  const auto truth = true_disparity(street, {{320, 140}, 240}, 0.5);
+  std::size_t known = 0, right = 0;
+  for (std::size_t i = 0; i < truth.size().pixels(); ++i) {
+    known += depth.data()[i] > 0;
+    right += std::abs(120 / depth.data()[i] - truth.data()[i]) < 1;
+    BOOST_TEST_REQUIRE(!(depth.data()[i] > 30));
+  }
+  BOOST_TEST(known > 20'000U);
+  BOOST_TEST(right > known * 95 / 100);
+  const std::string cloud = read_bytes(here / "c.ply");
+  BOOST_TEST(has(cloud.substr(0, 200), concat("element vertex ", known, '\n').c_str()));
+  BOOST_TEST(cloud.size() - cloud.find("end_header\n") - 11 == 15 * known);
+
+  const outcome swapped =
+      vclx("stereo R/0.png L/0.png --calib swapped.yml --calib-unit mm" + outputs);
+  BOOST_TEST(has(swapped.err, "the cameras are swapped"));
+  BOOST_TEST((read_bytes(here / "c.ply") == cloud));
+
+  // In two steps, and as a sequence.
+  BOOST_TEST(vclx("rectify L/0.png R/0.png --calib rig.yml -o out").status == 0);
+  BOOST_TEST(vclx("stereo out/left.png out/right.png --calib out/rectified-calib.txt --left-mask "
+                  "out/left-mask.png --right-mask out/right-mask.png" +
+                  outputs)
+                 .status == 0);
+  BOOST_TEST((read_bytes(here / "c.ply") == cloud));
+  BOOST_TEST(
+      vclx("stereo L R --calib rig.yml --disparities 48 -o ds --cloud cs --max-depth 30").status ==
+      0);
+  BOOST_TEST((read_bytes(here / "cs/0.ply") == cloud));
+}
+
+BOOST_AUTO_TEST_CASE(rectify_keeps_colour_and_takes_sequences) {
+  vx::io::write_png(here / "red.png", vx::host_image<vx::rgb16>({320, 140}, {40000, 2, 3}));
+  BOOST_TEST(vclx("rectify red.png red.png --calib rig.yml --zoom 0.5 -o out").status == 0);
+  const auto colours =
+      std::get<vx::host_image<vx::rgb16>>(vx::io::read_image(here / "out/right.png"));
+  BOOST_TEST(
+      (colours(160, 70).red == 40000 && colours(160, 70).blue == 3 && colours(0, 0).red == 0));
+  BOOST_TEST((png("out/left-mask.png")(160, 70) == 255 && png("out/left-mask.png")(0, 0) == 0));
+
+  BOOST_TEST(vclx("rectify L R --calib rig.yml -o all").status == 0);
+  BOOST_TEST(vclx("rectify L/3.png R/3.png --calib rig.yml -o out").status == 0);
+  BOOST_TEST(same_pixels(png("all/right/3.png"), png("out/right.png")));
+  BOOST_TEST(read_bytes(here / "all/rectified-calib.txt") ==
+             read_bytes(here / "out/rectified-calib.txt"));
+}
+
+BOOST_AUTO_TEST_CASE(odometry_writes_a_line_for_each_frame_and_none_is_made_up) {
+  const std::string run = "odometry L R --calib rig.yml -o poses.txt --covariance c.txt --moving m";
+  const outcome whole = vclx(run);
+  BOOST_TEST((whole.status == 0 && whole.err.empty()), whole.err);
+  BOOST_TEST_REQUIRE(numbers_in("poses.txt").size() == 4U * 12);
+  BOOST_TEST(std::abs(numbers_in("poses.txt").back() - 1.2) < 0.012);
+  BOOST_TEST((numbers_in("c.txt").size() == 4 * 36 && numbers_in("c.txt").back() > 0));
+  BOOST_TEST(png("m/3.png").size() == vx::extent({320, 140}));
+
+  const vx::host_image<std::uint8_t> blank({320, 140}, 90);
+  vx::io::write_png(here / "L/1.png", blank);
+  std::filesystem::remove(here / "L/2.png");
+  const outcome gaps = vclx(run + " --preset fast");
+  BOOST_TEST(gaps.status == 1);
+  BOOST_TEST((has(gaps.err, "1.png: lost") && has(gaps.err, "2 of 4 frames have no pose")));
+  const std::vector<double> poses = numbers_in("poses.txt");
+  BOOST_TEST(std::count_if(poses.begin() + 12, poses.end() - 12,
+                           [](double v) { return std::isnan(v); }) == 24);
+  BOOST_TEST(std::abs(poses.back() - 1.2) < 0.024);
+
+  vx::io::write_png(here / "L/3.png", blank);
+  BOOST_TEST(has(vclx("odometry L R --calib rig.yml -o none.txt").err, "nothing was written"));
+  BOOST_TEST(!exists(here / "none.txt"));
+}
+
+BOOST_AUTO_TEST_CASE(refusals) {
+  const char* sizes = "rig.yml: the calibration is for images of 320x140, but these are 240x90";
+  fails("stereo l.png r.png -o old.pfm --calib rig.yml", 1, sizes);
+  fails("rectify l.png r.png -o out --calib rig.yml", 1, sizes);
+  fails("rectify l.png r.png -o out --calib l.png", 1, "l.png: it is not text");
+  fails("rectify l.png r.png -o out", 2, "--calib");
+  fails("stereo l.png r.png -o old.pfm --cloud c.ply", 2, "--calib");
+  fails("stereo l.png r.png -o old.pfm --calib rig.yml --max-depth 3", 2, "--depth or --cloud");
+  fails("stereo l.png r.png -o old.pfm --calib rig.yml --calib-unit feet", 2, "--calib-unit");
+  fails("stereo l.png r.png -o old.pfm --calib rig.yml --cameras 2,3", 1, "only KITTI's");
+  fails("stereo L/0.png R/0.png -o old.pfm --calib rig.yml --memory-budget 1M", 1, "--calib needs");
+  fails("odometry L R --calib rig.yml -o rig.yml", 2, "also an input");
+  fails("odometry l.png r.png --calib rig.yml -o old.pfm", 1, "folder or a pattern");
+  fails("odometry L R --calib rig.yml -o old.pfm --disparities 0", 2, "disparities");
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,33 @@
+R"CL(
+// Planes in a disparity image. One is held as the three numbers p for which its disparity, the
+// rig's offset included, is p · (x / z, y / z, 1): so errors are in pixels, near and far alike.
+// p points along the normal, away from the camera.
+
+typedef struct {
+  float down_x, down_y, down_z;
+  float least_cosine; // between p and down
+  float tolerance;
+  int width, height;
+  int stride; // of the lattice of pixels that are observed
+} plane_rules;
+
+#define MODEL_PARAMETERS IMAGE(const float, disparity), rectified_rig rig, plane_rules rules
+#define MODEL_ARGUMENTS PASS_IMAGE(disparity), rig, rules
+
+// x / z, y / z and the disparity with the offset, which is positive if it is known.
+INLINE float3 seen_at(int x, int y, MODEL_PARAMETERS) {
+  const float value = ROW(disparity, y)[x];
+  const float3 sight = sight_of(rig, x, y, value);
+  return (float3)(sight.xy, is_ahead(sight) ? value + rig.disparity_offset : 0);
+}
+
+INLINE float3 observed(int i, MODEL_PARAMETERS) {
+  const int columns = (rules.width + rules.stride - 1) / rules.stride;
+  return seen_at(i % columns * rules.stride, i / columns * rules.stride, MODEL_ARGUMENTS);
+}
+
+// Positive for what lies beyond the plane.
+INLINE float misfit(const float* plane, float3 seen) {
+  return plane[0] * seen.x + plane[1] * seen.y + plane[2] - seen.z;
+}
+)CL"

@@ -1,0 +1,31 @@
+R"CL(
+// Planes for detail::consensus.
+
+// Through three pixels, of which the later lie near the first: those more often share a surface.
+INLINE bool propose(uint* seed, float* plane, MODEL_PARAMETERS) {
+  const int2 size = (int2)(rules.width, rules.height);
+  float3 corners[3] = {0, 0, 0};
+  int2 low = 0, span = size;
+  for (int found = 0, tries = 0; found < 3 && tries < 100; ++tries) {
+    const int x = low.x + random_below(seed, span.x), y = low.y + random_below(seed, span.y);
+    corners[found] = seen_at(x, y, MODEL_ARGUMENTS);
+    if (corners[found].z > 0 && ++found == 1) {
+      span = (size + 2) / 3;
+      low = clamp((int2)(x, y) - span / 2, (int2)0, size - span);
+    }
+  }
+  const float3 across = cross(corners[1] - corners[0], corners[2] - corners[0]);
+  const float2 slope = -across.xy / across.z;
+  const float3 p = (float3)(slope, corners[0].z - dot(slope, corners[0].xy));
+  vstore3(p, 0, plane);
+  return corners[2].z > 0 && dot(normalize(p), (float3)(rules.down_x, rules.down_y,
+                                                        rules.down_z)) >= rules.least_cosine;
+}
+
+// The ground hides what is below it, which tells it from a table top.
+INLINE float agreement(const float* plane, int i, MODEL_PARAMETERS) {
+  const float3 seen = observed(i, MODEL_ARGUMENTS);
+  const float beyond = misfit(plane, seen) / rules.tolerance;
+  return seen.z == 0 ? 0 : beyond > 3 ? -0.5f : fmax(1 - beyond * beyond, 0);
+}
+)CL"

@@ -1,0 +1,66 @@
+R"CL(
+// Rigid motions for detail::consensus.
+
+#define DRAWN 4 // landmarks for a guess
+#define GUESS_STEPS 5
+#define AGREEMENT_REACH 5.0f // in a landmark's own errors
+
+// Solves six equations, each its coefficients and then its right side, by Gauss-Jordan. They are
+// positive definite, so they need no pivots.
+INLINE void solve(float equations[6][7], float* x) {
+#pragma unroll
+  for (int pivot = 0; pivot < 6; ++pivot) {
+#pragma unroll
+    for (int i = 0; i < 6; ++i) {
+      const float factor = i == pivot ? 0 : equations[i][pivot] / equations[pivot][pivot];
+#pragma unroll
+      for (int j = 0; j < 7; ++j)
+        equations[i][j] -= factor * equations[pivot][j];
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < 6; ++i)
+    x[i] = equations[i][6] / equations[i][i];
+}
+
+// By Gauss-Newton steps from `base`.
+INLINE bool propose(uint* seed, float* motion, MODEL_PARAMETERS) {
+  int drawn[DRAWN], found = 0;
+  for (int tries = 0; found < DRAWN && tries < 1000; ++tries) {
+    drawn[found] = random_below(seed, count);
+    found += !isnan(landmarks[drawn[found]].z);
+  }
+  if (found < DRAWN)
+    return false;
+  for (int i = 0; i < 12; ++i)
+    motion[i] = base.at[i];
+  for (int round = 0; round < GUESS_STEPS; ++round) {
+    float equations[6][7] = {{0}};
+    for (int each = 0; each < DRAWN; ++each) {
+      const landmark mark = landmarks[drawn[each]];
+      float rows[3][7];
+      if (isnan(rows_of(&mark, motion, rig, rows)))
+        return false;
+#pragma unroll
+      for (int i = 0; i < 6; ++i) {
+#pragma unroll
+        for (int j = 0; j < 7; ++j)
+          equations[i][j] += (j < 6 ? 1 : -1) * (rows[0][i] * rows[0][j] + rows[1][i] * rows[1][j] +
+                                                 rows[2][i] * rows[2][j]);
+      }
+    }
+    float step[6];
+    solve(equations, step);
+    take_step(motion, step);
+  }
+  return true;
+}
+
+// Every third landmark is enough to choose by.
+INLINE float agreement(const float* motion, int i, MODEL_PARAMETERS) {
+  const landmark mark = landmarks[3 * i];
+  float rows[3][7];
+  const float spare = 1 - rows_of(&mark, motion, rig, rows) / (AGREEMENT_REACH * AGREEMENT_REACH);
+  return spare > 0 ? spare : 0;
+}
+)CL"

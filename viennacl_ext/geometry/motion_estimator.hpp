@@ -1,0 +1,217 @@
+#pragma once
+
+#include <viennacl_ext/core/flow_vector.hpp>
+#include <viennacl_ext/core/mapping.hpp>
+#include <viennacl_ext/core/pixels.hpp>
+#include <viennacl_ext/flow/params.hpp>
+#include <viennacl_ext/geometry/camera.hpp>
+#include <viennacl_ext/geometry/detail/consensus.hpp>
+#include <viennacl_ext/linalg/least_squares.hpp>
+
+namespace viennacl_ext::geometry {
+
+/// A rectified pair of `uint8_t` or `uint16_t`, and the left image's disparity.
+template <typename T>
+struct stereo_view {
+  const image<T>& left;
+  const image<T>& right;
+  const image<float>& disparity;
+};
+
+/// How a rig has moved from one frame to a later one.
+struct ego_motion {
+  /// The later left camera in the earlier one's frame: it takes points from the later to that.
+  Eigen::Isometry3d transform = Eigen::Isometry3d::Identity();
+  /// Of x, y and z in metres, and then of a rotation vector in radians; all in the earlier frame.
+  Eigen::Matrix<double, 6, 6> covariance = Eigen::Matrix<double, 6, 6>::Zero();
+  /// How many patches bear it out, those that fit loosely counting for less.
+  double support = 0;
+};
+
+struct motion_params {
+  /// The error of a place in an image, in pixels, that remains however good its texture: that of
+  /// the calibration, for one.
+  double pixel_error = 0.15;
+  /// A motion with less support is none.
+  double min_support = 30;
+  /// So is one whose position has a larger standard deviation than this many baselines.
+  double max_uncertainty = 0.2;
+  /// A pixel moves on its own if its flow is this many pixels, and a tenth, off a still point's.
+  double moving_tolerance = 1.5;
+};
+
+namespace detail {
+
+/// As in kernels/rigid.cl.
+using rigid_motion = std::array<float, 12>;
+inline constexpr std::size_t landmark_bytes = 12 * sizeof(float);
+inline constexpr std::string_view rigid_source =
+#include <viennacl_ext/geometry/kernels/rigid.cl>
+    ;
+
+using rows_3x3 = Eigen::Matrix<float, 3, 3, Eigen::RowMajor>;
+
+inline rigid_motion packed(const Eigen::Isometry3d& transform) {
+  rigid_motion motion{};
+  rows_3x3::Map(motion.data()) = transform.linear().cast<float>();
+  Eigen::Vector3f::Map(&motion[9]) = transform.translation().cast<float>();
+  return motion;
+}
+
+/// As take_step of kernels/rigid_rows.cl.
+inline Eigen::Isometry3d after_step(const rigid_motion& motion, const std::vector<double>& step) {
+  const Eigen::Quaterniond turn(1, step[3] / 2, step[4] / 2, step[5] / 2);
+  const Eigen::Quaterniond base(rows_3x3::Map(motion.data()).cast<double>());
+  return Eigen::Translation3d(Eigen::Vector3f(&motion[9]).cast<double>() +
+                              Eigen::Vector3d(step.data())) *
+         (turn * base).normalized();
+}
+
+} // namespace detail
+
+/// A rig's motion from two frames, their disparity and their flow; see odometry for a sequence.
+///
+/// Some thousand patches are followed through the four images, from where disparity and flow put
+/// them. Motions through four patches each are scored against the rest, and the best is refined by
+/// robust Gauss-Newton steps that weigh each patch by its own errors.
+template <typename T = std::uint8_t>
+class motion_estimator {
+public:
+  using params = motion_params;
+
+  motion_estimator(const context& ctx, const rectified_rig& rig, const params& prm = {})
+      : rig_(detail::checked(rig)), params_(checked(prm)), map_(ctx, kernel_variant::automatic),
+        program_(ctx, "ego_motion",
+                 {
+                     viennacl_ext::detail::span_source,
+                     detail::rig_source,
+                     detail::rigid_source,
+#include <viennacl_ext/geometry/kernels/landmarks.cl>
+                     ,
+#include <viennacl_ext/geometry/kernels/moving.cl>
+                 },
+                 map_.span_options()
+                     .define("PIXEL", viennacl_ext::detail::pixel_traits<T>::name)
+                     .define("RADIUS", patch_radius)
+                     .define("MARGIN", margin)),
+        guess_(ctx, 256,
+               model_with(
+#include <viennacl_ext/geometry/kernels/rigid_guess.cl>
+                   )),
+        refine_(ctx, 6,
+                model_with(
+#include <viennacl_ext/geometry/kernels/rigid_fit.cl>
+                    ),
+                {linalg::loss::tukey, 4.5, false, 1e-3, 20}) {
+  }
+
+  /// `flow` leads from the later left image back to the earlier one, on any grid. Waits for the
+  /// device. Nothing if too little could be followed to fix the motion.
+  std::optional<ego_motion> operator()(const stereo_view<T>& earlier, const stereo_view<T>& later,
+                                       const image<flow_vector>& flow) {
+    const int count = find_landmarks(earlier, later, flow);
+    if (count == 0)
+      return std::nullopt;
+    const detail::device_rig rig(rig_);
+    const auto guessed = guess_(viennacl_ext::detail::divide_up(count, 3), landmarks_.handle(),
+                                count, rig, detail::packed(Eigen::Isometry3d::Identity()));
+    if (!guessed)
+      return std::nullopt;
+    std::vector<double> step(6);
+    const auto report = refine_(count, step, landmarks_.handle(), count, rig, *guessed);
+    if (!report.has_estimate())
+      return std::nullopt;
+
+    ego_motion found{detail::after_step(*guessed, step)};
+    found.support = report.system.weight / 3;
+    for (int i = 0; i < 6; ++i) {
+      std::vector<double> unit(6);
+      unit[i] = 1;
+      const auto column = report.system.solve(unit, 0);
+      if (!column)
+        return std::nullopt;
+      std::copy(column->begin(), column->end(), found.covariance.col(i).data());
+    }
+    const double uncertainty = std::sqrt(found.covariance.diagonal().head<3>().sum());
+    if (!(found.support >= params_.min_support &&
+          uncertainty <= params_.max_uncertainty * rig_.baseline))
+      return std::nullopt;
+    return found;
+  }
+
+  /// Enqueues a mask over the later left image: 255 for what moves on its own, and 0 for the rest,
+  /// what has no disparity or no texture included.
+  void mark_moving(const stereo_view<T>& earlier, const stereo_view<T>& later,
+                   const image<flow_vector>& flow, const ego_motion& motion,
+                   image<std::uint8_t>& moving) const {
+    const int grid_shift = check(earlier, later, flow);
+    const extent size = later.left.size();
+    moving.ensure(map_.ctx(), size);
+    mark_moving_(map_.pixels(size), earlier.left, later.left, later.right, later.disparity, flow,
+                 grid_shift, size, detail::device_rig(rig_), detail::packed(motion.transform),
+                 static_cast<float>(params_.moving_tolerance), moving);
+  }
+
+private:
+  static_assert(std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::uint16_t>);
+  static constexpr int patch_radius = 4;
+  /// Room for a patch's gradient, and for a cell of the coarsest flow.
+  static constexpr int margin = 8;
+
+  static const params& checked(const params& prm) {
+    detail::require_between("pixel_error", prm.pixel_error, 0.01, 100.0);
+    detail::require_between("min_support", prm.min_support, 6.0, 1e6);
+    detail::require_between<double>("max_uncertainty", prm.max_uncertainty, 0, INFINITY);
+    detail::require_between("moving_tolerance", prm.moving_tolerance, 0.0, 1e6);
+    return prm;
+  }
+
+  static std::string model_with(std::string_view part) {
+    return detail::concat(detail::rig_source, detail::rigid_source,
+#include <viennacl_ext/geometry/kernels/rigid_rows.cl>
+                          , part);
+  }
+
+  /// Gives the logarithm of the flow's grid.
+  int check(const stereo_view<T>& earlier, const stereo_view<T>& later,
+            const image<flow_vector>& flow) const {
+    const extent size = later.left.size();
+    detail::require_fit(rig_, "the later left image", size);
+    for (const stereo_view<T>* view : {&earlier, &later})
+      for (const extent other : {view->left.size(), view->right.size(), view->disparity.size()})
+        detail::require_same_size("an image of the views", other, "the later left image", size);
+    return viennacl_ext::detail::log2_of(
+        flow::detail::grid_between(flow.size(), "the image", size));
+  }
+
+  int find_landmarks(const stereo_view<T>& earlier, const stereo_view<T>& later,
+                     const image<flow_vector>& flow) {
+    const int grid_shift = check(earlier, later, flow);
+    const extent size = later.left.size();
+    const double wanted = 8000;
+    const int spacing =
+        std::max(4, static_cast<int>(std::sqrt(static_cast<double>(size.pixels()) / wanted)));
+    const auto along = [&](int side) {
+      return viennacl_ext::detail::divide_up(std::max(side - 2 * margin, 0), spacing);
+    };
+    const extent lattice{along(size.width), along(size.height)};
+    landmarks_.reserve(map_.ctx(), lattice.pixels() * detail::landmark_bytes);
+    find_landmarks_({lattice.pixels(), map_.for_cpu() ? 1 : 32}, earlier.left, earlier.right,
+                    earlier.disparity, later.left, later.right, later.disparity, flow, grid_shift,
+                    size, lattice, spacing, detail::device_rig(rig_),
+                    static_cast<float>(std::pow(params_.pixel_error, 2)), landmarks_);
+    return static_cast<int>(lattice.pixels());
+  }
+
+  rectified_rig rig_;
+  params params_;
+  viennacl_ext::detail::mapping map_;
+  program program_;
+  kernel find_landmarks_ = program_["find_landmarks"];
+  kernel mark_moving_ = program_["mark_moving"];
+  detail::consensus<12> guess_;
+  linalg::least_squares<float> refine_;
+  viennacl_ext::detail::buffer landmarks_;
+};
+
+} // namespace viennacl_ext::geometry

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <viennacl_ext/flow/estimator.hpp>
+#include <viennacl_ext/geometry/motion_estimator.hpp>
+#include <viennacl_ext/stereo/sgm.hpp>
+
+namespace viennacl_ext::geometry {
+
+struct odometry_params {
+  stereo::sgm_params stereo;
+  viennacl_ext::flow::params flow;
+  motion_params motion;
+};
+
+enum class odometry_status {
+  started, ///< the first frame, which is the origin
+  tracked, ///< from the last frame that had a pose
+  lost,    ///< no motion could be found
+  resumed  ///< from a lost frame, so the poses from here on leave out the motion up to that one
+};
+
+struct [[nodiscard]] odometry_step {
+  odometry_status status = odometry_status::lost;
+  /// The left camera in the first one's frame, as in KITTI's files; nothing if lost.
+  std::optional<Eigen::Isometry3d> pose{};
+  /// From the frame that `status` names; nothing if started or lost.
+  std::optional<ego_motion> motion{};
+};
+
+/// Follows a rig through a sequence of rectified pairs of `uint8_t` or `uint16_t`.
+template <typename T = std::uint8_t>
+class odometry {
+public:
+  using params = odometry_params;
+
+  odometry(const context& ctx, const rectified_rig& rig, const params& prm = {})
+      : context_(ctx), rig_(rig), estimate_motion_(ctx, rig, prm.motion), match_(ctx, prm.stereo),
+        estimate_flow_(ctx, prm.flow) {}
+
+  /// Takes the next pair, as a matcher does, and waits for its pose. After lost frames it goes on
+  /// from the last one that had a pose if it can, and else from the one before this.
+  odometry_step next(const stereo::input& left, const stereo::input& right) {
+    stereo::detail::check_pair(left, right);
+    detail::require_fit(rig_, "the left image", left.size());
+    flow::detail::check_frame_size(left.size());
+    if (left.bits() != 8 * sizeof(T))
+      throw argument_error(detail::concat("the images have ", left.bits(),
+                                          " bits, but this odometry takes ", 8 * sizeof(T)));
+    const int previous = latest_;
+    const int free = previous != 0 && posed_ != 0 ? 0 : previous != 1 && posed_ != 1 ? 1 : 2;
+    take(left, right, frames_[free]);
+    rig_.size = left.size();
+    latest_ = free;
+    motion_.reset();
+
+    odometry_status status = odometry_status::started;
+    if (previous != none) {
+      status = follow(posed_, posed_ == previous)              ? odometry_status::tracked
+               : posed_ != previous && follow(previous, false) ? odometry_status::resumed
+                                                               : odometry_status::lost;
+      if (!motion_)
+        return {};
+      pose_ = pose_ * motion_->transform;
+    }
+    posed_ = latest_;
+    return {status, pose_, motion_};
+  }
+
+  /// What the matcher made of the last pair. It holds until the next.
+  const stereo::result& stereo_result() const { return frames_[std::max(latest_, 0)].matched; }
+
+  /// Enqueues a mask of what moved on its own in the last left image, as
+  /// motion_estimator::mark_moving does. It is all 0 if that frame had no motion.
+  void mark_moving(image<std::uint8_t>& moving) const {
+    if (motion_)
+      return estimate_motion_.mark_moving(frames_[earlier_].view(), frames_[latest_].view(),
+                                          flow_.forward, *motion_, moving);
+    moving.ensure(context_, rig_.size);
+    moving.upload(host_image<std::uint8_t>(rig_.size));
+  }
+
+  /// Makes the next pair the origin.
+  void reset() {
+    latest_ = posed_ = none;
+    motion_.reset();
+    pose_.setIdentity();
+    estimate_flow_.reset();
+  }
+
+private:
+  static constexpr int none = -1;
+
+  struct frame {
+    image<T> left, right;
+    stereo::result matched;
+
+    stereo_view<T> view() const { return {left, right, matched.disparity}; }
+  };
+
+  void take(const stereo::input& left, const stereo::input& right, frame& own) {
+    using access = stereo::detail::input_access;
+    const auto keep = [&](const stereo::input& given, viennacl_ext::detail::upload_slot& upload,
+                          image<T>& copy) {
+      copy.ensure(context_, given.size());
+      copy.copy_from(upload.whole(
+          context_, std::get<viennacl_ext::detail::borrowed_image<T>>(access::pixels(given))));
+      return access::with_pixels(given, copy);
+    };
+    match_(keep(left, left_upload_, own.left), keep(right, right_upload_, own.right), own.matched);
+  }
+
+  /// Looks for the motion since a frame. The flow runs backwards so that it starts from the
+  /// latest frame's pixels, all of which a rig that moves ahead has seen before.
+  bool follow(int earlier, bool like_last_pair) {
+    if (!like_last_pair)
+      estimate_flow_.reset();
+    earlier_ = earlier;
+    estimate_flow_.next_pair(frames_[latest_].left, frames_[earlier].left, flow_);
+    motion_ = estimate_motion_(frames_[earlier].view(), frames_[latest_].view(), flow_.forward);
+    return motion_.has_value();
+  }
+
+  context context_;
+  rectified_rig rig_;
+  motion_estimator<T> estimate_motion_;
+  stereo::sgm match_;
+  flow::estimator estimate_flow_;
+  viennacl_ext::detail::upload_slot left_upload_, right_upload_;
+
+  std::array<frame, 3> frames_;
+  int latest_ = none, posed_ = none, earlier_ = none; ///< in frames_
+  flow::result flow_;
+  std::optional<ego_motion> motion_;
+  Eigen::Isometry3d pose_ = Eigen::Isometry3d::Identity();
+};
+
+} // namespace viennacl_ext::geometry
