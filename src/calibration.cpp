@@ -4,6 +4,7 @@
 #include "console.hpp"
 
 #include <viennacl_ext/io/calibration.hpp>
+#include <viennacl_ext/io/images.hpp>
 
 #include <mutex>
 
@@ -72,11 +73,12 @@ sized_calibration rig_calibration::for_sizes(vx::extent first, vx::extent second
     geometry::detail::checked(sized.rig());
     std::call_once(own.warned, [&] {
       const std::string start = "warning: " + own.files + ": ";
-      for (const std::string& warning : own.read.warnings)
+      for (const std::string& warning : sized.how().warnings)
         complain(start + warning + " (see --help)");
       if (sized.is_swapped())
-        complain(start + "the cameras are swapped: the first is the right one, so the results are "
-                         "those of the second image as the left");
+        complain(start +
+                 "the cameras are swapped: the first is the right one, so the results are "
+                 "those of the second image as the left (unless the files are out of order)");
     });
     return sized;
   } catch (const vx::argument_error& refusal) {
@@ -84,10 +86,21 @@ sized_calibration rig_calibration::for_sizes(vx::extent first, vx::extent second
   }
 }
 
+void rig_calibration::require_fit(const std::filesystem::path& image) const {
+  vx::grey_image pixels;
+  try {
+    pixels = vx::io::read_grey(image);
+  } catch (const vx::io::file_error&) {
+    return; // it is named in its turn
+  }
+  for_pair(pixels, pixels);
+}
+
 CLI::Option* calibration_options::add_to(CLI::App& command) {
   CLI::Option* files =
       command
-          .add_option("--calib", files_, "The rig's files: OpenCV, ROS, EuRoC, KITTI or Middlebury")
+          .add_option("--calib", files_,
+                      "After the images: OpenCV, ROS, EuRoC, KITTI or Middlebury files")
           ->type_name("FILE");
   CLI::Option* unit = command.add_option_function<std::string>(
       "--calib-unit", [this](const std::string& text) { unit_ = metres_in(text); },

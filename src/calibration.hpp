@@ -49,6 +49,9 @@ public:
     return for_sizes(std::visit(size_of, first), std::visit(size_of, second));
   }
 
+  /// Refuses a whole sequence by its first image, if that can be read.
+  void require_fit(const std::filesystem::path& image) const;
+
 private:
   sized_calibration for_sizes(viennacl_ext::extent first, viennacl_ext::extent second) const;
 

@@ -80,10 +80,19 @@ stereo_pair read_pair(const frame_files& frame, const std::optional<rig_calibrat
   return pair;
 }
 
+void write_depth_file(vx::io::output_file& file, const vx::host_image<float>& metres) {
+  const bool too_far = std::any_of(metres.begin(), metres.end(), [](float z) { return z >= 256; });
+  if (too_far && vx::io::disparity_format_of(file.path()) == vx::io::disparity_format::kitti_png)
+    throw vx::io::file_error(
+        file.path(),
+        "KITTI's PNG holds depths below 256 m; give --max-depth 255, or write a .pfm or .tif");
+  write_depth(file, metres);
+}
+
 void write_output(vx::io::output_file& file, std::size_t which, const stereo_outcome& outcome) {
   const vx::stereo::host_result& from = outcome.result;
   if (which == depth)
-    write_depth(file, outcome.metric.depth);
+    write_depth_file(file, outcome.metric.depth);
   else if (which == cloud)
     write_ply(file, outcome.metric.cloud);
   else if (which == disparity || which == right_view)
@@ -127,6 +136,8 @@ void run_stereo(const stereo_options& options) {
     calibration = options.calibration.read();
   const bool many = are_sequences(options.inputs[left], options.inputs[right]);
   std::vector<frame_files> frames = frames_of(options.inputs);
+  if (calibration && many)
+    calibration->require_fit(frames[0].lead.path);
   options.outputs.name(frames, many, options.calibration.files());
   vx::parallel::device_group group(
       options.devices.chosen(many ? processes.on_this_machine() : ranks::place()));

@@ -149,7 +149,8 @@ BOOST_AUTO_TEST_CASE(neither_a_wall_nor_a_larger_table_is_the_ground) {
   const vx::synthetic::scene wall{{shape::box, {0, 0, 4}, {30, 30, 1}}};
   BOOST_TEST(!find({device(), true_disparity(wall, eye, 0.3)}));
   BOOST_TEST(!find({device(), vx::host_image<float>(eye.size, NAN)}));
-  BOOST_TEST(!find({device(), noise<float>(eye.size, 1, 200)}));
+  for (const unsigned highest : {15, 31, 200})
+    BOOST_TEST(!find({device(), noise<float>(eye.size, 1, highest)}));
 
   const vx::synthetic::scene table{{shape::box, {0, 0.75, 1.3}, {0.75, 0.01, 0.7}}};
   BOOST_TEST(obstacle_share(table, eye) > 0.5);

@@ -143,7 +143,9 @@ BOOST_AUTO_TEST_CASE(too_little_texture_is_lost_and_the_gap_is_bridged) {
   check_close(step.pose.value(), pose_of(later), 0.006, 0.02);
 
   follow.reset();
-  BOOST_TEST((follow.next(plain, plain).status == odometry_status::started));
+  BOOST_TEST(is_lost(plain, plain));
+  const scene elsewhere{{vx::synthetic::shape::box, {0, 0, 7}, {30, 30, 1}}};
+  BOOST_TEST((show(follow, elsewhere, start).status == odometry_status::started));
   BOOST_TEST((show(follow, still_street(), start).status == odometry_status::lost));
   const geometry::odometry_step resumed = show(follow, still_street(), later);
   BOOST_TEST((resumed.status == odometry_status::resumed));
@@ -169,6 +171,8 @@ BOOST_AUTO_TEST_CASE(a_refused_frame_changes_nothing) {
   BOOST_CHECK_EXCEPTION(static_cast<void>(follow.next(deep, deep)), vx::argument_error,
                         says("16 bits"));
   check_close(show(follow, still_street(), start).pose.value(), pose_of(start), 0.002, 0.005);
+  follow.reset();
+  BOOST_TEST((follow.next(small, small).status == odometry_status::lost));
 }
 
 BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {

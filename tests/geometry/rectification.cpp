@@ -76,6 +76,15 @@ BOOST_AUTO_TEST_CASE(a_point_lands_in_one_row_at_its_disparity_however_the_rig_i
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_camera_mounted_upside_down_is_turned_upright) {
+  for (const double roll : {179 * degree, -179 * degree}) {
+    const geometry::rectification how =
+        rectify(rig_of(wide_eye(), wide_eye().moved({0.3, 0, 0}).turned(0, 0, roll)));
+    BOOST_TEST((how.rig.size == wide_eye().size && !how.swapped));
+    BOOST_TEST(degrees_of(how.views.value().front().rotation) < 1e-6);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_lens_ends_where_its_polynomial_turns_back) {
   const geometry::projection project(camera_of(wide_eye()));
   const double turning = std::sqrt(1 / (3 * 0.15));
@@ -158,7 +167,10 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_rectified_is_refused) {
   refuses([&] { rectification_for(given, eye.size, geometry::image_state::rectified); },
           "no rectification");
   given.raw.value().size = {};
-  BOOST_TEST(rectification_for(given, {330, 170}).rig.size == vx::extent({330, 170}));
+  BOOST_TEST(rectification_for(given, {330, 170}).warnings.empty());
+  BOOST_TEST(rectification_for(given, {256, 170}).warnings.size() == 1U);
+  refuses([&] { rectification_for(given, {480, 240}); }, "but these are 480x240");
+  refuses([&] { rectification_for(given, {240, 120}); }, "but these are 240x120");
   refuses([&] { rectification_for(given, {640, 320}); }, "about 319x159, but these are 640x320");
   refuses([&] { rectification_for(given, {160, 80}); }, "but these are 160x80");
 }

@@ -118,13 +118,23 @@ BOOST_AUTO_TEST_CASE(every_form_gives_the_rig_however_it_was_saved) {
   BOOST_TEST(rig_of(read(middlebury())).depth_at(2) == 2.5, tolerance(1e-12));
 }
 
+BOOST_AUTO_TEST_CASE(so_do_forms_that_scripts_write) {
+  texts echoed;
+  for (const char* shift : {"0", "-12.5"})
+    echoed.push_back(vx::detail::concat(
+        "height: 48\nwidth: 64\ndistortion_model: \"plumb_bob\"\nD: [0, 0, 0, 0, 0]\nK: [",
+        intrinsics, "]\nR: [[1,0,0], [0,1,0], [0,0,1]]\nP: [50,0,32,", shift,
+        ",0,50,24,0,0,0,1,0]\nbinning_x: 0\n---\n"));
+  BOOST_TEST(rig_of(read(echoed)).baseline == 0.25, tolerance(1e-12));
+  BOOST_TEST(rig_of(read(kitti(), " 0", ", 0")).baseline == 0.25, tolerance(1e-12));
+}
+
 BOOST_AUTO_TEST_CASE(a_missing_key_is_named) {
   refuses(opencv(), "D2", "X", "part1: the key D2 or distCoeffs2 is missing");
   refuses(opencv(), "T:", "R1:", "part1: the key T is missing");
   refuses({opencv().back()}, "", "", "part0: the key M1 or");
   refuses(ros(), "projection_matrix", "x", "part0: the key projection_matrix or");
-  refuses(ost(), "rectification", "x",
-          "part0: the key rectification_matrix or rectification is missing");
+  refuses(ost(), "rectification", "x", "part0: the key rectification_matrix or rectification or");
   refuses(euroc(), "T_BS", "x", "the key T_BS is missing");
   refuses(kitti(), "P1", "x", "part0: the key P1 is missing");
   refuses(middlebury(), "doffs", "x", "part0: the key doffs is missing");

@@ -13,7 +13,7 @@ struct odometry_params {
 };
 
 enum class odometry_status {
-  started, ///< the first frame, which is the origin
+  started, ///< the first frame with enough texture, which is the origin
   tracked, ///< from the last frame that had a pose
   lost,    ///< no motion could be found
   resumed  ///< from a lost frame, so the poses from here on leave out the motion up to that one
@@ -46,22 +46,28 @@ public:
     if (left.bits() != 8 * sizeof(T))
       throw argument_error(detail::concat("the images have ", left.bits(),
                                           " bits, but this odometry takes ", 8 * sizeof(T)));
+    if (latest_ != none)
+      detail::require_same_size("the left image", left.size(), "the one before",
+                                frames_[latest_].left.size());
+    motion_.reset();
     const int previous = latest_;
     const int free = previous != 0 && posed_ != 0 ? 0 : previous != 1 && posed_ != 1 ? 1 : 2;
     take(left, right, frames_[free]);
-    rig_.size = left.size();
     latest_ = free;
-    motion_.reset();
 
-    odometry_status status = odometry_status::started;
-    if (previous != none) {
-      status = follow(posed_, posed_ == previous)              ? odometry_status::tracked
-               : posed_ != previous && follow(previous, false) ? odometry_status::resumed
-                                                               : odometry_status::lost;
-      if (!motion_)
-        return {};
-      pose_ = pose_ * motion_->transform;
+    odometry_status status = odometry_status::tracked;
+    if (posed_ == none) {
+      // A frame that cannot be followed into itself is no origin.
+      status = follow(latest_, false) ? odometry_status::started : odometry_status::lost;
+      motion_.reset();
+    } else if (!follow(posed_, posed_ == previous)) {
+      status = posed_ != previous && follow(previous, false) ? odometry_status::resumed
+                                                             : odometry_status::lost;
     }
+    if (status == odometry_status::lost)
+      return {};
+    if (motion_)
+      pose_ = pose_ * motion_->transform;
     posed_ = latest_;
     return {status, pose_, motion_};
   }
@@ -75,8 +81,9 @@ public:
     if (motion_)
       return estimate_motion_.mark_moving(frames_[earlier_].view(), frames_[latest_].view(),
                                           flow_.forward, *motion_, moving);
-    moving.ensure(context_, rig_.size);
-    moving.upload(host_image<std::uint8_t>(rig_.size));
+    const host_image<std::uint8_t> nothing(stereo_result().disparity.size());
+    moving.ensure(context_, nothing.size());
+    moving.upload(nothing);
   }
 
   /// Makes the next pair the origin.

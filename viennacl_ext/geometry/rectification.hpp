@@ -3,6 +3,9 @@
 #include <viennacl_ext/core/pixels.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
 
+#include <string>
+#include <vector>
+
 namespace viennacl_ext::geometry {
 
 /// Two cameras as they are mounted.
@@ -27,6 +30,8 @@ struct rectification {
   std::optional<std::array<rectified_view, 2>> views{};
   /// The first camera is the right one.
   bool swapped = false;
+  /// One sentence for each thing that had to be assumed.
+  std::vector<std::string> warnings{};
 };
 
 /// Turns each camera half-way to the other, and both so that their rows lie along the baseline.
@@ -49,8 +54,10 @@ inline rectification rectify(const raw_rig& raw, double zoom = 1) {
     throw argument_error("the cameras are more behind than beside one another, so they cannot be "
                          "rectified");
 
-  const bool stacked = std::abs(to_second.y()) > std::abs(to_second.x());
-  const bool swapped = !stacked && to_second.x() < 0;
+  // As the first camera sees it, whose images stay upright however the second is turned.
+  const Vector3d seen = half.transpose() * to_second;
+  const bool stacked = std::abs(seen.y()) > std::abs(seen.x());
+  const bool swapped = !stacked && seen.x() < 0;
   Matrix3d common;
   common.row(0) = (swapped ? -1 : 1) * to_second.normalized();
   common.row(1) = Vector3d::UnitZ().cross(common.row(0).transpose()).normalized();

@@ -65,7 +65,7 @@ inline geometry::calibration read_calibration(const std::vector<std::filesystem:
   if (found.rectified)
     found.rectified->rig.baseline *= unit;
   const double baseline = found.raw ? found.raw->first_to_second.translation().norm() : 0;
-  if (!options.unit && whole.format == calibration_format::opencv && baseline > 1)
+  if (!options.unit && baseline > (whole.format == calibration_format::opencv ? 1 : 10))
     found.warnings.push_back(concat("its baseline of ", baseline,
                                     " is taken as metres; give the unit if it is another"));
   return found;

@@ -22,10 +22,13 @@ INLINE bool propose(uint* seed, float* plane, MODEL_PARAMETERS) {
                                                         rules.down_z)) >= rules.least_cosine;
 }
 
-// The ground hides what is below it, which tells it from a table top.
+// The ground hides what is below it, which tells it from a table top; and little lies just above
+// it, which tells it from a slice through noise.
 INLINE float agreement(const float* plane, int i, MODEL_PARAMETERS) {
   const float3 seen = observed(i, MODEL_ARGUMENTS);
   const float beyond = misfit(plane, seen) / rules.tolerance;
-  return seen.z == 0 ? 0 : beyond > 3 ? -0.5f : fmax(1 - beyond * beyond, 0);
+  if (seen.z == 0)
+    return 0;
+  return beyond > 3 ? -0.5f : beyond < -2 && beyond > -4 ? -1 : fmax(1 - beyond * beyond, 0);
 }
 )CL"

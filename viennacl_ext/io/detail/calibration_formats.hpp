@@ -108,21 +108,21 @@ inline void require_one_size(extent first, extent second, const entry& second_ke
         concat("is of a camera of ", second, " pixels, but the other has ", first));
 }
 
-/// A camera_info, or a camera of an ost.txt.
+/// A camera_info as a file or an echoed message, or a camera of an ost.txt.
 struct ros_camera {
   explicit ros_camera(const key_table& keys)
       : width(keys.at({"image_width", "width"})), size{width.side(),
                                                        keys.at({"image_height", "height"}).side()},
-        rectified(keys.at({"projection_matrix", "projection"})) {
-    const entry& distortion = keys.at({"distortion_coefficients", "distortion"});
+        rectified(keys.at({"projection_matrix", "projection", "P", "p"})) {
+    const entry& distortion = keys.at({"distortion_coefficients", "distortion", "D", "d"});
     // Without a name, four tell a fisheye: ROS's calibrator gives a pinhole five or more.
     const lens_model lens = keys.has_any({"distortion_model"})
                                 ? lens_named(keys["distortion_model"])
                             : distortion.words.size() == 4 ? lens_model::equidistant
                                                            : lens_model::pinhole;
-    view = {
-        camera_of(keys.at({"camera_matrix", "camera matrix"}).camera_matrix(), lens, distortion),
-        keys.at({"rectification_matrix", "rectification"}).rotation()};
+    view = {camera_of(keys.at({"camera_matrix", "camera matrix", "K", "k"}).camera_matrix(), lens,
+                      distortion),
+            keys.at({"rectification_matrix", "rectification", "R", "r"}).rotation()};
   }
 
   const entry& width;
@@ -201,8 +201,8 @@ inline calibration from_kitti(const key_table& keys, std::optional<std::array<in
   };
   const bool has_size = is_raw || keys.has_any({concat("S_rect_0", first)});
   const std::array<projector, 2> both{projection(first), projection(second)};
- found.rectified = rectification_of(both[0], both[1],
-                                     has_size ? key("S_rect", first).size() : extent{}, views);
+  found.rectified =
+      rectification_of(both[0], both[1], has_size ? key("S_rect", first).size() : extent{}, views);
   return found;
 }
 

@@ -28,7 +28,7 @@ inline key_table keyed_lines(const std::filesystem::path& path, std::string_view
   key_table table(path.string());
   for (const std::string_view line : lines_of(text))
     if (const std::size_t end = line.find(separator); end < line.size()) {
-      const auto words = split(line.substr(end + 1), " \t[];");
+      const auto words = split(line.substr(end + 1), " \t[];,");
       table.add({path, std::string(trimmed(line.substr(0, end))), {words.begin(), words.end()}});
     }
   return table;
@@ -76,7 +76,9 @@ inline key_table yaml_keys(const std::filesystem::path& path, std::string text) 
       if (data.IsScalar())
         take(data);
       else if (data.IsSequence())
-        std::for_each(data.begin(), data.end(), take);
+        for (const YAML::Node& row : data)
+          row.IsSequence() && row.size() > 0 ? void(std::for_each(row.begin(), row.end(), take))
+                                             : take(row);
     }
   } catch (const YAML::Exception& fault) {
     throw file_error(path, concat("it is no calibration in a known form, or its YAML is broken at "
@@ -97,17 +99,16 @@ inline calibration_file parse_calibration(const std::filesystem::path& path) {
   if (key_table keys = keyed_lines(path, text, '='); keys.has_any({"cam0", "cam1", "doffs"}))
     return {calibration_format::middlebury, {std::move(keys)}};
 
-  // OpenCV has a P1 and a P2 too, but no numbers on their lines.
+  // OpenCV's files have a P1 and a P2 too, but beside its R and T.
   key_table lines = keyed_lines(path, text, ':');
-  for (const char* key : {"P0", "P1", "P2", "P3", "P_rect_00", "P_rect_02", "K_00", "K_02"})
-    if (const entry* own = lines.find({key});
-        own != nullptr && !own->words.empty() && number_in(own->words.front()))
-      return {calibration_format::kitti, {std::move(lines)}};
+  if (lines.has_any({"P0", "P3", "P_rect_00", "P_rect_02", "K_00", "K_02"}) ||
+      (lines.has_any({"P1", "P2"}) && !lines.has_any({"R", "T", "R1", "rows"})))
+    return {calibration_format::kitti, {std::move(lines)}};
 
   key_table keys = yaml_keys(path, text);
   if (keys.has_any({"T_BS", "intrinsics"}))
     return {calibration_format::euroc, {std::move(keys)}};
-  if (keys.has_any({"camera_matrix", "projection_matrix", "rectification_matrix"}))
+  if (keys.has_any({"camera_matrix", "projection_matrix", "rectification_matrix", "binning_x"}))
     return {calibration_format::ros, {std::move(keys)}};
   if (keys.has_any({"M1", "K1", "cameraMatrix1", "D1", "R", "T", "R1", "P1"}))
     return {calibration_format::opencv, {std::move(keys)}};
