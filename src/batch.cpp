@@ -1,22 +1,10 @@
 #include "batch.hpp"
 
-#include <csignal>
 #include <thread>
 
 namespace vclx {
 
-namespace {
-
 using viennacl_ext::detail::concat;
-
-std::atomic<bool> interrupted{false};
-
-void note_interruption(int signal) {
-  interrupted = true;
-  std::signal(signal, SIG_DFL);
-}
-
-} // namespace
 
 batch::batch(std::vector<frame_files> all, ranks::place rank, bool resume) {
   for (std::size_t i = 0; i < all.size(); ++i)
@@ -26,15 +14,6 @@ batch::batch(std::vector<frame_files> all, ranks::place rank, bool resume) {
     require_writable(frames_.front());
   if (rank.index == 0)
     progress_.emplace(frames_.size());
-  std::signal(SIGINT, note_interruption);
-}
-
-batch::~batch() {
-  std::signal(SIGINT, SIG_DFL);
-}
-
-bool batch::is_interrupted() {
-  return interrupted;
 }
 
 /// One for each core, unless the files are so large that their pixels might fill the memory.

@@ -6,6 +6,7 @@
 #include "console.hpp"
 #include "frames.hpp"
 #include "ranks.hpp"
+#include "signals.hpp"
 
 #include <viennacl_ext/parallel/frame_stream.hpp>
 
@@ -16,9 +17,6 @@ namespace vclx {
 class batch {
 public:
   batch(std::vector<frame_files> all, ranks::place rank, bool resume);
-  batch(const batch&) = delete;
-  batch& operator=(const batch&) = delete;
-  ~batch();
 
   /// `reader_for(frame)` is called in order, and what it gives is called on a thread of its own for
   /// the input of a `Job`, which each worker makes as `Job(context, task)` and calls. Its outcome
@@ -34,7 +32,8 @@ public:
     std::deque<std::future<void>> writing;
     std::size_t started = 0;
     for (std::size_t done = 0;; ++done) {
-      for (; started < frames_.size() && !computing.full() && !is_interrupted(); ++started) {
+      for (; started < frames_.size() && !computing.full() && !interruption::is_asked();
+           ++started) {
         const frame_files& frame = frames_[started];
         computing.submit(frame.fault.empty() ? std::async(std::launch::async, reader_for(frame))
                                              : std::async(std::launch::deferred, [&]() -> input {
@@ -65,7 +64,6 @@ private:
     }
   };
 
-  static bool is_interrupted();
   int frames_at_once() const;
   void attempt(const frame_files& frame, const std::function<void()>& work);
   void conclude(std::size_t started) const;
@@ -73,6 +71,7 @@ private:
   std::vector<frame_files> frames_;
   std::optional<progress_bar> progress_;
   std::atomic<std::size_t> failures_{0};
+  interruption stop_;
 };
 
 } // namespace vclx

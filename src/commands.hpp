@@ -14,5 +14,6 @@ void add_flow(CLI::App& program);
 void add_odometry(CLI::App& program);
 void add_rectify(CLI::App& program);
 void add_stereo(CLI::App& program);
+void add_track(CLI::App& program);
 
 } // namespace vclx

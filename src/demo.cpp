@@ -6,9 +6,12 @@
 #include <viennacl_ext/flow/score.hpp>
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/flow.hpp>
+#include <viennacl_ext/io/overlay.hpp>
 #include <viennacl_ext/parallel/split_matcher.hpp>
 #include <viennacl_ext/stereo/score.hpp>
 #include <viennacl_ext/synthetic.hpp>
+#include <viennacl_ext/tracking/detector.hpp>
+#include <viennacl_ext/tracking/tracker.hpp>
 
 #include <chrono>
 #include <iomanip>
@@ -87,6 +90,36 @@ void show_flow(const vx::context& ctx, const std::filesystem::path& folder) {
             << "% of pixels wrong (Fl)\n";
 }
 
+/// Five fingers that circle at different speeds, so that they pass one another.
+void show_tracking(const vx::context& ctx, const std::filesystem::path& folder) {
+  const vx::extent table{640, 480};
+  const int fingers = 5, frames = 45;
+  const double radius = 10;
+  vx::tracking::detector_params prm(vx::tracking::preset::touch, table);
+  prm.blobs.outlines = true;
+  vx::tracking::detector detect(ctx, prm);
+  vx::tracking::tracker follow{vx::tracking::tracker_params(table)};
+  vx::host_image<std::uint8_t> frame = vx::synthetic::touch_table(table, {}, radius, 0);
+  detect(frame);
+
+  std::vector<vx::tracking::track> tracks;
+  std::vector<vx::position> truth(fingers);
+  for (int i = 1; i <= frames; ++i) {
+    for (int finger = 0; finger < fingers; ++finger) {
+      const double angle = finger + (finger % 2 == 0 ? 0.05 : -0.04) * i, orbit = 120 + 18 * finger;
+      truth[finger] = {static_cast<float>(320 + orbit * std::cos(angle)),
+                       static_cast<float>(240 + orbit * std::sin(angle))};
+    }
+    frame = vx::synthetic::touch_table(table, truth, radius, i);
+    tracks = follow(detect(frame), i / 30.0);
+  }
+  vx::io::write_png(folder / "tracks.png", vx::io::overlay(frame, tracks));
+  std::cout << "tracks  " << milliseconds_of([&] { detect(frame); }) << " ms for " << table
+            << ", host to host\n"
+            << "ids     " << (tracks.empty() ? 0 : tracks.back().id) << " given to " << fingers
+            << " fingers in " << frames << " frames\n";
+}
+
 void run_demo(const demo_options& options) {
   vx::parallel::device_group group(options.device.chosen());
   const std::filesystem::path folder = options.folder;
@@ -95,7 +128,13 @@ void run_demo(const demo_options& options) {
     std::cout << "device  " << group.device(worker).name << std::endl;
   std::cout << std::fixed << std::setprecision(2);
   show_stereo(group, folder);
-  group.submit(0, [&](const vx::context& ctx) { show_flow(ctx, folder); }).get();
+  group
+      .submit(0,
+              [&](const vx::context& ctx) {
+                show_flow(ctx, folder);
+                show_tracking(ctx, folder);
+              })
+      .get();
   std::cout << "wrote   the frames, the results and the truth to " << folder.string() << '\n';
 }
 
@@ -104,7 +143,7 @@ void run_demo(const demo_options& options) {
 void add_demo(CLI::App& program) {
   const auto options = std::make_shared<demo_options>();
   CLI::App& command = *program.add_subcommand(
-      "demo", "Render a scene, find its depth and motion, and write pictures");
+      "demo", "Render scenes, find their depth, motion and touches, and write pictures");
   command.add_option("-o,--output", options->folder, "The folder to write")->capture_default_str();
   options->device.add_to(command);
   command.callback([options] { run_demo(*options); });

@@ -2,8 +2,6 @@
 
 #include <viennacl_ext/io/images.hpp>
 
-#include <iomanip>
-
 namespace vclx {
 
 namespace {
@@ -12,11 +10,13 @@ namespace fs = std::filesystem;
 namespace vx = viennacl_ext;
 
 fs::path name_in_video(const fs::path& path, std::size_t number) {
-  return path / vx::detail::concat(std::setw(6), std::setfill('0'), number);
+  return path / padded_number(number);
 }
 
 /// By decoding, as no header can be trusted with it.
 std::size_t count_frames(const fs::path& path) {
+  // It is opened twice, which a pipe would not survive.
+  vx::io::detail::read_bytes(path, 0);
   std::size_t count = 0;
   for (video frames(path); frames.advance();)
     ++count;

@@ -13,7 +13,8 @@ int report(const std::string& reason, exit_status status) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App program("Stereo matching, optical flow and odometry on any OpenCL device.", "vclx");
+  CLI::App program("Stereo matching, optical flow, odometry and tracking on any OpenCL device.",
+                   "vclx");
   program.set_version_flag("--version", "vclx " VCLX_VERSION);
   program.require_subcommand(0, 1); // with a minimum, a misspelt one would go unnamed
   vclx::add_devices(program);
@@ -23,6 +24,7 @@ int run(int argc, char** argv) {
   vclx::add_eval(program);
   vclx::add_rectify(program);
   vclx::add_odometry(program);
+  vclx::add_track(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {

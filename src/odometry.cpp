@@ -1,16 +1,13 @@
-#include "calibration.hpp"
+
 #include "commands.hpp"
 #include "console.hpp"
 #include "devices.hpp"
 #include "frames.hpp"
+#include "odometry_job.hpp"
+#include "read_ahead.hpp"
 
-#include <viennacl_ext/geometry/odometry.hpp>
-#include <viennacl_ext/geometry/rectifier.hpp>
 #include <viennacl_ext/io/images.hpp>
 #include <viennacl_ext/io/poses.hpp>
-
-#include <deque>
-#include <future>
 
 namespace vclx {
 
@@ -49,41 +46,12 @@ struct odometry_options {
   }
 };
 
-using raw_pair = std::array<vx::grey_image, 2>;
-
 raw_pair read_pair(const frame_files& frame) {
   if (!frame.fault.empty())
     throw vx::error(frame.fault);
-  return {vx::io::read_grey(frame.inputs[0]), vx::io::read_grey(frame.inputs[1])};
-}
-
-/// Takes a raw pair, and writes its mask of what moves if that has a name.
-using follower = std::function<geometry::odometry_step(const raw_pair&, const fs::path&)>;
-
-template <typename T>
-follower follower_for(const vx::context& ctx, const sized_calibration& rig,
-                      const geometry::odometry_params& prm) {
-  struct stages {
-    geometry::rectifier rectify;
-    geometry::odometry<T> follow;
-    geometry::rectified_pair<T> pair{};
-    vx::image<std::uint8_t> moving{};
-  };
-  const auto own = std::make_shared<stages>(stages{{ctx, rig.how()}, {ctx, rig.rig(), prm}});
-  return [own](const raw_pair& raw, const fs::path& mask_name) {
-    const auto *first = std::get_if<vx::host_image<T>>(&raw[0]),
-               *second = std::get_if<vx::host_image<T>>(&raw[1]);
-    if (first == nullptr || second == nullptr)
-      throw vx::error(concat("all images must have the ", 8 * sizeof(T), " bits of the first"));
-    own->rectify(*first, *second, own->pair);
-    geometry::odometry_step step = own->follow.next({own->pair.left, own->rectify.left_mask()},
-                                                    {own->pair.right, own->rectify.right_mask()});
-    if (step.pose && !mask_name.empty()) {
-      own->follow.mark_moving(own->moving);
-      vx::io::write_png(mask_name, own->moving.download());
-    }
-    return step;
-  };
+  raw_pair raw{vx::io::read_grey(frame.inputs[0]), vx::io::read_grey(frame.inputs[1])};
+  vx::stereo::detail::check_pair(raw[0], raw[1]);
+  return raw;
 }
 
 /// The steps of a sequence, and how many went wrong.
@@ -94,34 +62,46 @@ public:
         has_disparities_(options.disparities->count() > 0) {}
 
   /// A bad frame is named and gets no pose, but a calibration that does not fit ends the run.
-  void add(const frame_files& frame, std::future<raw_pair> reading) {
+  void add(const frame_files& frame, read_ahead<raw_pair>& reading) {
+    const std::string name = frame.lead.path.string();
+    const auto attempt = [&](auto work) {
+      try {
+        work();
+        return true;
+      } catch (const vx::error& failure) {
+        ++failures_;
+        complain_about(name, failure.what());
+        return false;
+      }
+    };
     geometry::odometry_step& step = steps_.emplace_back();
-    std::optional<raw_pair> raw;
-    try {
-      raw = reading.get();
-    } catch (const vx::error& failure) {
-      return note(frame, failure.what());
-    }
-    if (!follow_)
-      start(*raw);
-    try {
-      step = follow_(*raw, frame.outputs.empty() ? fs::path() : frame.outputs.front());
-    } catch (const vx::error& failure) {
-      return note(frame, failure.what());
-    }
-    if (step.status == geometry::odometry_status::lost)
-      note(frame, "lost: too little texture could be followed");
-    else if (step.status == geometry::odometry_status::resumed)
-      complain(frame.lead.path.string() + ": resumed; the poses from here on leave out the motion "
-                                          "up to the frame before");
+    raw_pair raw;
+    if (!attempt([&] { raw = reading.next(); }))
+      return;
+    if (!job_)
+      start(raw);
+    const auto follow = [&](auto& job) {
+      step = job(raw);
+      for (const std::string& warning : job.take_warnings())
+        complain(concat("warning: ", name, ": ", warning));
+      if (!step.pose)
+        throw vx::error(
+            "lost: too little could be followed; it may lack texture, or be too far or too near");
+      if (step.status == geometry::odometry_status::resumed)
+        complain(name +
+                 ": resumed; the poses from here on leave out the motion up to the frame before");
+      if (!frame.outputs.empty())
+        vx::io::write_png(frame.outputs.front(), job.moving());
+    };
+    attempt([&] { std::visit(follow, *job_); });
   }
 
-  /// Writes the files unless no motion was found at all, and throws if any frame has no pose.
+  /// Writes the files unless no motion was found at all, and throws if any frame has failed.
   void conclude(const frame_files& summary) const {
-    const std::string lost = concat(failures_, " of ", steps_.size(), " frames have no pose");
+    const std::string failed = concat(failures_, " of ", steps_.size(), " frames failed");
     if (failures_ > 0 && std::none_of(steps_.begin(), steps_.end(),
                                       [](const auto& step) { return step.motion.has_value(); }))
-      throw vx::error(lost + ", so nothing was written");
+      throw vx::error(failed + ", and no poses were written");
     write_outputs(summary, [&](vx::io::output_file& file, std::size_t which) {
       vx::io::trajectory path;
       for (const geometry::odometry_step& step : steps_)
@@ -132,7 +112,7 @@ public:
       write_poses(file, path);
     });
     if (failures_ > 0)
-      throw vx::error(lost + "; their lines are nan");
+      throw vx::error(failed + "; those without a pose have lines of nan");
   }
 
 private:
@@ -147,28 +127,38 @@ private:
 
   void start(const raw_pair& raw) {
     const sized_calibration rig = calibration_.for_pair(raw[0], raw[1]);
-    params_.stereo.min_disparity =
-        static_cast<int>(std::floor(std::clamp(-rig.rig().disparity_offset, -65535.0, 65535.0)));
-    if (!has_disparities_)
-      params_.stereo.disparities =
-          std::clamp(vx::detail::round_up(rig.rig().size.width / 10, 16), 64, 256);
-    follow_ = (raw[0].index() == 0 ? follower_for<std::uint8_t>
-                                   : follower_for<std::uint16_t>)(context_, rig, params_);
-  }
-
-  void note(const frame_files& frame, const std::string& reason) {
-    ++failures_;
-    complain_about(frame.lead.path.string(), reason);
+    if (raw[0].index() == 0)
+      job_.emplace(std::in_place_index<0>, context_, rig, params_, has_disparities_);
+    else
+      job_.emplace(std::in_place_index<1>, context_, rig, params_, has_disparities_);
   }
 
   vx::context context_;
   rig_calibration calibration_;
   geometry::odometry_params params_;
   bool has_disparities_;
-  follower follow_;
+  std::optional<std::variant<odometry_job<std::uint8_t>, odometry_job<std::uint16_t>>> job_;
   std::vector<geometry::odometry_step> steps_;
   std::size_t failures_ = 0;
 };
+
+/// A frame whose left image is missing keeps its line, in its place.
+void put_in_order(std::vector<frame_files>& frames) {
+  if (!std::all_of(frames.begin(), frames.end(),
+                   [](const frame_files& frame) { return frame.lead.is_numbered_by_name; }))
+    return;
+  const auto number = [](const frame_files& frame) {
+    return std::strtold(frame.lead.number.c_str(), nullptr);
+  };
+  std::stable_sort(frames.begin(), frames.end(), [&](const frame_files& a, const frame_files& b) {
+    return number(a) < number(b);
+  });
+  // Numbers that count frames, unlike times, mostly rise by 1.
+  const long double skipped = number(frames.back()) - number(frames.front()) + 1 - frames.size();
+  if (skipped > 0 && skipped < frames.size())
+    complain(
+        concat("warning: the frames' numbers skip ", skipped, ", for which there will be no line"));
+}
 
 void run_odometry(const odometry_options& options) {
   const ranks processes;
@@ -178,13 +168,7 @@ void run_odometry(const odometry_options& options) {
   if (!are_sequences(options.inputs[0], options.inputs[1]))
     throw vx::io::file_error(options.inputs[0], "it must be a folder or a pattern");
   std::vector<frame_files> frames = frames_of(options.inputs);
-  // A frame whose left image is missing keeps its line, in its place.
-  if (std::all_of(frames.begin(), frames.end(),
-                  [](const frame_files& frame) { return frame.lead.is_numbered_by_name; }))
-    std::stable_sort(frames.begin(), frames.end(), [](const frame_files& a, const frame_files& b) {
-      return std::pair(a.lead.number.size(), a.lead.number) <
-             std::pair(b.lead.number.size(), b.lead.number);
-    });
+  put_in_order(frames);
 
   used_names used(frames, options.calibration.files());
   const frame_files summary{{}, {}, {options.outputs.begin(), options.outputs.end()}, {}};
@@ -197,13 +181,10 @@ void run_odometry(const odometry_options& options) {
   require_writable(summary);
   make_output_folders(frames);
 
-  constexpr std::size_t frames_ahead = 4;
-  std::deque<std::future<raw_pair>> reading;
+  read_ahead<raw_pair> reading(frames.size(), [&](std::size_t i) { return read_pair(frames[i]); });
   progress_bar progress(frames.size());
-  for (std::size_t done = 0; done < frames.size(); ++done, reading.pop_front()) {
-    while (reading.size() < std::min(frames_ahead, frames.size() - done))
-      reading.push_back(std::async(std::launch::async, read_pair, frames[done + reading.size()]));
-    path.add(frames[done], std::move(reading.front()));
+  for (const frame_files& frame : frames) {
+    path.add(frame, reading);
     progress.step();
   }
   path.conclude(summary);

@@ -89,6 +89,11 @@ std::optional<std::string> name_pattern::number_of(const fs::path& file) const {
   return fits ? std::optional(number) : std::nullopt;
 }
 
+std::string padded_number(std::size_t frame) {
+  std::string digits = std::to_string(frame);
+  return digits.insert(0, 6 - std::min<std::size_t>(digits.size(), 6), '0');
+}
+
 bool is_sequence(const fs::path& path) {
   std::error_code reported_on_reading;
   const fs::file_status found = fs::status(path, reported_on_reading);

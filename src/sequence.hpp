@@ -26,6 +26,9 @@ private:
   std::size_t digits_ = 0;
 };
 
+/// The name of a frame that has no file: 000000 and on.
+std::string padded_number(std::size_t frame);
+
 struct sequence_file {
   std::filesystem::path path;
   /// The pattern's number or the last one in the name; its position if those are not distinct.

@@ -4,17 +4,29 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 namespace vclx {
 
-/// The frames of a video file, in order. Throws file_error, also if the build has no FFmpeg.
+/// What to ask a camera for; 0 leaves it as it is.
+struct camera_mode {
+  viennacl_ext::extent size;
+  double rate = 0;
+};
+
+/// The frames of a video file, a pipe or a Video4Linux camera, in order. Throws file_error, also if
+/// the build has no FFmpeg.
 class video {
 public:
-  explicit video(const std::filesystem::path& path);
+  explicit video(const std::filesystem::path& path, const camera_mode& wanted = {});
   ~video();
 
   /// Decodes the next frame; false at the end. A lost frame counts, as does one for a lost end.
   bool advance();
+
+  /// That frame's time in seconds, from any origin, if it has one.
+  std::optional<double> time() const;
+  bool is_camera() const;
 
   /// The frame decoded last, as it is stored. It has 16 bits if the video has more than 8. Throws
   /// if it, or a frame that it builds on, is damaged.

@@ -6,7 +6,7 @@ namespace vclx {
 
 struct video::decoder {};
 
-video::video(const std::filesystem::path& path) {
+video::video(const std::filesystem::path& path, const camera_mode& /*wanted*/) {
   throw viennacl_ext::io::file_error(path,
                                      "this vclx was built without FFmpeg, so it reads no video");
 }
@@ -14,6 +14,14 @@ video::video(const std::filesystem::path& path) {
 video::~video() = default;
 
 bool video::advance() {
+  return false;
+}
+
+std::optional<double> video::time() const {
+  return std::nullopt;
+}
+
+bool video::is_camera() const {
   return false;
 }
 

@@ -7,6 +7,7 @@
 
 extern "C" {
 #include <libavcodec/avcodec.h>
+#include <libavdevice/avdevice.h>
 #include <libavformat/avformat.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
@@ -28,6 +29,11 @@ using owned = std::unique_ptr<T, freed_by<T, Free>>;
 template <typename T>
 T* allocated(T* pointer) {
   return pointer != nullptr ? pointer : throw std::bad_alloc();
+}
+
+const AVInputFormat* camera_format() {
+  avdevice_register_all();
+  return av_find_input_format("v4l2");
 }
 
 } // namespace
@@ -60,7 +66,8 @@ struct video::decoder {
     AVStream* own = file->streams[stream];
     const AVIndexEntry* last =
         avformat_index_get_entry(own, avformat_index_get_entries_count(own) - 1);
-    return last != nullptr && file->pb != nullptr && last->pos + last->size > avio_size(file->pb);
+    return last != nullptr && file->pb != nullptr && avio_size(file->pb) > 0 &&
+           last->pos + last->size > avio_size(file->pb);
   }
 
   template <typename T>
@@ -89,6 +96,7 @@ struct video::decoder {
   int stream = 0;
   bool is_spoiled = false; ///< from a damaged frame until one that refers to no other
   bool has_ended = false;
+  bool is_camera = false;
   owned<AVFormatContext, avformat_close_input> file;
   owned<AVCodecContext, avcodec_free_context> codec;
   owned<AVPacket, av_packet_free> packet{allocated(av_packet_alloc())};
@@ -96,20 +104,32 @@ struct video::decoder {
   std::unique_ptr<SwsContext, decltype(&sws_freeContext)> scaler{nullptr, sws_freeContext};
 };
 
-video::video(const std::filesystem::path& path) : decoder_(std::make_unique<decoder>()) {
+video::video(const std::filesystem::path& path, const camera_mode& wanted)
+    : decoder_(std::make_unique<decoder>()) {
   decoder& own = *decoder_;
   own.path = path;
-  // It is opened twice, which a pipe would not survive.
-  vx::io::detail::read_bytes(path, 0);
+  std::error_code reported_on_opening;
+  const std::filesystem::file_status kind = std::filesystem::status(path, reported_on_opening);
+  own.is_camera = is_character_file(kind);
+  if (!own.is_camera && !is_fifo(kind))
+    vx::io::detail::read_bytes(path, 0);
   av_log_set_level(AV_LOG_QUIET);
+  const char* unreadable =
+      own.is_camera ? "cannot be read as a camera" : "cannot be read as a video";
+  const AVInputFormat* format = own.is_camera ? camera_format() : nullptr;
+  own.check(own.is_camera && format == nullptr ? AVERROR_DEMUXER_NOT_FOUND : 0, unreadable);
+
   // Neither a name with a colon nor a playlist may lead anywhere but to files.
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "file", 0);
+  if (own.is_camera && !wanted.size.empty())
+    av_dict_set(&options, "video_size", vx::detail::concat(wanted.size).c_str(), 0);
+  if (own.is_camera && wanted.rate > 0)
+    av_dict_set(&options, "framerate", vx::detail::concat(wanted.rate).c_str(), 0);
   AVFormatContext* opened = nullptr;
-  const int status =
-      avformat_open_input(&opened, ("file:" + path.string()).c_str(), nullptr, &options);
+  const int status = avformat_open_input(
+      &opened, ((own.is_camera ? "" : "file:") + path.string()).c_str(), format, &options);
   av_dict_free(&options);
-  const char* unreadable = "cannot be read as a video";
   own.check(status, unreadable);
   own.file.reset(opened);
   own.check(avformat_find_stream_info(opened, nullptr), unreadable);
@@ -141,6 +161,17 @@ bool video::advance() {
                    (frame.flags & AV_FRAME_FLAG_CORRUPT) != 0 ||
                    (own.is_spoiled && frame.pict_type != AV_PICTURE_TYPE_I);
   return true;
+}
+
+std::optional<double> video::time() const {
+  const std::int64_t stamp = decoder_->frame->best_effort_timestamp;
+  if (stamp == AV_NOPTS_VALUE)
+    return std::nullopt;
+  return static_cast<double>(stamp) * av_q2d(decoder_->file->streams[decoder_->stream]->time_base);
+}
+
+bool video::is_camera() const {
+  return decoder_->is_camera;
 }
 
 vx::grey_image video::grey() {

@@ -1,13 +1,15 @@
 #pragma once
 /// \file
-/// Files of all kinds. Needs libpng, libjpeg, libtiff, yaml-cpp and Eigen (the target
-/// viennacl_ext::io); each header alone needs only its own.
+/// Files of all kinds, and TUIO. Needs libpng, libjpeg, libtiff, yaml-cpp, liblo and Eigen (the
+/// target viennacl_ext::io); each header alone needs only its own.
 
 #include <viennacl_ext/io/calibration.hpp>
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/file.hpp>
 #include <viennacl_ext/io/flow.hpp>
 #include <viennacl_ext/io/images.hpp>
+#include <viennacl_ext/io/overlay.hpp>
 #include <viennacl_ext/io/picture.hpp>
 #include <viennacl_ext/io/ply.hpp>
 #include <viennacl_ext/io/poses.hpp>
+#include <viennacl_ext/io/tuio.hpp>

@@ -4,3 +4,4 @@
 
 #include <viennacl_ext/synthetic/render.hpp>
 #include <viennacl_ext/synthetic/scene.hpp>
+#include <viennacl_ext/synthetic/table.hpp>

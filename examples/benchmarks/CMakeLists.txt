@@ -19,6 +19,9 @@ target_link_libraries(benchmark_stereo_scale PRIVATE viennacl_ext::parallel)
 add_executable(benchmark_stereo_speed stereo_speed.cpp)
 target_link_libraries(benchmark_stereo_speed PRIVATE viennacl_ext::io)
 
+add_executable(benchmark_tracking_speed tracking_speed.cpp)
+target_link_libraries(benchmark_tracking_speed PRIVATE viennacl_ext)
+
 # Peers join in where they are installed already.
 function(add_opencv_peer benchmark source module)
   if(TARGET opencv::${module})
@@ -30,6 +33,7 @@ endfunction()
 
 add_opencv_peer(benchmark_stereo_speed peer_opencv.cpp calib3d)
 add_opencv_peer(benchmark_flow_speed peer_dis.cpp video)
+add_opencv_peer(benchmark_tracking_speed peer_touch.cpp imgproc)
 
 find_path(NVOF_INCLUDE_DIR nvOpticalFlowCuda.h)
 if(NVOF_INCLUDE_DIR)

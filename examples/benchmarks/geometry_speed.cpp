@@ -88,12 +88,8 @@ int main(int argc, char** argv) try {
   const benchmark::speed_arguments given(argc, argv, {"1242x375"});
   const vx::context ctx = vx::context::best();
   std::printf("%s, %u compute units\n", ctx.device().name.c_str(), ctx.device().compute_units);
-  for (const std::string& scene : given.scenes) {
-    vx::extent size;
-    if (std::sscanf(scene.c_str(), "%5dx%5d", &size.width, &size.height) != 2)
-      throw vx::error("give a size such as 1242x375, not " + scene);
-    run(ctx, size, given.profile);
-  }
+  for (const std::string& scene : given.scenes)
+    run(ctx, benchmark::size_named(scene), given.profile);
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());
   return 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/host_image.hpp>
 #include <viennacl_ext/core/profiler.hpp>
 
 #include <cstdio>
@@ -19,6 +20,13 @@ struct speed_arguments {
       scenes = usual_scenes;
   }
 };
+
+inline viennacl_ext::extent size_named(const std::string& name) {
+  viennacl_ext::extent size;
+  if (std::sscanf(name.c_str(), "%5dx%5d", &size.width, &size.height) != 2)
+    throw viennacl_ext::error("give a size such as 1242x375, not " + name);
+  return size;
+}
 
 /// Each kernel's milliseconds in one call of `work`.
 template <typename Work>

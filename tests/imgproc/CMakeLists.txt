@@ -1,2 +1,2 @@
-add_unit_test(imgproc components.cpp remapper.cpp smoother.cpp)
-add_oclgrind_test(imgproc_oclgrind imgproc spirals slow)
+add_unit_test(imgproc blobs.cpp components.cpp filters.cpp remapper.cpp smoother.cpp)
+add_oclgrind_test(imgproc_oclgrind imgproc spirals:@tiny slow)

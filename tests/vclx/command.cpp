@@ -106,6 +106,7 @@ BOOST_AUTO_TEST_CASE(devices_and_the_demo) {
   const outcome demo = vclx("demo -o 'new/demo folder'");
   BOOST_TEST(demo.status == 0);
   BOOST_TEST(has(demo.out, name));
+  BOOST_TEST(has(demo.out, " 5 given to 5 fingers"));
   BOOST_TEST(vx::stereo::score(vx::io::read_disparity(here / "new/demo folder/disparity.pfm"),
                                vx::io::read_disparity(here / "new/demo folder/truth.pfm"))
                  .d1 < 2);

@@ -1,5 +1,7 @@
 #include <vclx/workplace.hpp>
 
+#include <regex>
+
 namespace {
 
 using namespace test;
@@ -87,7 +89,8 @@ BOOST_AUTO_TEST_CASE(rectify_keeps_colour_and_takes_sequences) {
       (colours(160, 70).red == 40000 && colours(160, 70).blue == 3 && colours(0, 0).red == 0));
   BOOST_TEST((png("out/left-mask.png")(160, 70) == 255 && png("out/left-mask.png")(0, 0) == 0));
 
-  BOOST_TEST(vclx("rectify L R --calib rig.yml -o all").status == 0);
+  here.with("L/0.png", "broken");
+  BOOST_TEST(vclx("rectify L R --calib rig.yml -o all").status == 1);
   BOOST_TEST(vclx("rectify L/3.png R/3.png --calib rig.yml -o out").status == 0);
   BOOST_TEST(same_pixels(png("all/right/3.png"), png("out/right.png")));
   BOOST_TEST(read_bytes(here / "all/rectified-calib.txt") ==
@@ -108,14 +111,14 @@ BOOST_AUTO_TEST_CASE(odometry_writes_a_line_for_each_frame_and_none_is_made_up) 
   std::filesystem::remove(here / "L/2.png");
   const outcome gaps = vclx(run + " --preset fast");
   BOOST_TEST(gaps.status == 1);
-  BOOST_TEST((has(gaps.err, "1.png: lost") && has(gaps.err, "2 of 4 frames have no pose")));
+  BOOST_TEST((has(gaps.err, "1.png: lost") && has(gaps.err, "2 of 4 frames failed")));
   const std::vector<double> poses = numbers_in("poses.txt");
   BOOST_TEST(std::count_if(poses.begin() + 12, poses.end() - 12,
                            [](double v) { return std::isnan(v); }) == 24);
   BOOST_TEST(std::abs(poses.back() - 1.2) < 0.024);
 
   vx::io::write_png(here / "L/3.png", blank);
-  BOOST_TEST(has(vclx("odometry L R --calib rig.yml -o none.txt").err, "nothing was written"));
+  BOOST_TEST(has(vclx("odometry L R --calib rig.yml -o none.txt").err, "no poses were written"));
   BOOST_TEST(!exists(here / "none.txt"));
 }
 
@@ -130,6 +133,13 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails("stereo l.png r.png -o old.pfm --calib rig.yml --calib-unit feet", 2, "--calib-unit");
   fails("stereo l.png r.png -o old.pfm --calib rig.yml --cameras 2,3", 1, "only KITTI's");
   fails("stereo L/0.png R/0.png -o old.pfm --calib rig.yml --memory-budget 1M", 1, "--calib needs");
+  fails("stereo L/0.png R/0.png -o old.pfm --calib rig.yml --calib-unit 99 --depth z.png", 1,
+        "--max-depth");
+  here.with("tilted.yml",
+            std::regex_replace(read_bytes(here / "rig.yml"), std::regex("69.5(.*\nD1)"), "75.5$1"));
+  fails("odometry L R --calib tilted.yml -o old.pfm", 1, "does not suit these images");
+  here.with("small.txt", "P0: 9 0 8 0 0 9 8 0 0 0 1 0\nP1: 9 0 8 -1 0 9 8 0 0 0 1 0\n");
+  fails("stereo L R --calib small.txt -o out", 1, "about 16x16, but these are 320x140");
   fails("odometry L R --calib rig.yml -o rig.yml", 2, "also an input");
   fails("odometry l.png r.png --calib rig.yml -o old.pfm", 1, "folder or a pattern");
   fails("odometry L R --calib rig.yml -o old.pfm --disparities 0", 2, "disparities");

@@ -7,13 +7,23 @@
 
 namespace viennacl_ext::imgproc::detail {
 
-/// The 4-connected components of a contiguous 16-bit image. Neighbours belong together if neither
-/// is `background` and they differ by at most a tolerance.
+/// Which pixels belong together.
+enum class joining {
+  values, ///< 16-bit ones that share a side, are not `background`, and differ within a tolerance
+  mask    ///< 8-bit ones that share a side or a corner and are not 0
+};
+
+/// Planes of 32 bits a pixel; see kernels/components.cl.
+struct labels {
+  cl_mem parents, components, areas;
+};
+
+/// Connected components, for the speckle filter and for blobs.
 class components {
 public:
   static constexpr std::uint16_t background = 0xFFFF;
 
-  explicit components(const viennacl_ext::detail::mapping& map)
+  explicit components(const viennacl_ext::detail::mapping& map, joining rule = joining::values)
       : map_(map), tile_(map.for_cpu() ? tiling{{32, 64}, 1} : tiling{{32, 32}, 128}),
         program_(map.ctx(), "components",
                  {
@@ -21,6 +31,7 @@ public:
 #include <viennacl_ext/imgproc/kernels/components.cl>
                  },
                  map.span_options()
+                     .define("OF_MASK", rule == joining::mask)
                      .define("TILE_HEIGHT", tile_.size.height)
                      .define("TILE_ITEMS", tile_.items)) {
   }
@@ -30,20 +41,15 @@ public:
       need(*plane, size.pixels() * sizeof(cl_uint));
   }
 
-  /// Turns components of at most `largest_erased` pixels into background.
+  /// Turns components of at most `largest_erased` pixels of a contiguous image into background.
   void erase_small(image<std::uint16_t>& pixels, int tolerance, int largest_erased) {
     label(pixels, tolerance);
     erase_small_(map_.pixels(pixels.size()), parents_, components_, areas_, pixels.width(),
                  pixels.height(), largest_erased, pixels.handle());
   }
 
-private:
-  struct tiling {
-    extent size;
-    int items;
-  };
-
-  void label(const image<std::uint16_t>& pixels, int tolerance) {
+  template <typename T>
+  labels label(const image<T>& pixels, int tolerance) {
     using viennacl_ext::detail::divide_up;
     const auto [width, height] = pixels.size();
     viennacl_ext::detail::claims granted(map_.ctx());
@@ -51,12 +57,19 @@ private:
 
     const int across = divide_up(width, tile_.size.width);
     const int down = divide_up(height, tile_.size.height);
-    label_tiles_({{across * tile_.items, down}, tile_.items}, pixels.handle(), width, height,
-                 tolerance, parents_, areas_);
-    join_tiles_({{across * (tile_.size.width + tile_.size.height), down}, 64}, pixels.handle(),
-                width, height, tolerance, parents_);
-    total_areas_(map_.pixels(pixels.size()), parents_, width, height, areas_, components_);
+    label_tiles_({{across * tile_.items, down}, tile_.items}, pixels, width, height, tolerance,
+                 parents_, areas_);
+    join_tiles_({{across * (tile_.size.width + tile_.size.height), down}, 64}, pixels, width,
+                height, tolerance, parents_);
+    total_areas_(map_.pixels(pixels.size()), pixels, parents_, width, height, areas_, components_);
+    return {parents_.handle(), components_.handle(), areas_.handle()};
   }
+
+private:
+  struct tiling {
+    extent size;
+    int items;
+  };
 
   viennacl_ext::detail::mapping map_;
   tiling tile_;

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <viennacl_ext/linalg/detail/workbench.hpp>
+#include <viennacl_ext/linalg/normal_system.hpp>
 
 #include <array>
-#include <cmath>
-#include <optional>
 #include <vector>
 
 namespace viennacl_ext::linalg {
@@ -17,42 +16,6 @@ enum class loss : cl_int {
   huber,   ///< min(1, 1 / s)
   cauchy,  ///< 1 / (1 + s²)
   tukey    ///< (1 - s²)² up to s = 1, then 0
-};
-
-/// The weighted normal equations at one estimate, on the host.
-struct normal_system {
-  std::vector<double> matrix;   ///< JᵀWJ, row after row
-  std::vector<double> gradient; ///< JᵀWr
-  double squares = 0;           ///< rᵀWr
-  double weight = 0;            ///< the sum of W
-
-  /// (JᵀWJ)⁻¹ `right_side`, by Cholesky's method. Nothing if the other unknowns explain all but
-  /// `precision` of any one, which is about the relative error of the sums.
-  std::optional<std::vector<double>> solve(std::vector<double> right_side, double precision) const {
-    const std::size_t n = gradient.size();
-    detail::require_size("the right-hand side", static_cast<cl_long>(right_side.size()),
-                         static_cast<cl_long>(n));
-    std::vector<double> lower = matrix;
-    for (std::size_t i = 0; i < n; ++i) {
-      for (std::size_t j = 0; j <= i; ++j) {
-        double& entry = lower[i * n + j];
-        for (std::size_t k = 0; k < j; ++k)
-          entry -= lower[i * n + k] * lower[j * n + k];
-        if (j == i && !(entry > precision * matrix[i * n + i]))
-          return std::nullopt;
-        entry = j < i ? entry / lower[j * n + j] : std::sqrt(entry);
-      }
-      for (std::size_t k = 0; k < i; ++k)
-        right_side[i] -= lower[i * n + k] * right_side[k];
-      right_side[i] /= lower[i * n + i];
-    }
-    for (std::size_t i = n; i-- > 0;) {
-      for (std::size_t k = i + 1; k < n; ++k)
-        right_side[i] -= lower[k * n + i] * right_side[k];
-      right_side[i] /= lower[i * n + i];
-    }
-    return right_side;
-  }
 };
 
 /// Sums JᵀWJ and JᵀWr on the device, in one pass, from a model in OpenCL C. Its source defines

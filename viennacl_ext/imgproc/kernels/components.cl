@@ -1,6 +1,7 @@
 R"CL(
-// Connected components of a dense 16-bit image. Pixels side by side or above one another belong
-// together if neither is BACKGROUND and they differ by at most `tolerance`.
+// Connected components. In a 16-bit image, pixels side by side or above one another belong together
+// if neither is BACKGROUND and they differ by at most `tolerance`. With OF_MASK, the image is of
+// bytes, 0 is background, and pixels that share only a corner belong together too.
 //
 // Union-find, in which a parent always has a lower index than its child. Each tile is first solved
 // in local memory into parts, so that only parts meet in global memory. A part is known by its
@@ -9,6 +10,14 @@ R"CL(
 #define BACKGROUND 0xFFFF
 #define TILE_WIDTH 32 // the bits of a uint
 #define TILE_PIXELS (TILE_WIDTH * TILE_HEIGHT)
+
+#if OF_MASK
+typedef uchar pixel;
+#define VALUE_AT(x, y) (ROW(image, y)[x] == 0 ? BACKGROUND : 0)
+#else
+typedef ushort pixel;
+#define VALUE_AT(x, y) ROW(image, y)[x]
+#endif
 
 INLINE bool joined(int a, int b, int tolerance) {
   return (a != BACKGROUND) & (b != BACKGROUND) & (a - b <= tolerance) & (b - a <= tolerance);
@@ -70,10 +79,11 @@ INLINE uint run_start(row_bits row, uint x) {
        left_over ^= 1u << x)
 #define FOR_MY(i, count) for (uint i = get_local_id(0); i < (count); i += TILE_ITEMS)
 
-// Gives each pixel its part as parent, and each part its area; other pixels get an area of 0. A
+// Gives each pixel its part as parent, and each part its area; other pixels get an area of 0. The
+// background of a mask is left unwritten. A
 // work-group takes a tile. Only the first pixels of runs are nodes, and an item takes a row's runs.
-__kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(__global const ushort* restrict image,
-                                                    int width, int height, int tolerance,
+__kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(IMAGE(const pixel, image), int width,
+                                                    int height, int tolerance,
                                                     __global uint* restrict parents,
                                                     __global uint* restrict areas) {
   // With a row above and a column to the left, and an odd pitch in words to spread the banks.
@@ -87,11 +97,18 @@ __kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(__global const ushort* restr
   const uint tile_rows = LESSER(TILE_HEIGHT, height - top);
   const uint origin = top * width + left;
 
+#if OF_MASK && TILE_ITEMS == 1
+  uchar any_set = 0;
+  FOR_MY_TILE_PIXELS (x, y, columns, tile_rows)
+    any_set |= ROW(image, top + y)[left + x];
+  if (any_set == 0)
+    return;
+#endif
   FOR_MY (i, (TILE_HEIGHT + 1) * (TILE_WIDTH + 2))
     ((__local ushort*)values)[i] = BACKGROUND;
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_MY_TILE_PIXELS (x, y, columns, tile_rows)
-    values[y + 1][x + 1] = image[(ulong)origin + y * width + x];
+    values[y + 1][x + 1] = VALUE_AT(left + x, top + y);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   FOR_MY (y, tile_rows) {
@@ -116,6 +133,14 @@ __kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(__global const ushort* restr
     FOR_EACH_BIT (x, row.joined_up & ~united_already)
       unite_in_tile(links, y * TILE_WIDTH + run_start(row, x),
                     (y - 1) * TILE_WIDTH + run_start(above, x));
+#if OF_MASK
+    const uint only_here = row.foreground & ~above.foreground;
+    const uint only_above = above.foreground & ~row.foreground;
+    FOR_EACH_BIT (x, only_here & only_above << 1)
+      unite_in_tile(links, y * TILE_WIDTH + x, (y - 1) * TILE_WIDTH + run_start(above, x - 1));
+    FOR_EACH_BIT (x, only_here & only_above >> 1)
+      unite_in_tile(links, y * TILE_WIDTH + run_start(row, x), (y - 1) * TILE_WIDTH + x + 1);
+#endif
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -136,14 +161,22 @@ __kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(__global const ushort* restr
     const row_bits row = rows[y];
     const uint own = y * TILE_WIDTH + x;
     const bool foreground = row.foreground >> x & 1;
+    if (OF_MASK && !foreground)
+      continue;
     const uint part = foreground ? parts[y * TILE_WIDTH + run_start(row, x)] : own;
     parents[(ulong)origin + y * width + x] = origin + part / TILE_WIDTH * width + part % TILE_WIDTH;
     areas[(ulong)origin + y * width + x] = foreground && part == own ? counts[own] : 0;
   }
 }
 
+// The parents are read atomically, because a pixel that is a part may be changing.
+INLINE void unite_pixels(__global uint* parents, uint width, int2 a, int2 b) {
+  unite_parts(parents, atomic_or(&parents[a.y * width + a.x], 0),
+              atomic_or(&parents[b.y * width + b.x], 0));
+}
+
 // An item takes a pixel on the top or left edge of a tile.
-__kernel void join_tiles(__global const ushort* image, int width, int height, int tolerance,
+__kernel void join_tiles(IMAGE(const pixel, image), int width, int height, int tolerance,
                          __global uint* parents) {
   const int place = get_global_id(0) % (TILE_WIDTH + TILE_HEIGHT);
   const bool on_top = place >= TILE_HEIGHT;
@@ -152,22 +185,33 @@ __kernel void join_tiles(__global const ushort* image, int width, int height, in
   const int y = get_global_id(1) * TILE_HEIGHT + (on_top ? 0 : along);
   if (x >= width || y >= height || (on_top ? y : x) == 0)
     return;
-  const uint p = y * (uint)width + x;
-  const uint q = p - (on_top ? width : 1);
-  const uint step = on_top ? 1 : width;
-  const bool united_already = along != 0 && joined(image[p - step], image[q - step], tolerance) &&
-                              joined(image[p], image[p - step], tolerance) &&
-                              joined(image[q], image[q - step], tolerance);
-  // The parents are read atomically, because a pixel that is a part may be changing.
-  if (joined(image[p], image[q], tolerance) && !united_already)
-    unite_parts(parents, atomic_or(&parents[p], 0), atomic_or(&parents[q], 0));
+  const int2 step = (int2)(on_top, !on_top), other = (int2)(x, y) - step.yx;
+  const int own = VALUE_AT(x, y), across = VALUE_AT(other.x, other.y);
+  if (joined(own, across, tolerance)) {
+    const int2 back = along == 0 ? 0 : step;
+    const int own_before = VALUE_AT(x - back.x, y - back.y);
+    const int across_before = VALUE_AT(other.x - back.x, other.y - back.y);
+    if (along == 0 ||
+        !(joined(own_before, across_before, tolerance) && joined(own, own_before, tolerance) &&
+          joined(across, across_before, tolerance)))
+      unite_pixels(parents, width, (int2)(x, y), other);
+  } else if (OF_MASK && own != BACKGROUND) {
+    for (int side = -1; side <= 1; side += 2) {
+      const int2 corner = other + side * step;
+      if (corner.x >= 0 && corner.y >= 0 && corner.x < width && corner.y < height &&
+          VALUE_AT(corner.x, corner.y) != BACKGROUND)
+        unite_pixels(parents, width, (int2)(x, y), corner);
+    }
+  }
 }
 
 // Notes each part's component, and adds its area to that.
-__kernel void total_areas(__global const uint* parents, int width, int height, __global uint* areas,
-                          __global uint* components) {
+__kernel void total_areas(IMAGE(const pixel, image), __global const uint* parents, int width,
+                          int height, __global uint* areas, __global uint* components) {
   FOR_MY_PIXELS (width, height) {
     const uint p = y * (uint)width + x;
+    if (OF_MASK && ROW(image, y)[x] == 0)
+      continue;
     if (parents[p] == p) {
       components[p] = p;
     } else if (areas[p] != 0) {

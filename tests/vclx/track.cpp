@@ -1,0 +1,132 @@
+#include <support/tuio_listener.hpp>
+#include <vclx/workplace.hpp>
+
+namespace {
+
+using namespace test;
+using vx::detail::concat;
+
+/// in/ has an empty table, and then a finger at x = 40 + 10 × frame. clip.y4m has the same.
+struct table : workplace {
+  table() {
+    std::filesystem::create_directory(here / "in");
+    std::string video = "YUV4MPEG2 W320 H240 F50:1 Cmono XCOLORRANGE=FULL\n";
+    for (int i = 0; i < 12; ++i) {
+      const vx::position finger{40 + 10 * static_cast<float>(i), 60};
+      const auto pixels =
+          vx::synthetic::touch_table({320, 240}, std::vector(i > 0 ? 1 : 0, finger), 5, i);
+      vx::io::write_png(here / concat("in/frame", i, ".png"), pixels);
+      video.append("FRAME\n").append(pixels.begin(), pixels.end());
+    }
+    here.with("clip.y4m", video);
+  }
+
+  /// One column of t.csv, below its header.
+  std::vector<double> column(std::size_t index) const {
+    std::vector<double> values;
+    std::istringstream rows(read_bytes(here / "t.csv"));
+    std::string row;
+    for (std::getline(rows, row); std::getline(rows, row);) {
+      for (std::size_t skipped = 0; skipped < index; ++skipped)
+        row.erase(0, row.find(',') + 1);
+      values.push_back(std::stod(row));
+    }
+    return values;
+  }
+
+  bool ends_near(std::size_t index, double value, double tolerance) const {
+    BOOST_TEST_INFO("column " << index << " ends with " << column(index).back());
+    return std::abs(column(index).back() - value) < tolerance;
+  }
+};
+
+enum column_index { frame_number, id, x, y, seconds = 5, velocity_x = 7, screen_x = 16 };
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(track, table)
+
+BOOST_AUTO_TEST_CASE(a_folder_gives_rows_pictures_and_tuio) {
+  tuio_listener listener;
+  const outcome run =
+      vclx(concat("track in -o t.csv --preset touch --masks m --overlays o --stages s "
+                  "--tuio-profile 2Dcur --tuio 127.0.0.1:",
+                  listener.port()));
+  BOOST_TEST_REQUIRE(run.status == 0, run.err);
+  BOOST_TEST(read_bytes(here / "t.csv").rfind("frame,id,x,y,area,", 0) == 0U);
+  BOOST_TEST(column(id) == std::vector<double>(11, 1));
+  BOOST_TEST(
+      (column(frame_number).back() == 11 && ends_near(x, 150, 0.5) && ends_near(y, 60, 0.5)));
+  BOOST_TEST(ends_near(velocity_x, 300, 10));
+  BOOST_TEST((png("m/000011.png")(150, 60) == 255 && png("m/000010.png")(150, 60) == 0));
+  BOOST_TEST(same_pixels(png("s/background/000003.png"), png("in/frame0.png")));
+  BOOST_TEST(png("o/000011.png")(150, 60) != png("in/frame11.png")(150, 60));
+
+  const auto packets = listener.received();
+  BOOST_TEST_REQUIRE(packets.size() == 14U);
+  BOOST_TEST(std::abs(packets[12].messages[2].numbers[1] - 150.5 / 320) < 0.002);
+  BOOST_TEST(packets.back().messages[1].numbers.empty());
+}
+
+BOOST_AUTO_TEST_CASE(settings_come_from_a_file_and_flags_win) {
+  here.with(
+      "s.ini",
+      "\xEF\xBB\xBF# the table\r\npreset = \"touch\"\r\n\r\nmirror_x = true  # from below\r\n"
+      "mirror-y=false\r\nthreshold = 254\r\nfps = 10\r\npoint = 0, 0, 0, 0\r\npoint = 200,0,1,0\r\n"
+      "point = 200 100 1 1\r\npoint = 0,100,0,1\r\nmin-area = 999\r\n");
+  const outcome run = vclx("track in/frame%d.png -o t.csv --settings s.ini --min-area 5");
+  BOOST_TEST_REQUIRE(run.status == 0, run.err);
+  BOOST_TEST((ends_near(x, 169, 0.5) && ends_near(y, 60, 0.5) && ends_near(seconds, 1.1, 1e-6)));
+  BOOST_TEST(ends_near(screen_x, 169.0 / 200, 0.003));
+
+  for (const auto& [line, cause] : {std::pair("treshold = 3", "s.ini: \"treshold = 3\" is not"),
+                                    {"history = many", "s.ini: --history"},
+                                    {"mirror-x = perhaps", "s.ini: "},
+                                    {"preset = tuoch", "s.ini: --preset"}}) {
+    here.with("s.ini", line);
+    fails("track in -o old.pfm --settings s.ini", 2, cause);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_frame_is_named_and_the_track_goes_on) {
+  here.with("in/frame4.png", "broken");
+  vx::io::write_png(here / "in/frame7.png",
+                    vx::synthetic::touch_table({320, 240}, {{20, 20}, {200, 200}}, 5, 1));
+  const outcome run = vclx("track in -o t.csv --preset touch --max-blobs 1");
+  BOOST_TEST(run.status == 1);
+  BOOST_TEST(
+      (has(run.err, "frame4.png: not a PNG") && has(run.err, "frame7.png: there are 2 blobs")));
+  BOOST_TEST((column(id) == std::vector<double>(9, 1) && column(frame_number).back() == 11));
+}
+
+BOOST_AUTO_TEST_CASE(refusals) {
+  const std::string track = "track in -o old.pfm ";
+  fails(track + "--threshold 9", 2, "not an option of --preset motion");
+  fails(track + "--preset touch --high-pass-radius 128", 2, "high_pass_radius must be");
+  fails(track + "--tuio 3333", 2, "HOST:PORT");
+  fails(track + "--packet-bytes 512", 2, "needs --tuio");
+  fails(track + "--point 1,2,0,0", 2, "at least 4");
+  fails(track + "--masks m --overlays m", 2, "another output");
+  fails("track in -o in/frame3.png", 2, "also an input");
+  fails("track in -o missing/t.csv", 1, "cannot be written");
+}
+
+#ifdef VCLX_WITH_FFMPEG
+BOOST_AUTO_TEST_CASE(a_video_has_its_own_times_and_ctrl_c_keeps_the_rows) {
+  BOOST_TEST(vclx("track clip.y4m -o t.csv --preset touch").status == 0);
+  BOOST_TEST((ends_near(x, 150, 0.5) && ends_near(seconds, 0.22, 1e-6)));
+  fails("track /dev/null -o old.pfm", 1, "cannot be read as a camera");
+
+  // A pipe that never ends stands for a camera. Ctrl-C comes once frame 20 has its mask.
+  here.with("live.sh",
+            "mkfifo pipe\n"
+            "(cat clip.y4m; while tail -n +2 clip.y4m; do :; done) >pipe 2>/dev/null &\n"
+            "(until [ -e m/000020.png ] || ! kill -0 $$; do sleep 0.05; done; kill -INT $$) &\n"
+            "exec \"$@\"\n");
+  const outcome run = vclx("track pipe -o t.csv --preset touch --masks m", "sh live.sh");
+  BOOST_TEST((run.status == 0 && has(run.out, "stopped after")), run.err);
+  BOOST_TEST((column(frame_number).back() >= 20 && read_bytes(here / "t.csv").back() == '\n'));
+}
+#endif
+
+BOOST_AUTO_TEST_SUITE_END()

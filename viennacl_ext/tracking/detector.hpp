@@ -1,0 +1,105 @@
+#pragma once
+
+#include <viennacl_ext/imgproc/point_filters.hpp>
+#include <viennacl_ext/tracking/background_model.hpp>
+
+namespace viennacl_ext::tracking {
+
+using imgproc::blob;
+
+/// A detector's images, in the order in which they are made.
+enum class stage { grey, background, difference, smoothed, high_pass, amplified, mask };
+
+inline constexpr std::array<const char*, 7> stage_names{
+    "grey", "background", "difference", "smoothed", "high_pass", "amplified", "mask"};
+
+/// From a fixed camera's frames to blobs. Every filter runs on the device, and gives the same bits
+/// on all. The first frame is the first background.
+class detector {
+public:
+  using params = detector_params;
+
+  detector(const context& ctx, const params& prm)
+      : params_(prm), to_grey_(ctx, prm.grey, prm.variant), point_(ctx, prm.variant),
+        box_(ctx, prm.variant), find_blobs_(ctx, prm.blobs, prm.variant) {
+    validate(prm);
+    if (const auto* motion = std::get_if<motion_params>(&prm.method))
+      model_.emplace(ctx, *motion, prm.variant);
+  }
+
+  const params& get_params() const { return params_; }
+
+  /// Waits for the blobs, so the frame may go when it returns. Frames must keep their size until
+  /// capture_background(). After an imgproc::blob_limit_error, the next frame works as usual.
+  std::vector<blob> operator()(const imgproc::frame& frame) {
+    if (has_background_)
+      viennacl_ext::detail::require_same_size("the frame", frame.size(), "the background",
+                                              own(stage::grey).size());
+    to_grey_(frame, own(stage::grey));
+    std::visit([&](const auto& method) { filter(method); }, params_.method);
+    has_background_ = true;
+    return find_blobs_(own(stage::mask));
+  }
+
+  /// Takes the next frame as the background.
+  void capture_background() { has_background_ = false; }
+
+  /// Of the last frame, until the next. A step that is skipped shows the one before it. For
+  /// `motion`, the difference is the model's foreground, and `smoothed` its majority.
+  const image<std::uint8_t>& image_at(stage which) const {
+    auto index = static_cast<std::size_t>(which);
+    detail::require_between<std::size_t>("the stage", index, 0, images_.size() - 1);
+    while (index > 0 && images_[index].empty())
+      --index;
+    return images_[index];
+  }
+
+private:
+  image<std::uint8_t>& own(stage which) { return images_[static_cast<std::size_t>(which)]; }
+
+  void filter(const touch_params& prm) {
+    image<std::uint8_t>&grey = own(stage::grey), &background = own(stage::background);
+    if (!has_background_ || prm.learning_rate > 0)
+      point_.accumulate(grey, has_background_ ? prm.learning_rate : 1, average_, background);
+    point_.subtract(prm.dark_blobs ? background : grey, prm.dark_blobs ? grey : background,
+                    own(stage::difference));
+    if (prm.smoothing_radius > 0)
+      box_.blur(own(stage::difference), prm.smoothing_radius, own(stage::smoothed));
+    const image<std::uint8_t>& smoothed = image_at(stage::smoothed);
+    if (prm.high_pass_radius > 0)
+      box_.high_pass(smoothed, prm.high_pass_radius, own(stage::high_pass));
+    if (prm.noise_radius > 0)
+      box_.blur(prm.high_pass_radius > 0 ? own(stage::high_pass) : smoothed, prm.noise_radius,
+                own(stage::high_pass));
+    if (prm.amplification > 0)
+      point_.amplify(image_at(stage::high_pass), prm.amplification, own(stage::amplified));
+    const image<std::uint8_t>& amplified = image_at(stage::amplified);
+    if (prm.adaptive_radius > 0)
+      box_.adaptive_threshold(amplified, prm.adaptive_radius, prm.threshold, own(stage::mask));
+    else
+      point_.threshold(amplified, prm.threshold, own(stage::mask));
+  }
+
+  void filter(const motion_params& prm) {
+    background_model& model = model_.value();
+    if (!has_background_)
+      model.reset();
+    model(own(stage::grey), own(stage::difference), own(stage::background));
+    if (prm.majority_radius > 0)
+      box_.majority(own(stage::difference), prm.majority_radius, own(stage::smoothed));
+    box_.dilate(image_at(stage::smoothed), prm.closing_radius, own(stage::mask));
+    box_.erode(own(stage::mask), prm.closing_radius, own(stage::mask));
+  }
+
+  params params_;
+  imgproc::grey_converter to_grey_;
+  imgproc::point_filters point_;
+  imgproc::box_filters box_;
+  imgproc::blob_finder find_blobs_;
+  std::optional<background_model> model_;
+  std::array<image<std::uint8_t>, stage_names.size()> images_;
+  image<cl_int> average_;
+  bool has_background_ = false;
+};
+
+} // namespace viennacl_ext::tracking

@@ -1,0 +1,114 @@
+#pragma once
+/// \file
+/// The parameters of a detector. Radii are those of imgproc::box_filters; 0 skips the step.
+
+#include <viennacl_ext/imgproc/blob_finder.hpp>
+#include <viennacl_ext/imgproc/box_filters.hpp>
+#include <viennacl_ext/imgproc/grey_converter.hpp>
+
+namespace viennacl_ext::tracking {
+
+enum class preset {
+  motion, ///< whatever moves before a fixed camera
+  touch   ///< fingertips on a table
+};
+
+/// In the order in which they apply.
+struct touch_params {
+  /// How far the background moves towards each frame, from 0 to 1.
+  double learning_rate = 0;
+  /// Look for what is darker than the background, as on a table lit from the front.
+  bool dark_blobs = false;
+  int smoothing_radius = 1;
+  /// Takes off what is wider than this, such as the glow of a palm.
+  int high_pass_radius = 10;
+  int noise_radius = 2;
+  /// Makes pixel² × amplification / 128; 0 skips it.
+  int amplification = 256;
+  /// Foreground is above this, or with an `adaptive_radius` so far above its surroundings' mean.
+  int threshold = 128;
+  int adaptive_radius = 0;
+};
+
+struct background_params {
+  /// The least difference in grey from the background that is foreground. Noisy pixels need more.
+  int tolerance = 16;
+  /// About how many frames the background remembers, up to 4096.
+  int history = 500;
+};
+
+struct motion_params : background_params {
+  /// A pixel stays or becomes foreground if most of this square is.
+  int majority_radius = 1;
+  /// Then gaps of up to twice this are closed.
+  int closing_radius = 3;
+};
+
+struct detector_params {
+  imgproc::grey_params grey;
+  std::variant<motion_params, touch_params> method;
+  imgproc::blob_params blobs;
+  /// Changes the speed, never the result.
+  kernel_variant variant = kernel_variant::automatic;
+
+  /// Radii and areas are those for 320x240, scaled to frames of `size`.
+  explicit detector_params(preset chosen = preset::motion, extent size = {320, 240}) {
+    const double area = static_cast<double>(size.pixels()) / (320 * 240);
+    const auto scale = [&](int& radius) {
+      radius = static_cast<int>(std::clamp<long>(std::lround(radius * std::sqrt(area)), 1,
+                                                 imgproc::box_filters::max_radius));
+    };
+    if (chosen == preset::touch) {
+      touch_params& touch = method.emplace<touch_params>();
+      for (int* radius : {&touch.smoothing_radius, &touch.high_pass_radius, &touch.noise_radius})
+        scale(*radius);
+      blobs.max_area = static_cast<int>(std::ceil(1500 * area));
+    } else {
+      motion_params& motion = method.emplace<motion_params>();
+      for (int* radius : {&motion.majority_radius, &motion.closing_radius})
+        scale(*radius);
+    }
+    blobs.min_area = static_cast<int>(std::ceil(16 * area));
+  }
+};
+
+namespace detail {
+
+using viennacl_ext::detail::require_between;
+
+inline void require_radius(const char* name, int radius) {
+  require_between(name, radius, 0, imgproc::box_filters::max_radius);
+}
+
+inline const background_params& checked(const background_params& prm) {
+  require_between("tolerance", prm.tolerance, 1, 255);
+  require_between("history", prm.history, 2, 4096);
+  return prm;
+}
+
+inline void check(const motion_params& prm) {
+  checked(prm);
+  require_radius("majority_radius", prm.majority_radius);
+  require_radius("closing_radius", prm.closing_radius);
+}
+
+inline void check(const touch_params& prm) {
+  require_between("learning_rate", prm.learning_rate, 0.0, 1.0);
+  require_radius("smoothing_radius", prm.smoothing_radius);
+  require_radius("high_pass_radius", prm.high_pass_radius);
+  require_radius("noise_radius", prm.noise_radius);
+  require_between("amplification", prm.amplification, 0, 32768);
+  require_between("threshold", prm.threshold, 0, 254);
+  require_radius("adaptive_radius", prm.adaptive_radius);
+}
+
+} // namespace detail
+
+/// Throws argument_error, naming the first parameter that cannot be honoured.
+inline void validate(const detector_params& prm) {
+  validate(prm.grey);
+  std::visit([](const auto& method) { detail::check(method); }, prm.method);
+  validate(prm.blobs);
+}
+
+} // namespace viennacl_ext::tracking

@@ -1,0 +1,182 @@
+#pragma once
+
+#include <viennacl_ext/tracking/detail/assignment.hpp>
+#include <viennacl_ext/tracking/track.hpp>
+
+#include <climits>
+
+namespace viennacl_ext::tracking {
+
+struct tracker_params {
+  /// A blob farther than this from where a track was expected, in pixels, is not that track.
+  double gate = 32;
+  /// For how many frames in a row a track may be missing.
+  int grace = 3;
+  /// For how many frames tracks that have run into one blob are kept apart; 0 for none.
+  int merge_grace = 20;
+
+  tracker_params() = default;
+  /// With a gate of 8% of the frames' diagonal.
+  explicit tracker_params(extent size) : gate(0.08 * std::hypot(size.width, size.height)) {}
+};
+
+inline void validate(const tracker_params& prm) {
+  using viennacl_ext::detail::require_between;
+  require_between("the gate", prm.gate, 1e-3, 1e6);
+  require_between("the grace", prm.grace, 0, 1'000'000);
+  require_between("merge_grace", prm.merge_grace, 0, 1'000'000);
+}
+
+/// Gives blobs their ids, on the host. Each track is expected where its velocity takes it, and
+/// blobs are assigned so that the sum of the distances from there is least.
+class tracker {
+public:
+  using params = tracker_params;
+
+  explicit tracker(const params& prm = {}) : params_(prm) { validate(prm); }
+
+  /// Takes a frame's blobs and its time in seconds, which must be later than the last. Gives the
+  /// tracks in the order of their appearance, with those that have just ended as `up`.
+  std::vector<track> operator()(const std::vector<blob>& blobs, double time) {
+    using viennacl_ext::detail::concat;
+    if (!std::isfinite(time) || !(time > time_))
+      throw argument_error(
+          concat("a frame's time must be finite and later than the last, not ", time));
+    time_ = time;
+    for (followed& each : followed_)
+      each.expect_at(time);
+
+    std::vector<std::vector<followed*>> claims = claims_on(blobs);
+    for (std::size_t i = 0; i < blobs.size(); ++i)
+      if (claims[i].size() == 1)
+        claims[i].front()->see(blobs[i], time);
+      else
+        share(blobs[i], claims[i]);
+
+    std::vector<track> tracks;
+    for (followed& each : followed_) {
+      if (each.placed_at != time)
+        each.state = ++each.frames_missing > params_.grace ? track_state::up : track_state::missing;
+      tracks.push_back(each);
+    }
+    followed_.erase(std::remove_if(followed_.begin(), followed_.end(),
+                                   [](const track& each) { return each.state == track_state::up; }),
+                    followed_.end());
+    for (std::size_t i = 0; i < blobs.size(); ++i)
+      if (claims[i].empty()) {
+        last_id_ = last_id_ % INT_MAX + 1;
+        tracks.push_back(followed_.emplace_back(followed{{blobs[i], last_id_}, time}));
+      }
+    return tracks;
+  }
+
+  /// Ends all tracks, and gives them as `up`. The time may then start anew; the ids go on.
+  std::vector<track> finish() {
+    std::vector<track> tracks(followed_.begin(), followed_.end());
+    for (track& each : tracks)
+      each.state = track_state::up;
+    followed_.clear();
+    time_ = -HUGE_VAL;
+    return tracks;
+  }
+
+private:
+  struct followed : track {
+    double placed_at;
+    double expected_x = 0, expected_y = 0;
+    int frames_missing = 0, frames_merged = 0;
+    bool has_velocity = false;
+
+    void expect_at(double time) {
+      expected_x = x + velocity_x * (time - placed_at);
+      expected_y = y + velocity_y * (time - placed_at);
+    }
+
+    bool is_expected_in(rectangle area_seen) const {
+      return expected_x >= area_seen.x - 1 && expected_x <= area_seen.x + area_seen.size.width &&
+             expected_y >= area_seen.y - 1 && expected_y <= area_seen.y + area_seen.size.height;
+    }
+
+    void see(const blob& seen, double time) {
+      // After a merge, the miss has grown over all of its frames.
+      const double gain = (has_velocity ? 0.6 : 1) / (time - placed_at) / (1 + frames_merged);
+      velocity_x += gain * (seen.x - expected_x);
+      velocity_y += gain * (seen.y - expected_y);
+      static_cast<blob&>(*this) = seen;
+      state = track_state::moved;
+      placed_at = time;
+      frames_missing = frames_merged = 0;
+      has_velocity = true;
+    }
+  };
+
+  /// Whether a track that got no blob has run into this one, which `owner` got if any did.
+  bool has_joined(const followed& idle, const blob& seen, const followed* owner) const {
+    if (!idle.is_expected_in(seen.box))
+      return false;
+    if (owner == nullptr && idle.frames_merged == 0)
+      return true;
+    const bool has_grown = owner != nullptr && idle.has_velocity && owner->has_velocity &&
+                           seen.area > 1.2 * std::max(idle.area, owner->area);
+    return idle.frames_merged < params_.merge_grace && (idle.frames_merged > 0 || has_grown);
+  }
+
+  /// The tracks in each blob.
+  std::vector<std::vector<followed*>> claims_on(const std::vector<blob>& blobs) {
+    // Nearly the distance, so that a lift beside a press does not shift the ids between them; the
+    // square breaks the ties of blobs that move along one line.
+    const auto cost_of = [&](double squared) {
+      return squared <= params_.gate * params_.gate
+                 ? std::sqrt(squared) + squared / (4 * params_.gate)
+                 : HUGE_VAL;
+    };
+    const std::vector<int> blob_of =
+        detail::assign(static_cast<int>(followed_.size()), static_cast<int>(blobs.size()),
+                       cost_of(params_.gate * params_.gate), [&](int row, int column) {
+                         const double dx = blobs[column].x - followed_[row].expected_x;
+                         const double dy = blobs[column].y - followed_[row].expected_y;
+                         return cost_of(dx * dx + dy * dy);
+                       });
+
+    std::vector<std::vector<followed*>> claims(blobs.size());
+    for (std::size_t i = 0; i < followed_.size(); ++i)
+      if (blob_of[i] != detail::unassigned)
+        claims[blob_of[i]].push_back(&followed_[i]);
+    for (std::size_t i = 0; i < followed_.size(); ++i)
+      for (std::size_t j = 0; j < blobs.size() && blob_of[i] == detail::unassigned; ++j)
+        if (has_joined(followed_[i], blobs[j], claims[j].empty() ? nullptr : claims[j].front())) {
+          claims[j].push_back(&followed_[i]);
+          break;
+        }
+    return claims;
+  }
+
+  /// The tracks go on as expected, but together they follow the blob and stay within its box.
+  void share(const blob& seen, const std::vector<followed*>& tracks) const {
+    double x = 0, y = 0, area = 0;
+    for (const followed* each : tracks) {
+      const int weight = std::max(each->area, 1);
+      x += weight * each->expected_x;
+      y += weight * each->expected_y;
+      area += weight;
+    }
+    const auto within = [](double place, int first, int count) {
+      return std::clamp<double>(place, first, first + std::max(count - 1, 0));
+    };
+    for (followed* each : tracks) {
+      each->x = within(each->expected_x + seen.x - x / area, seen.box.x, seen.box.size.width);
+      each->y = within(each->expected_y + seen.y - y / area, seen.box.y, seen.box.size.height);
+      each->state = track_state::merged;
+      each->placed_at = time_;
+      each->frames_missing = 0;
+      ++each->frames_merged;
+    }
+  }
+
+  params params_;
+  std::vector<followed> followed_;
+  double time_ = -HUGE_VAL;
+  int last_id_ = 0;
+};
+
+} // namespace viennacl_ext::tracking
