@@ -34,9 +34,10 @@ bool footage::advance() {
   const std::optional<double> stamp =
       video_ && (rate_ == 0 || video_->is_camera()) ? video_->time() : std::nullopt;
   const std::optional<double> before = std::exchange(last_stamp_, stamp);
+  const double rate = rate_ > 0 || !video_ ? rate_ : video_->rate();
   if (advances_++ > 0)
-    time_ += stamp && before && *stamp > *before + 1e-6 ? *stamp - *before
-                                                        : 1 / (rate_ > 0 ? rate_ : 30);
+    time_ +=
+        stamp && before && *stamp > *before + 1e-6 ? *stamp - *before : 1 / (rate > 0 ? rate : 30);
   return true;
 }
 

@@ -9,9 +9,16 @@ namespace {
 
 std::atomic<bool> interrupted{false}, user_signalled{false};
 
+/// Without SA_RESTART, so that a read from a pipe that has stalled ends too.
 void handle_stops(void (*handler)(int)) {
-  std::signal(SIGINT, handler);
-  std::signal(SIGTERM, handler);
+  using action = struct sigaction;
+  action wanted{}, on_hangup{};
+  wanted.sa_handler = handler;
+  sigaction(SIGINT, &wanted, nullptr);
+  sigaction(SIGTERM, &wanted, nullptr);
+  sigaction(SIGHUP, nullptr, &on_hangup);
+  if (on_hangup.sa_handler != SIG_IGN) // as under nohup
+    sigaction(SIGHUP, &wanted, nullptr);
 }
 
 void note_interruption(int /*signal*/) {

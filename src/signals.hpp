@@ -2,7 +2,8 @@
 
 namespace vclx {
 
-/// While it lives, the first Ctrl-C or SIGTERM only asks that the work be wound up. One at a time.
+/// While it lives, the first Ctrl-C, SIGTERM or SIGHUP only asks that the work be wound up. One at
+/// a time.
 class interruption {
 public:
   interruption();

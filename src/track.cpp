@@ -82,6 +82,13 @@ public:
     return rows;
   }
 
+  /// A bad frame counts as an empty one, so that no touch stays down through it.
+  void miss(double time) {
+    tracks_ = follow_({}, time);
+    if (send_)
+      (*send_)(tracks_, time);
+  }
+
   /// Sends and draws what track() found.
   void show(std::size_t frame, double time) {
     if (send_)
@@ -116,13 +123,17 @@ void check_names(const track_command& command, const footage& input) {
   inputs.emplace_back(command.how.file());
   used_names used({}, inputs);
   used.claim("-o,--output", command.output);
+  for (const std::string& folder : {command.masks, command.overlays})
+    used.claim("--masks or --overlays", folder);
   for (std::size_t frame = 0; frame < input.count().value_or(1); ++frame)
     for (const fs::path& name : command.pictures_of(frame).outputs)
       used.claim("--masks, --overlays or --stages", name);
 }
 
 void run_track(const track_command& command) {
-  command.how.chosen({320, 240}); // bad usage is told before any frame is read
+  // Bad usage is told before any frame is read.
+  if (!command.how.chosen({320, 240}).tuio && command.output.empty())
+    throw CLI::RequiredError("--output or --tuio");
   const ranks processes;
   if (!processes.among_all().takes(0))
     return;
@@ -131,8 +142,9 @@ void run_track(const track_command& command) {
   check_names(command, input);
   take_user_signal();
   const interruption stop;
-  vx::io::output_file csv(command.output);
-  csv.write(csv_header);
+  std::optional<vx::io::output_file> csv;
+  if (!command.output.empty())
+    csv.emplace(command.output).write(csv_header);
 
   std::optional<tracking_run> run;
   std::optional<progress_bar> progress;
@@ -150,11 +162,12 @@ void run_track(const track_command& command) {
     }
   };
   auto start = std::chrono::steady_clock::now();
-  for (; !interruption::is_asked() && input.advance(); ++frames) {
+  for (; input.advance() && !interruption::is_asked(); ++frames) {
     if (progress)
       progress->step();
     vx::grey_image pixels;
-    if (!attempt([&] { pixels = input.take_pixels(); }))
+    const bool is_read = attempt([&] { pixels = input.take_pixels(); });
+    if (!is_read && !run)
       continue;
     if (!run) {
       run.emplace(ctx, command, command.how.chosen(vx::imgproc::frame(pixels).size()));
@@ -165,16 +178,20 @@ void run_track(const track_command& command) {
     if (command.real_time)
       std::this_thread::sleep_until(start + std::chrono::duration<double>(input.time()));
     std::string rows;
-    if (!attempt([&] { rows = run->track(pixels, frames, input.time()); }))
+    if (!is_read || !attempt([&] { rows = run->track(pixels, frames, input.time()); })) {
+      attempt([&] { run->miss(input.time()); });
       continue;
+    }
     ++tracked;
-    csv.write(rows);
+    if (csv)
+      csv->write(rows);
     attempt([&] { run->show(frames, input.time()); });
   }
 
   if (tracked == 0)
     throw vx::io::file_error(command.input, "no frame could be tracked");
-  csv.commit();
+  if (csv)
+    csv->commit();
   if (interruption::is_asked())
     say(concat("stopped after ", frames, " frames"));
   if (failures > 0)
@@ -189,7 +206,7 @@ void add_track(CLI::App& program) {
   add_path(command, "INPUT", own->input,
            "A folder, a pattern such as in/%06d.png, a video, or a camera such as /dev/video0")
       ->required();
-  add_path(command, "-o,--output", own->output, "The tracks, as CSV")->required();
+  add_path(command, "-o,--output", own->output, "The tracks, as CSV");
   add_path(command, "--masks", own->masks, "A folder for each frame's foreground");
   add_path(command, "--overlays", own->overlays, "A folder for each frame with its tracks drawn");
   add_path(command, "--stages", own->stages, "A folder for the image after each filter");

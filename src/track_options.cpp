@@ -131,8 +131,8 @@ void track_options::add_to(CLI::App& command) {
   start_group("Blobs and tracks");
   using blobs = vx::imgproc::blob_params;
   using tracks = tracking::tracker_params;
-  add(command, "min-area", &blobs::min_area, "Leaves smaller blobs out");
-  add(command, "max-area", &blobs::max_area, "Leaves larger blobs out");
+  min_area_ = add(command, "min-area", &blobs::min_area, "Leaves smaller blobs out");
+  max_area_ = add(command, "max-area", &blobs::max_area, "Leaves larger blobs out");
   add(command, "max-blobs", &blobs::max_blobs, "A frame with more is bad");
   add(command, "gate", &tracks::gate, "Most pixels between a blob and its expected place");
   add(command, "grace", &tracks::grace, "Frames for which a track may be missing");
@@ -145,9 +145,7 @@ void track_options::add_to(CLI::App& command) {
       ->allow_extra_args(false);
   add_size(command, "--screen", screen_,
            "Its proportions, for TUIO's angles; the frames' if not given");
-  command.add_option("--tuio", tuio_, "Send TUIO 1.1 there over UDP")
-      ->type_name("HOST:PORT")
-      ->each([](const std::string& text) { address_in(text); });
+  command.add_option("--tuio", tuio_, "Send TUIO 1.1 there over UDP")->type_name("HOST:PORT");
   command.add_option("--tuio-profile", profile_, "2Dcur, 2Dblb or both")
       ->check(CLI::IsMember({"2Dcur", "2Dblb", "both"}));
   add(command, "packet-bytes", &tuio_params::packet_bytes, "Most in a TUIO packet");
@@ -162,18 +160,21 @@ void track_options::read_file(CLI::App& command) const {
   std::set<CLI::Option*> from_file;
   try {
     for (const std::string_view line : vx::io::detail::lines_of(text)) {
+      if (line.front() == ';' || line.front() == '[')
+        continue;
       const std::size_t equals = std::min(line.find('='), line.size());
       std::string key(trimmed(line.substr(0, equals)));
+      std::string value(trimmed(line.substr(std::min(equals + 1, line.size()))));
+      CLI::detail::remove_quotes(value);
       std::replace(key.begin(), key.end(), '_', '-');
       CLI::Option* option = command.get_option_no_throw("--" + key);
-      if (option == nullptr || key == "settings" || key == "output" || key == "help" ||
-          equals == line.size())
+      if (option == nullptr || key == "settings" || key == "help" || value.empty())
         throw CLI::ValidationError('"' + std::string(line.substr(0, 60)) +
                                    "\" is not an option's name, = and a value");
+      if (from_file.count(option) > 0 && key != "point")
+        throw CLI::ValidationError(key + " is given twice");
       if (option->count() > 0 && from_file.count(option) == 0)
         continue;
-      std::string value(trimmed(line.substr(equals + 1)));
-      CLI::detail::remove_quotes(value);
       option->add_result(option->get_expected_min() == 0 ? option->get_flag_value(key, value)
                                                          : value);
       from_file.insert(option);
@@ -183,7 +184,7 @@ void track_options::read_file(CLI::App& command) const {
     if (!from_file.empty())
       chosen({320, 240});
   } catch (const CLI::ParseError& refusal) {
-    throw CLI::ValidationError(file_, refusal.what());
+    throw CLI::ValidationError("with the settings of " + file_, refusal.what());
   }
 }
 
@@ -191,6 +192,8 @@ track_settings track_options::chosen(vx::extent size) const {
   const auto preset = preset_ == "touch" ? tracking::preset::touch : tracking::preset::motion;
   track_settings all{tracking::detector_params(preset, size), tracking::tracker_params(size),
                      tracking::homography(size), std::nullopt};
+  if (tuio_.empty() && (!screen_.empty() || profile_ != "both"))
+    throw CLI::ValidationError("--screen and --tuio-profile need --tuio");
   if (!tuio_.empty()) {
     tuio_params& tuio = all.tuio.emplace(address_in(tuio_));
     const vx::extent screen = screen_.empty() ? size : screen_;
@@ -199,14 +202,14 @@ track_settings track_options::chosen(vx::extent size) const {
     tuio.source = "vclx";
     tuio.aspect = static_cast<double>(screen.width) / screen.height;
   }
-  const vx::imgproc::blob_params usual = all.detector.blobs;
+
   for (const auto& change : changes_)
     change(all);
   // A limit of area that was given moves the preset's other one out of its way.
   vx::imgproc::blob_params& blobs = all.detector.blobs;
-  if (blobs.min_area > blobs.max_area && blobs.max_area == usual.max_area)
+  if (blobs.min_area > blobs.max_area && max_area_->count() == 0)
     blobs.max_area = INT_MAX;
-  else if (blobs.min_area > blobs.max_area && blobs.min_area == usual.min_area)
+  else if (blobs.min_area > blobs.max_area && min_area_->count() == 0)
     blobs.min_area = 0;
 
   std::vector<tracking::calibration_point> points;

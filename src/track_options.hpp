@@ -41,6 +41,7 @@ private:
   std::vector<std::string> points_;
   viennacl_ext::extent screen_;
   camera_mode camera_;
+  CLI::Option *min_area_ = nullptr, *max_area_ = nullptr;
   std::vector<std::function<void(track_settings&)>> changes_;
 };
 

@@ -26,6 +26,8 @@ public:
 
   /// That frame's time in seconds, from any origin, if it has one.
   std::optional<double> time() const;
+  /// Frames a second; 0 if it is not known.
+  double rate() const;
   bool is_camera() const;
 
   /// The frame decoded last, as it is stored. It has 16 bits if the video has more than 8. Throws

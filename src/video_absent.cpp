@@ -21,6 +21,10 @@ std::optional<double> video::time() const {
   return std::nullopt;
 }
 
+double video::rate() const {
+  return 0;
+}
+
 bool video::is_camera() const {
   return false;
 }

@@ -1,5 +1,7 @@
 #include "video.hpp"
 
+#include "signals.hpp"
+
 #include <viennacl_ext/io/file.hpp>
 
 #include <array>
@@ -126,7 +128,9 @@ video::video(const std::filesystem::path& path, const camera_mode& wanted)
     av_dict_set(&options, "video_size", vx::detail::concat(wanted.size).c_str(), 0);
   if (own.is_camera && wanted.rate > 0)
     av_dict_set(&options, "framerate", vx::detail::concat(wanted.rate).c_str(), 0);
-  AVFormatContext* opened = nullptr;
+  AVFormatContext* opened = allocated(avformat_alloc_context());
+  if (is_fifo(kind))
+    opened->interrupt_callback.callback = [](void*) { return interruption::is_asked() ? 1 : 0; };
   const int status = avformat_open_input(
       &opened, ((own.is_camera ? "" : "file:") + path.string()).c_str(), format, &options);
   av_dict_free(&options);
@@ -168,6 +172,12 @@ std::optional<double> video::time() const {
   if (stamp == AV_NOPTS_VALUE)
     return std::nullopt;
   return static_cast<double>(stamp) * av_q2d(decoder_->file->streams[decoder_->stream]->time_base);
+}
+
+double video::rate() const {
+  const AVRational guess =
+      av_guess_frame_rate(decoder_->file.get(), decoder_->file->streams[decoder_->stream], nullptr);
+  return guess.den > 0 ? av_q2d(guess) : 0;
 }
 
 bool video::is_camera() const {

@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(tuio_has_its_order_types_and_units) {
   finger.angle = -0.4 * half_turn;
   finger.velocity_x = 60;
   finger.velocity_y = -40;
-  (*send)({{{}, 3, track_state::up}, finger}, 1.5);
+  (*send)({{{}, 3, track_state::up}, {{9, 210, 50}, 4}, finger}, 1.5);
 
   const auto packets = received();
   BOOST_TEST_REQUIRE(packets.size() == 2U);

@@ -82,12 +82,18 @@ void check_ids(Places at, int dropout = -9) {
 BOOST_AUTO_TEST_SUITE(detector)
 
 BOOST_AUTO_TEST_CASE(each_stage_of_touch_is_its_filter_of_the_one_before) {
-  const bytes empty = noise<std::uint8_t>({75, 50}, 1), frame = noise<std::uint8_t>({75, 50}, 2);
-  for (const tracking::touch_params& prm : {tracking::touch_params{0, false, 1, 6, 2, 300, 128, 0},
-                                            {0.5, true, 0, 4, 0, 0, 9, 3},
-                                            {0, false, 2, 0, 1, 9, 128, 0}}) {
+  std::mt19937 random(1);
+  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  long mixed_masks = 0;
+  for (int trial = 0; trial < 60; ++trial) {
+    const vx::extent size{1 + below(150), 1 + below(80)};
+    const bytes empty = noise<std::uint8_t>(size, trial),
+                frame = noise<std::uint8_t>(size, 99 + trial);
+    const tracking::touch_params prm{0.5 * below(2), below(2) == 0, below(3),  4 * below(4),
+                                     below(3),       40 * below(5), below(20), 3 * below(2)};
     tracking::detector_params all;
     all.method = prm;
+    all.variant = trial % 2 == 0 ? vx::kernel_variant::portable : vx::kernel_variant::cpu;
     tracking::detector detect(device(), all);
     BOOST_TEST(detect(empty).empty());
     detect(frame);
@@ -95,6 +101,7 @@ BOOST_AUTO_TEST_CASE(each_stage_of_touch_is_its_filter_of_the_one_before) {
       return empty(x, y) + prm.learning_rate * (frame(x, y) - empty(x, y));
     });
     const auto is = [&](stage which, const bytes& next) {
+      BOOST_TEST_INFO("trial " << trial);
       return same_pixels(detect.image_at(which).download(), expected = next);
     };
     using namespace reference;
@@ -110,8 +117,10 @@ BOOST_AUTO_TEST_CASE(each_stage_of_touch_is_its_filter_of_the_one_before) {
     if (prm.adaptive_radius > 0)
       expected = subtract(expected, blur(expected, prm.adaptive_radius));
     BOOST_TEST(is(stage::mask, threshold(expected, prm.threshold)));
-    BOOST_TEST(std::count(expected.begin(), expected.end(), 255) > 10);
+    mixed_masks += *std::min_element(expected.begin(), expected.end()) !=
+                   *std::max_element(expected.begin(), expected.end());
   }
+  BOOST_TEST(mixed_masks > 30);
 }
 
 BOOST_AUTO_TEST_CASE(the_background_is_captured_again_on_request) {
@@ -147,6 +156,14 @@ BOOST_AUTO_TEST_CASE(motion_forgets_what_stood_in_the_first_frame) {
     if (frame >= 25)
       BOOST_TEST_REQUIRE((blobs.size() == 1 && blobs[0].box == car), "frame " << frame);
   }
+}
+
+BOOST_AUTO_TEST_CASE(fingers_that_pinch_rest_and_spread_keep_their_sides) {
+  for (const float speed : {2.0F, 4.0F})
+    check_ids([&](float frame) {
+      const float away = 5.5F + speed * std::max(std::abs(frame - 20) - 6, 0.0F);
+      return fingers{{160 - away, 120}, {160 + away, 120}};
+    });
 }
 
 BOOST_AUTO_TEST_CASE(ids_survive_crossings_and_a_dropout) {

@@ -83,6 +83,13 @@ BOOST_AUTO_TEST_CASE(a_lift_and_a_press_in_one_frame_get_different_ids) {
              "1 missing 10;2 moved 30;3 missing 50;4 down 200;");
 }
 
+BOOST_AUTO_TEST_CASE(a_finger_may_turn_back_at_speed) {
+  tracking::tracker follow;
+  double time = 0;
+  for (const int x : {100, 120, 140, 160, 140, 120, 140})
+    BOOST_TEST(follow({spot(x, 10)}, ++time).size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(a_merge_that_lasts_becomes_one_track) {
   tracking::tracker_params prm;
   prm.merge_grace = 2;

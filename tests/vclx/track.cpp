@@ -82,6 +82,8 @@ BOOST_AUTO_TEST_CASE(settings_come_from_a_file_and_flags_win) {
   for (const auto& [line, cause] : {std::pair("treshold = 3", "s.ini: \"treshold = 3\" is not"),
                                     {"history = many", "s.ini: --history"},
                                     {"mirror-x = perhaps", "s.ini: "},
+                                    {"mirror-x =", "and a value"},
+                                    {"[a]\n;b\ngrace=1\ngrace=2", "twice"},
                                     {"preset = tuoch", "s.ini: --preset"}}) {
     here.with("s.ini", line);
     fails("track in -o old.pfm --settings s.ini", 2, cause);
@@ -97,6 +99,9 @@ BOOST_AUTO_TEST_CASE(a_bad_frame_is_named_and_the_track_goes_on) {
   BOOST_TEST(
       (has(run.err, "frame4.png: not a PNG") && has(run.err, "frame7.png: there are 2 blobs")));
   BOOST_TEST((column(id) == std::vector<double>(9, 1) && column(frame_number).back() == 11));
+
+  BOOST_TEST(vclx("track in -o t.csv --preset touch --max-blobs 1 --grace 0").status == 1);
+  BOOST_TEST(column(id).back() == 3);
 }
 
 BOOST_AUTO_TEST_CASE(refusals) {
@@ -107,6 +112,9 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails(track + "--packet-bytes 512", 2, "needs --tuio");
   fails(track + "--point 1,2,0,0", 2, "at least 4");
   fails(track + "--masks m --overlays m", 2, "another output");
+  fails(track + "--masks in", 2, "also an input");
+  fails(track + "--min-area 16 --max-area 5", 2, "max_area");
+  fails("track in", 2, "--output or --tuio");
   fails("track in -o in/frame3.png", 2, "also an input");
   fails("track in -o missing/t.csv", 1, "cannot be written");
 }
@@ -117,15 +125,15 @@ BOOST_AUTO_TEST_CASE(a_video_has_its_own_times_and_ctrl_c_keeps_the_rows) {
   BOOST_TEST((ends_near(x, 150, 0.5) && ends_near(seconds, 0.22, 1e-6)));
   fails("track /dev/null -o old.pfm", 1, "cannot be read as a camera");
 
-  // A pipe that never ends stands for a camera. Ctrl-C comes once frame 20 has its mask.
+  // A pipe that stalls stands for a camera. Ctrl-C comes once the last frame has its mask.
   here.with("live.sh",
             "mkfifo pipe\n"
-            "(cat clip.y4m; while tail -n +2 clip.y4m; do :; done) >pipe 2>/dev/null &\n"
-            "(until [ -e m/000020.png ] || ! kill -0 $$; do sleep 0.05; done; kill -INT $$) &\n"
+            "(cat clip.y4m; while kill -0 $$; do sleep 0.05; done) >pipe 2>/dev/null &\n"
+            "(until [ -e m/000011.png ] || ! kill -0 $$; do sleep 0.05; done; kill -INT $$) &\n"
             "exec \"$@\"\n");
   const outcome run = vclx("track pipe -o t.csv --preset touch --masks m", "sh live.sh");
   BOOST_TEST((run.status == 0 && has(run.out, "stopped after")), run.err);
-  BOOST_TEST((column(frame_number).back() >= 20 && read_bytes(here / "t.csv").back() == '\n'));
+  BOOST_TEST((column(frame_number).back() == 11 && read_bytes(here / "t.csv").back() == '\n'));
 }
 #endif
 

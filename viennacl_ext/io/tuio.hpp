@@ -73,11 +73,13 @@ public:
   }
 
   /// Takes what a tracker gave for the frame of this time. Missing tracks stay alive where they
-  /// were.
+  /// were. A track is not sent until it has been on the screen.
   void operator()(const std::vector<tracking::track>& tracks, double time) {
     std::map<int, touch> alive;
     for (const tracking::track& each : tracks) {
-      if (each.state == tracking::track_state::up)
+      const auto [x, y] = to_screen_(each.x, each.y);
+      const bool is_beside = std::max(std::abs(x - 0.5), std::abs(y - 0.5)) > 0.51;
+      if (each.state == tracking::track_state::up || (is_beside && touches_.count(each.id) == 0))
         continue;
       touch& now = alive[each.id] = on_screen(each);
       if (const auto before = touches_.find(each.id); before != touches_.end() && time > time_)

@@ -8,7 +8,8 @@
 namespace viennacl_ext::tracking {
 
 struct tracker_params {
-  /// A blob farther than this from where a track was expected, in pixels, is not that track.
+  /// A blob is not a track if it is farther than this, in pixels, both from where that was expected
+  /// and from where it was a frame ago, unless the expected place lies within the blob's box.
   double gate = 32;
   /// For how many frames in a row a track may be missing.
   int grace = 3;
@@ -81,6 +82,9 @@ public:
   }
 
 private:
+  /// The share of a miss that is put down to the velocity.
+  static constexpr double velocity_gain = 0.6;
+
   struct followed : track {
     double placed_at;
     double expected_x = 0, expected_y = 0;
@@ -92,14 +96,10 @@ private:
       expected_y = y + velocity_y * (time - placed_at);
     }
 
-    bool is_expected_in(rectangle area_seen) const {
-      return expected_x >= area_seen.x - 1 && expected_x <= area_seen.x + area_seen.size.width &&
-             expected_y >= area_seen.y - 1 && expected_y <= area_seen.y + area_seen.size.height;
-    }
-
     void see(const blob& seen, double time) {
       // After a merge, the miss has grown over all of its frames.
-      const double gain = (has_velocity ? 0.6 : 1) / (time - placed_at) / (1 + frames_merged);
+      const double gain =
+          (has_velocity ? velocity_gain : 1) / (time - placed_at) / (1 + frames_merged);
       velocity_x += gain * (seen.x - expected_x);
       velocity_y += gain * (seen.y - expected_y);
       static_cast<blob&>(*this) = seen;
@@ -110,9 +110,29 @@ private:
     }
   };
 
+  static bool lies_in(rectangle box, double x, double y) {
+    return x >= box.x - 1 && x <= box.x + box.size.width && y >= box.y - 1 &&
+           y <= box.y + box.size.height;
+  }
+
+  /// Nearly the distance, so that a lift beside a press does not shift the ids between them; the
+  /// square breaks the ties of blobs that move along one line. Leaving a track without costs 1.25.
+  double cost_of(const followed& each, const blob& seen) const {
+    const auto in_gates = [&](double x, double y) {
+      return std::sqrt((seen.x - x) * (seen.x - x) + (seen.y - y) * (seen.y - y)) / params_.gate;
+    };
+    const double miss = in_gates(each.expected_x, each.expected_y);
+    if (miss <= 1)
+      return miss + miss * miss / 4;
+    // It may have turned back.
+    const double way = each.frames_missing == 0 ? in_gates(each.x, each.y) : HUGE_VAL;
+    return way <= 1 ? 1.2 + way / 25 : HUGE_VAL;
+  }
+
   /// Whether a track that got no blob has run into this one, which `owner` got if any did.
   bool has_joined(const followed& idle, const blob& seen, const followed* owner) const {
-    if (!idle.is_expected_in(seen.box))
+    if (!lies_in(seen.box, idle.expected_x, idle.expected_y) &&
+        !(idle.frames_merged > 0 && lies_in(seen.box, idle.x, idle.y)))
       return false;
     if (owner == nullptr && idle.frames_merged == 0)
       return true;
@@ -123,20 +143,9 @@ private:
 
   /// The tracks in each blob.
   std::vector<std::vector<followed*>> claims_on(const std::vector<blob>& blobs) {
-    // Nearly the distance, so that a lift beside a press does not shift the ids between them; the
-    // square breaks the ties of blobs that move along one line.
-    const auto cost_of = [&](double squared) {
-      return squared <= params_.gate * params_.gate
-                 ? std::sqrt(squared) + squared / (4 * params_.gate)
-                 : HUGE_VAL;
-    };
     const std::vector<int> blob_of =
-        detail::assign(static_cast<int>(followed_.size()), static_cast<int>(blobs.size()),
-                       cost_of(params_.gate * params_.gate), [&](int row, int column) {
-                         const double dx = blobs[column].x - followed_[row].expected_x;
-                         const double dy = blobs[column].y - followed_[row].expected_y;
-                         return cost_of(dx * dx + dy * dy);
-                       });
+        detail::assign(static_cast<int>(followed_.size()), static_cast<int>(blobs.size()), 1.25,
+                       [&](int row, int column) { return cost_of(followed_[row], blobs[column]); });
 
     std::vector<std::vector<followed*>> claims(blobs.size());
     for (std::size_t i = 0; i < followed_.size(); ++i)
@@ -151,8 +160,32 @@ private:
     return claims;
   }
 
+  /// A long blob shows how far apart its two tracks are. If they were expected much nearer or
+  /// farther, they have changed their speed, as fingers do that pinch and stop.
+  void keep_apart(const blob& seen, followed& one, followed& other) const {
+    const double apart =
+        std::min(seen.major_axis - seen.minor_axis,
+                 std::sqrt(std::pow(seen.major_axis, 2) - std::pow(seen.minor_axis, 2)) / 2);
+    const double cos = std::cos(seen.angle), sin = std::sin(seen.angle);
+    const double expected =
+        (one.expected_x - other.expected_x) * cos + (one.expected_y - other.expected_y) * sin;
+    if (!(apart > 0.6 * seen.minor_axis) || std::abs(std::abs(expected) - apart) < 0.3 * apart)
+      return;
+    const double before = (one.x - other.x) * cos + (one.y - other.y) * sin;
+    const bool has_stopped = std::abs(expected) < apart && std::abs(before) > 0.7 * apart;
+    const double miss = std::copysign(apart, has_stopped ? before : expected) - expected;
+    for (const auto& [each, shift] : {std::pair(&one, miss / 2), {&other, -miss / 2}}) {
+      each->expected_x += shift * cos;
+      each->expected_y += shift * sin;
+      each->velocity_x += velocity_gain * shift * cos / (time_ - each->placed_at);
+      each->velocity_y += velocity_gain * shift * sin / (time_ - each->placed_at);
+    }
+  }
+
   /// The tracks go on as expected, but together they follow the blob and stay within its box.
   void share(const blob& seen, const std::vector<followed*>& tracks) const {
+    if (tracks.size() == 2)
+      keep_apart(seen, *tracks[0], *tracks[1]);
     double x = 0, y = 0, area = 0;
     for (const followed* each : tracks) {
       const int weight = std::max(each->area, 1);

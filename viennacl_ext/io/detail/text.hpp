@@ -39,11 +39,14 @@ inline std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
-/// Trimmed and without comments from # on; empty ones are left out.
+/// Trimmed and without comments, which start with a # that is not within a word; empty ones are
+/// left out.
 inline std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
   for (const std::string_view line : split(text, "\r\n"))
-    if (const std::string_view kept = trimmed(line.substr(0, line.find('#'))); !kept.empty())
+    if (const std::string_view kept = trimmed(
+            line.substr(0, line.front() == '#' ? 0 : std::min(line.find(" #"), line.find("\t#"))));
+        !kept.empty())
       lines.push_back(kept);
   return lines;
 }
