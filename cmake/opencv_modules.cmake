@@ -2,7 +2,7 @@
 # with it. Debian's packages of single modules have no CMake package.
 find_path(OpenCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4)
 find_library(OpenCV_CORE_LIBRARY opencv_core)
-foreach(module calib3d imgproc video)
+foreach(module core calib3d imgproc video)
   string(TOUPPER ${module} name)
   find_library(OpenCV_${name}_LIBRARY opencv_${module})
   if(OpenCV_INCLUDE_DIR AND OpenCV_CORE_LIBRARY AND OpenCV_${name}_LIBRARY)

@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 add_executable(vclx
   arguments.cpp batch.cpp calibration.cpp console.cpp demo.cpp devices.cpp eval.cpp flow.cpp
   flow_input.cpp flow_job.cpp footage.cpp frames.cpp main.cpp odometry.cpp ranks.cpp rectify.cpp

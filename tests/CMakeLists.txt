@@ -5,7 +5,7 @@ set(THREE_POCL_DEVICES "POCL_DEVICES=pthread pthread pthread")
 
 add_library(test_main OBJECT support/main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_main PUBLIC viennacl_ext Boost::unit_test_framework)
+target_link_libraries(test_main PUBLIC viennacl_ext::viennacl_ext Boost::unit_test_framework)
 
 # add_unit_test(<name> <source>...) builds the Boost.Test program test_<name> and runs it.
 function(add_unit_test name)
@@ -49,4 +49,5 @@ add_subdirectory(io)
 add_subdirectory(consumer)
 if(VIENNACL_EXT_BUILD_TOOLS)
   add_subdirectory(vclx)
+  add_subdirectory(fuzz)
 endif()

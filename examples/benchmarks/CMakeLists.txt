@@ -8,7 +8,7 @@ add_executable(benchmark_geometry_speed geometry_speed.cpp)
 target_link_libraries(benchmark_geometry_speed PRIVATE viennacl_ext::geometry)
 
 add_executable(benchmark_linalg_speed linalg_speed.cpp)
-target_link_libraries(benchmark_linalg_speed PRIVATE viennacl_ext)
+target_link_libraries(benchmark_linalg_speed PRIVATE viennacl_ext::viennacl_ext)
 
 add_executable(benchmark_stereo_accuracy stereo_accuracy.cpp)
 target_link_libraries(benchmark_stereo_accuracy PRIVATE viennacl_ext::io)
@@ -20,7 +20,7 @@ add_executable(benchmark_stereo_speed stereo_speed.cpp)
 target_link_libraries(benchmark_stereo_speed PRIVATE viennacl_ext::io)
 
 add_executable(benchmark_tracking_speed tracking_speed.cpp)
-target_link_libraries(benchmark_tracking_speed PRIVATE viennacl_ext)
+target_link_libraries(benchmark_tracking_speed PRIVATE viennacl_ext::viennacl_ext)
 
 # Peers join in where they are installed already.
 function(add_opencv_peer benchmark source module)
@@ -51,7 +51,7 @@ if(LibSGM_INCLUDE_DIR AND LibSGM_LIBRARY)
   add_library(peer_libsgm STATIC peer_libsgm.cpp)
   target_compile_definitions(peer_libsgm INTERFACE WITH_LIBSGM)
   target_include_directories(peer_libsgm SYSTEM PRIVATE ${LibSGM_INCLUDE_DIR})
-  target_link_libraries(peer_libsgm PRIVATE viennacl_ext ${LibSGM_LIBRARY} CUDA::cudart_static)
+  target_link_libraries(peer_libsgm PRIVATE viennacl_ext::viennacl_ext ${LibSGM_LIBRARY} CUDA::cudart_static)
   target_link_libraries(benchmark_stereo_scale PRIVATE peer_libsgm)
   target_link_libraries(benchmark_stereo_speed PRIVATE peer_libsgm)
 endif()

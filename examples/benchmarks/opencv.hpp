@@ -1,13 +1,13 @@
 #pragma once
 
-#include <viennacl_ext/core/host_image.hpp>
+#include <viennacl_ext/opencv.hpp>
 
 #include <opencv2/core/ocl.hpp>
 
 namespace benchmark {
 
 inline cv::Mat as_mat(const viennacl_ext::host_image<std::uint8_t>& pixels) {
-  return {pixels.height(), pixels.width(), CV_8U, const_cast<std::uint8_t*>(pixels.data())};
+  return viennacl_ext::as_mat(pixels.view());
 }
 
 inline bool opencv_has_gpu() {

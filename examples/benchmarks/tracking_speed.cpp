@@ -32,12 +32,12 @@ bytes colour_frame(vx::extent size, int count) {
 
 void run(const vx::context& ctx, vx::extent size, bool profile) {
   const bytes empty = colour_frame(size, 0), touched = colour_frame(size, 20);
-  const auto print = [](const char* name, benchmark::touch_run done) {
-    std::printf("%-28s %9.3f %9.0f %6zu\n", name, done.milliseconds, 1000 / done.milliseconds,
-                done.blobs);
+  const auto print = [](const char* name, benchmark::touch_run done, std::size_t device_bytes = 0) {
+    std::printf("%-28s %9.3f %9.0f %6zu %6.1f\n", name, done.milliseconds, 1000 / done.milliseconds,
+                done.blobs, static_cast<double>(device_bytes) / 1e6);
   };
-  std::printf("\n%dx%d\n%-28s %9s %9s %6s\n", size.width, size.height, "", "ms", "frames/s",
-              "blobs");
+  std::printf("\n%dx%d\n%-28s %9s %9s %6s %6s\n", size.width, size.height, "", "ms", "frames/s",
+              "blobs", "MB");
   const tracking::detector_params touch(tracking::preset::touch, size);
 #ifdef WITH_OPENCV
   print("touch, OpenCV on one thread", benchmark::run_opencv_touch(empty, touched, touch));
@@ -59,7 +59,7 @@ void run(const vx::context& ctx, vx::extent size, bool profile) {
         detect({frames[0], bgr});
       times.push_back(benchmark::milliseconds(show_fingers));
     }
-    print(name, {benchmark::median(times), blobs});
+    print(name, {benchmark::median(times), blobs}, ctx.allocated_bytes());
     if (profile)
       benchmark::print_profile(ctx, show_fingers);
   };

@@ -1,6 +1,6 @@
 function(add_tutorial name)
   add_executable(tutorial_${name} ${name}.cpp)
-  target_link_libraries(tutorial_${name} PRIVATE viennacl_ext ${ARGN})
+  target_link_libraries(tutorial_${name} PRIVATE viennacl_ext::viennacl_ext ${ARGN})
   add_test(NAME tutorial_${name} COMMAND tutorial_${name})
 endfunction()
 

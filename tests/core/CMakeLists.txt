@@ -1,2 +1,6 @@
 add_unit_test(core context.cpp image.cpp program.cpp)
 add_unit_test(core_viennacl viennacl_interop.cpp)
+if(TARGET opencv::core)
+  add_unit_test(opencv opencv.cpp)
+  target_link_libraries(test_opencv PRIVATE opencv::core)
+endif()

@@ -5,6 +5,10 @@
 
 #include <viennacl_ext/io/images.hpp>
 
+#include <sys/resource.h>
+
+#include <csignal>
+
 namespace {
 
 namespace vx = viennacl_ext;
@@ -135,11 +139,40 @@ BOOST_AUTO_TEST_CASE(other_faults_are_named) {
   refuses(*this / "", "Is a directory");
   refuses(with("a", ""), "empty");
   refuses(with("a", "GIF89a"), "not a PNG, JPEG");
-  refuses(with("a", "P5 60000 60000 255\n"), "too short for its 60000x60000 pixels");
+  refuses(with("a", "P5 30000 30000 255\n"), "too short for its 30000x30000 pixels");
+  refuses(with("a", "P5 60000 60000 255\n"), "the limit is 2147483647 pixels");
+  std::filesystem::resize_file(with("sparse", "P5 1 1 255\n"), (std::uintmax_t{1} << 34) + 1);
+  refuses(*this / "sparse", "longer than the limit");
   refuses(with("a", "P5 70000 1 255\n"), "from 1 to 65535");
   refuses(with("a", "P5 -1 1 255\n"), "width is not a valid number");
   refuses(with("a", "P5 1 1 0\nx"), "maximum must be");
   refuses(with("a", "P2 1 1 9\n10"), "exceeds");
+}
+
+BOOST_AUTO_TEST_CASE(a_blank_tiff_opens_however_well_it_packs) {
+  const vx::host_image<std::uint8_t> blank({2000, 2000});
+  for (const int code : {COMPRESSION_PACKBITS, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_LZW}) {
+    test::write_tiff(*this / "a", blank, {"w", 1, false, false, code});
+    BOOST_TEST(read(*this / "a").size() == blank.size());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_full_disk_leaves_the_older_file_and_no_other) {
+  const auto path = with("old.png", "before");
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{1000, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::string refusal;
+  setrlimit(RLIMIT_FSIZE, &small);
+  try {
+    io::write_png(path, test::noise<std::uint8_t>({99, 99}, 1));
+  } catch (const io::file_error& failure) {
+    refusal = failure.what();
+  }
+  setrlimit(RLIMIT_FSIZE, &usual);
+  BOOST_TEST(refusal.find("old.png: cannot be written") != std::string::npos);
+  BOOST_TEST((files() == 1 && io::detail::read_bytes(path) == "before"));
 }
 
 BOOST_AUTO_TEST_CASE(an_output_appears_only_when_committed) {

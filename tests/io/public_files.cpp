@@ -30,6 +30,25 @@ BOOST_AUTO_TEST_CASE(all_of_pngsuite_opens_and_interlacing_changes_nothing) {
   BOOST_TEST(twins == 15);
 }
 
+BOOST_AUTO_TEST_CASE(every_file_has_the_same_grey_by_way_of_colour) {
+  int files = 0;
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(test::public_data() / "formats")) {
+    if (file.path().extension() == ".pfm")
+      BOOST_TEST(!vx::io::read_disparity(file).empty());
+    else if (file.path().has_extension())
+      std::visit(
+          [&](const auto& grey) {
+            BOOST_TEST(test::same_pixels(grey, std::get<std::decay_t<decltype(grey)>>(
+                                                   vx::to_grey(vx::io::read_image(file)))),
+                       file);
+          },
+          vx::io::read_grey(file));
+    ++files;
+  }
+  BOOST_TEST(files > 50);
+}
+
 BOOST_AUTO_TEST_CASE(other_tools_netpbm_files_equal_the_scenes) {
   const auto data = test::public_data();
   using bytes = vx::host_image<std::uint8_t>;

@@ -18,7 +18,8 @@ public:
   using error::error;
 };
 
-inline constexpr std::uint64_t max_side = 65535;
+inline constexpr std::uint64_t max_side = 65535, max_pixels = INT32_MAX;
+inline constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 34;
 inline constexpr const char* cut_off = "the file is cut off";
 
 /// Checks a header's claim before anything is allocated for it. No encoding of the format gets more
@@ -28,6 +29,9 @@ inline extent claimed_size(std::uint64_t width, std::uint64_t height, std::uint6
   if (width == 0 || height == 0 || width > max_side || height > max_side)
     throw format_error(concat("the header gives a size of ", width, 'x', height,
                               "; each side must be from 1 to ", max_side));
+  if (width * height > max_pixels)
+    throw format_error(concat("the header gives a size of ", width, 'x', height, "; the limit is ",
+                              max_pixels, " pixels"));
   if (static_cast<double>(width * height) > pixels_per_byte * static_cast<double>(file_bytes))
     throw format_error(
         concat(cut_off, ": it is too short for its ", width, 'x', height, " pixels"));
@@ -106,6 +110,8 @@ auto decode_file(const std::filesystem::path& path, Decode decode) {
   const std::string start = read_bytes(path, 4);
   if (start.empty())
     throw file_error(path, "the file is empty");
+  if (std::error_code gone; std::filesystem::file_size(path, gone) > max_file_bytes)
+    throw file_error(path, concat("it is longer than the limit of ", max_file_bytes, " bytes"));
   try {
     return decode(format_of(start));
   } catch (const format_error& fault) {

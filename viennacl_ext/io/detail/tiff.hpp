@@ -70,8 +70,7 @@ public:
         }),
         size_(claimed_size(file_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                            file_.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-                           std::filesystem::file_size(path),
-                           tag(TIFFTAG_COMPRESSION) == COMPRESSION_NONE ? 8 : 1 << 16)) {}
+                           std::filesystem::file_size(path), most_pixels_per_byte())) {}
 
   any_image read(colours use) {
     if (tag(TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_UINT)
@@ -97,6 +96,19 @@ public:
 private:
   int tag(std::uint32_t name) const { return file_.field<std::uint16_t>(name); }
   int channels() const { return tag(TIFFTAG_SAMPLESPERPIXEL); }
+
+  /// Fax and the newer codes have no useful bound, so they get one that real scenes stay far below.
+  double most_pixels_per_byte() const {
+    const int code = tag(TIFFTAG_COMPRESSION);
+    const double ratio = code == COMPRESSION_NONE                                           ? 1
+                         : code == COMPRESSION_PACKBITS                                     ? 64
+                         : code == COMPRESSION_ADOBE_DEFLATE || code == COMPRESSION_DEFLATE ? 1032
+                         : code == COMPRESSION_LZW                                          ? 2731
+                                                                                            : 8192;
+    // Subsampled colour has little more than its luma.
+    const int samples = tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR ? 1 : channels();
+    return 8 * ratio / std::max(1.0, static_cast<double>(samples) * tag(TIFFTAG_BITSPERSAMPLE));
+  }
 
   template <typename T>
   any_image read_plain(int kind, colours use) {

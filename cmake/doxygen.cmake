@@ -1,0 +1,13 @@
+# The target `doxygen`: the manual and the public headers, in build/html.
+find_package(Doxygen QUIET)
+if(DOXYGEN_FOUND)
+  set(DOXYGEN_EXTRACT_ALL YES)
+  set(DOXYGEN_EXCLUDE_PATTERNS */detail/*)
+  set(DOXYGEN_EXCLUDE_SYMBOLS detail)
+  set(DOXYGEN_USE_MDFILE_AS_MAINPAGE ${PROJECT_SOURCE_DIR}/README.md)
+  set(DOXYGEN_IMAGE_PATH ${PROJECT_SOURCE_DIR}/doc)
+  set(DOXYGEN_STRIP_FROM_INC_PATH ${PROJECT_SOURCE_DIR})
+  set(DOXYGEN_HAVE_DOT NO)
+  set(DOXYGEN_QUIET YES)
+  doxygen_add_docs(doxygen README.md doc viennacl_ext)
+endif()
