@@ -14,7 +14,7 @@ namespace vclx {
 namespace {
 
 namespace vx = viennacl_ext;
-namespace fs = std::filesystem;
+
 namespace geometry = vx::geometry;
 using vx::detail::concat;
 

@@ -199,8 +199,8 @@ private:
   }
 
   network_error failure(const std::string& reason) const {
-    return network_error(viennacl_ext::detail::concat(params_.host, ':', params_.port,
-                                                      ": TUIO cannot be sent: ", reason));
+    return network_error{viennacl_ext::detail::concat(params_.host, ':', params_.port,
+                                                      ": TUIO cannot be sent: ", reason)};
   }
 
   tracking::homography to_screen_;
