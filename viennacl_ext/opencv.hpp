@@ -60,7 +60,7 @@ cv::Mat as_mat(host_view<T> pixels) {
 inline cv::Mat to_opencv_disparity(host_view<const float> disparity, int min_disparity = 0) {
   detail::require_between("min_disparity", min_disparity, -2047, 2047);
   const int unknown = 16 * (min_disparity - 1);
-  cv::Mat_<std::int16_t> sixteenths(disparity.height(), disparity.width());
+  cv::Mat sixteenths(disparity.height(), disparity.width(), CV_16S);
   for (int y = 0; y < disparity.height(); ++y)
     for (int x = 0; x < disparity.width(); ++x) {
       const float value = std::round(16 * disparity(x, y));
@@ -68,10 +68,10 @@ inline cv::Mat to_opencv_disparity(host_view<const float> disparity, int min_dis
         throw argument_error(detail::concat("OpenCV's form holds disparities above ",
                                             min_disparity - 1, " and below 2048, not ",
                                             disparity(x, y)));
-      sixteenths(y, x) =
+      sixteenths.at<std::int16_t>(y, x) =
           static_cast<std::int16_t>(std::isnan(value) ? unknown : static_cast<int>(value));
     }
-  return cv::Mat(sixteenths);
+  return sixteenths;
 }
 
 } // namespace viennacl_ext
