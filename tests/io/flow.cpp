@@ -43,7 +43,7 @@ BOOST_AUTO_TEST_CASE(faults_are_named) {
   };
   unreadable("PIEH\1\0\0"s, "cut off");
   unreadable("PIEH\1\0\0\0\1\0\0\0\0\0\0\0\0\0\0"s, "cut off");
-  unreadable("PIEH\xff\xff\0\0\xff\xff\0\0"s, "too short for its 65535x65535");
+  unreadable("PIEH\xff\x7f\0\0\xff\x7f\0\0"s, "too short for its 32767x32767");
   unreadable("PIEH\xff\xff\xff\xff\1\0\0\0"s, "each side must be");
   unreadable("Pf\n1 1\n-1\n0000", "not a .flo");
 

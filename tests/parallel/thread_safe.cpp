@@ -38,7 +38,7 @@ float in_the_current_context(float scale) {
 
 BOOST_AUTO_TEST_CASE(a_workers_context_is_its_current_one) {
   for (int round = 0; round < 3; ++round) {
-    vx::parallel::device_group workers(test::devices(threads));
+    vx::parallel::device_group workers(std::vector(threads, vx::best_device()));
     boost::barrier together(threads);
     auto outcomes = workers.submit_to_all([&](const vx::context& ctx, std::size_t index) {
       together.wait();

@@ -26,6 +26,12 @@ inline bool has(const std::string& text, const char* part) {
   return text.find(part) != std::string::npos;
 }
 
+/// As it was at the start. NVIDIA's loader cuts this list at its first colon, in the environment.
+inline const std::string named_drivers = [] {
+  const char* names = std::getenv("OCL_ICD_FILENAMES");
+  return names != nullptr ? names : "";
+}();
+
 /// A folder with l.png, r.png and truth.pfm.
 struct workplace {
   workplace() {
@@ -36,6 +42,8 @@ struct workplace {
 
   outcome vclx(const std::string& arguments, const std::string& before = "") const {
     const folder logs;
+    if (!named_drivers.empty())
+      setenv("OCL_ICD_FILENAMES", named_drivers.c_str(), 1);
     const int status =
         std::system(("cd '" + (here / "").string() + "' && " + before + " '" VCLX "' " + arguments +
                      " >'" + (logs / "out").string() + "' 2>'" + (logs / "err").string() + "'")
