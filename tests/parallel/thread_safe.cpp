@@ -1,7 +1,5 @@
 // Stock ViennaCL on six threads at once, under the target viennacl_ext::thread_safe.
 
-#include "devices.hpp"
-
 #include <viennacl_ext/parallel/device_group.hpp>
 
 #include <viennacl/linalg/inner_prod.hpp>

@@ -31,6 +31,14 @@ struct moving_workplace : workplace {
   }
 };
 
+/// The flow's last bits differ between kinds of device.
+std::string best_twice() {
+  std::size_t number = 0;
+  for (const auto all = vx::list_devices(); all[number].id != device().device().id;)
+    ++number;
+  return vx::detail::concat(" --devices ", number, ',', number);
+}
+
 } // namespace
 
 BOOST_FIXTURE_TEST_SUITE(flow_command, moving_workplace)
@@ -62,7 +70,7 @@ BOOST_AUTO_TEST_CASE(eval_tells_flow_from_disparity) {
 
 BOOST_AUTO_TEST_CASE(a_sequence_is_the_same_on_any_devices) {
   BOOST_TEST(vclx("flow in -o one").status == 0);
-  BOOST_TEST(vclx("flow in/%d.png -o two/%03d.flo --devices 0,0").status == 0);
+  BOOST_TEST(vclx("flow in/%d.png -o two/%03d.flo" + best_twice()).status == 0);
   BOOST_TEST(vclx("flow in -o hinted --temporal-hints").status == 0);
   for (int time = 0; time < 3; ++time) {
     const std::string name = std::to_string(time) + ".flo";
@@ -104,7 +112,7 @@ BOOST_AUTO_TEST_CASE(a_video_is_a_sequence) {
     video.append("FRAME\n").append(pixels.begin(), pixels.end());
   }
   here.with("at 12:30.y4m", video);
-  BOOST_TEST(vclx("flow 'at 12:30.y4m' -o out --devices 0,0").status == 0);
+  BOOST_TEST(vclx("flow 'at 12:30.y4m' -o out" + best_twice()).status == 0);
   std::filesystem::remove(here / "out/000001.flo");
   BOOST_TEST(vclx("flow 'at 12:30.y4m' -o out --resume").status == 0);
   for (int time = 0; time < 3; ++time)
