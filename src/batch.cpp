@@ -30,12 +30,7 @@ int batch::frames_at_once() const {
 }
 
 void batch::attempt(const frame_files& frame, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const std::exception& failure) {
-    ++failures_;
-    complain_about(frame.lead.path.string(), reason_of(failure));
-  }
+  failures_.attempt(frame.lead.path.string(), work);
   if (progress_)
     progress_->step();
 }
@@ -44,8 +39,7 @@ void batch::conclude(std::size_t started) const {
   if (started < frames_.size())
     throw viennacl_ext::error(
         concat("interrupted after ", started, " of ", frames_.size(), " frames; --resume goes on"));
-  if (failures_ > 0)
-    throw viennacl_ext::error(concat(failures_.load(), " of ", frames_.size(), " frames failed"));
+  failures_.require_none(frames_.size());
 }
 
 } // namespace vclx

@@ -3,7 +3,7 @@
 /// Runs the frames of a sequence: files are read and written on threads of their own, while the
 /// group's workers compute.
 
-#include "console.hpp"
+#include "failure_count.hpp"
 #include "frames.hpp"
 #include "ranks.hpp"
 #include "signals.hpp"
@@ -70,7 +70,7 @@ private:
 
   std::vector<frame_files> frames_;
   std::optional<progress_bar> progress_;
-  std::atomic<std::size_t> failures_{0};
+  failure_count failures_;
   interruption stop_;
 };
 

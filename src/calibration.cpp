@@ -2,6 +2,7 @@
 
 #include "arguments.hpp"
 #include "console.hpp"
+#include "sequence.hpp"
 
 #include <viennacl_ext/io/calibration.hpp>
 #include <viennacl_ext/io/images.hpp>
@@ -101,7 +102,12 @@ CLI::Option* calibration_options::add_to(CLI::App& command) {
       command
           .add_option("--calib", files_,
                       "After the images: OpenCV, ROS, EuRoC, KITTI or Middlebury files")
-          ->type_name("FILE");
+          ->type_name("FILE")
+          ->check([](const std::string& name) {
+            return has_image_extension(name) || is_sequence(name)
+                       ? name + " is no calibration file; name each one, after the images"
+                       : "";
+          });
   CLI::Option* unit = command.add_option_function<std::string>(
       "--calib-unit", [this](const std::string& text) { unit_ = metres_in(text); },
       "Their unit of length: m, cm, mm, in, or so many metres");

@@ -27,7 +27,6 @@ std::size_t count_frames(const fs::path& path) {
 
 flow_input::flow_input(const std::string& first, const std::string& second) {
   if (!second.empty()) {
-
     pairs_ = frames_of({first, second});
     return;
   }

@@ -1,7 +1,6 @@
-
 #include "commands.hpp"
-#include "console.hpp"
 #include "devices.hpp"
+#include "failure_count.hpp"
 #include "frames.hpp"
 #include "odometry_job.hpp"
 #include "read_ahead.hpp"
@@ -37,11 +36,7 @@ struct odometry_options {
     }
     if (disparities->count() > 0)
       prm.stereo.disparities = whole_number(*disparities);
-    try {
-      validate(prm.stereo);
-    } catch (const vx::argument_error& refusal) {
-      throw CLI::ValidationError(refusal.what());
-    }
+    as_usage([&] { validate(prm.stereo); });
     return prm;
   }
 };
@@ -64,65 +59,65 @@ public:
   /// A bad frame is named and gets no pose, but a calibration that does not fit ends the run.
   void add(const frame_files& frame, read_ahead<raw_pair>& reading) {
     const std::string name = frame.lead.path.string();
-    const auto attempt = [&](auto work) {
-      try {
-        work();
-        return true;
-      } catch (const vx::error& failure) {
-        ++failures_;
-        complain_about(name, failure.what());
-        return false;
-      }
-    };
     geometry::odometry_step& step = steps_.emplace_back();
     raw_pair raw;
-    if (!attempt([&] { raw = reading.next(); }))
+    if (!failures_.attempt(name, [&] { raw = reading.next(); }))
       return;
     if (!job_)
       start(raw);
-    const auto follow = [&](auto& job) {
-      step = job(raw);
-      for (const std::string& warning : job.take_warnings())
-        complain(concat("warning: ", name, ": ", warning));
-      if (!step.pose)
-        throw vx::error(
-            "lost: too little could be followed; it may lack texture, or be too far or too near");
-      if (step.status == geometry::odometry_status::resumed)
-        complain(name +
-                 ": resumed; the poses from here on leave out the motion up to the frame before");
-      if (!frame.outputs.empty())
-        vx::io::write_png(frame.outputs.front(), job.moving());
-    };
-    attempt([&] { std::visit(follow, *job_); });
+    std::visit(
+        [&](auto& job) {
+          if (!failures_.attempt(name, [&] { job.rectify(raw); }))
+            return;
+          for (const std::string& warning : job.look_over())
+            complain(concat("warning: ", name, ": ", warning));
+          failures_.attempt(name, [&] {
+            step = job.follow();
+            require_pose(step, name);
+            if (!frame.outputs.empty())
+              vx::io::write_png(frame.outputs.front(), job.moving());
+          });
+        },
+        *job_);
   }
 
   /// Writes the files unless no motion was found at all, and throws if any frame has failed.
   void conclude(const frame_files& summary) const {
-    const std::string failed = concat(failures_, " of ", steps_.size(), " frames failed");
-    if (failures_ > 0 && std::none_of(steps_.begin(), steps_.end(),
-                                      [](const auto& step) { return step.motion.has_value(); }))
-      throw vx::error(failed + ", and no poses were written");
+    if (std::none_of(steps_.begin(), steps_.end(),
+                     [](const auto& step) { return step.motion.has_value(); }))
+      failures_.require_none(steps_.size(), ", and no poses were written");
     write_outputs(summary, [&](vx::io::output_file& file, std::size_t which) {
-      vx::io::trajectory path;
-      for (const geometry::odometry_step& step : steps_)
-        if (which == poses)
-          path.push_back(step.pose);
-        else
-          file.write(covariance_line(step));
-      write_poses(file, path);
+      which == poses ? write_path(file) : write_covariances(file);
     });
-    if (failures_ > 0)
-      throw vx::error(failed + "; those without a pose have lines of nan");
+    failures_.require_none(steps_.size(), "; those without a pose have lines of nan");
   }
 
 private:
-  static std::string covariance_line(const geometry::odometry_step& step) {
-    std::array<double, 36> values{};
-    if (step.motion)
-      std::copy_n(step.motion->covariance.data(), values.size(), values.begin());
-    else if (!step.pose)
-      values.fill(NAN);
-    return vx::io::detail::joined(values) + '\n';
+  static void require_pose(const geometry::odometry_step& step, const std::string& name) {
+    if (!step.pose)
+      throw vx::error(
+          "lost: too little could be followed; it may lack texture, or be too far or too near");
+    if (step.status == geometry::odometry_status::resumed)
+      complain(name +
+               ": resumed; the poses from here on leave out the motion up to the frame before");
+  }
+
+  void write_path(vx::io::output_file& file) const {
+    vx::io::trajectory path;
+    for (const geometry::odometry_step& step : steps_)
+      path.push_back(step.pose);
+    write_poses(file, path);
+  }
+
+  void write_covariances(vx::io::output_file& file) const {
+    for (const geometry::odometry_step& step : steps_) {
+      std::array<double, 36> values{};
+      if (step.motion)
+        std::copy_n(step.motion->covariance.data(), values.size(), values.begin());
+      else if (!step.pose)
+        values.fill(NAN);
+      file.write(vx::io::detail::joined(values) + '\n');
+    }
   }
 
   void start(const raw_pair& raw) {
@@ -139,7 +134,7 @@ private:
   bool has_disparities_;
   std::optional<std::variant<odometry_job<std::uint8_t>, odometry_job<std::uint16_t>>> job_;
   std::vector<geometry::odometry_step> steps_;
-  std::size_t failures_ = 0;
+  failure_count failures_;
 };
 
 /// A frame whose left image is missing keeps its line, in its place.
@@ -208,9 +203,8 @@ void add_odometry(CLI::App& program) {
   command.add_option("--preset", options->preset, "fast gives coarser masks")
       ->check(CLI::IsMember({"fast", "default"}))
       ->capture_default_str();
-  options->disparities = command.add_option("--disparities")
-                             ->description("How many to try, from that of infinity")
-                             ->type_name("INT");
+  options->disparities =
+      add_parameter<int>(command, "disparities", "How many to try, from that of infinity");
   options->calibration.add_to(command)->required();
   options->devices.add_to(command);
   command.callback([options] { run_odometry(*options); });

@@ -12,12 +12,7 @@ namespace vclx {
 
 using raw_pair = std::array<viennacl_ext::grey_image, 2>;
 
-/// The calibration does not rectify the images, so no pose could be trusted.
-class misaligned_rig : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
-
+/// Call rectify(), look_over() and follow() for each pair.
 template <typename T>
 class odometry_job {
 public:
@@ -27,18 +22,34 @@ public:
                bool has_disparities)
       : context_(ctx), rectify_(ctx, rig.how()), params_(prm), has_disparities_(has_disparities) {}
 
-  viennacl_ext::geometry::odometry_step operator()(const raw_pair& raw) {
+  void rectify(const raw_pair& raw) {
     const auto *first = std::get_if<viennacl_ext::host_image<T>>(&raw[0]),
                *second = std::get_if<viennacl_ext::host_image<T>>(&raw[1]);
     if (first == nullptr || second == nullptr)
       throw viennacl_ext::error(viennacl_ext::detail::concat("all images must have the ",
                                                              8 * sizeof(T), " bits of the first"));
     rectify_(*first, *second, pair_);
-    const viennacl_ext::stereo::input left(pair_.left, rectify_.left_mask()),
-        right(pair_.right, rectify_.right_mask());
-    if (!has_origin_)
-      prepare_for(viennacl_ext::stereo::survey(context_, left, right));
-    viennacl_ext::geometry::odometry_step step = follow_.value().next(left, right);
+  }
+
+  /// Until a pair has become the origin, fits the range to this one and gives warnings about it.
+  /// Throws if its rows do not agree, as no pose could then be trusted.
+  std::vector<std::string> look_over() {
+    if (has_origin_)
+      return {};
+    const viennacl_ext::stereo::survey seen(context_, left(), right());
+    const params prm = params_for(seen);
+    std::vector<std::string> warnings;
+    if (seen.conclusive())
+      warnings = seen.warnings(prm.stereo);
+    if (seen.conclusive() && seen.vertical_offset() > 2)
+      throw viennacl_ext::error("the calibration does not suit these images, or their order: " +
+                                warnings.front());
+    follow_.emplace(context_, rectify_.rig(), prm);
+    return warnings;
+  }
+
+  viennacl_ext::geometry::odometry_step follow() {
+    viennacl_ext::geometry::odometry_step step = follow_.value().next(left(), right());
     has_origin_ = has_origin_ || step.pose.has_value();
     return step;
   }
@@ -49,12 +60,12 @@ public:
     return moving_.download();
   }
 
-  /// What a survey has said of the pairs up to the origin, since the last call.
-  std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
-
 private:
+  viennacl_ext::stereo::input left() const { return {pair_.left, rectify_.left_mask()}; }
+  viennacl_ext::stereo::input right() const { return {pair_.right, rectify_.right_mask()}; }
+
   /// The range starts at infinity, and covers the scene and at least a tenth of the width.
-  void prepare_for(const viennacl_ext::stereo::survey& seen) {
+  params params_for(const viennacl_ext::stereo::survey& seen) const {
     const viennacl_ext::geometry::rectified_rig& rig = rectify_.rig();
     params prm = params_;
     viennacl_ext::stereo::sgm_params& range = prm.stereo;
@@ -68,12 +79,7 @@ private:
           std::max(range.disparities,
                    std::clamp(viennacl_ext::detail::round_up(rig.size.width / 10, 16), 64, 256));
     }
-    if (seen.conclusive())
-      warnings_ = seen.warnings(range);
-    if (seen.conclusive() && seen.vertical_offset() > 2)
-      throw misaligned_rig("the calibration does not suit these images, or their order: " +
-                           warnings_.front());
-    follow_.emplace(context_, rig, prm);
+    return prm;
   }
 
   viennacl_ext::context context_;
@@ -83,7 +89,6 @@ private:
   std::optional<viennacl_ext::geometry::odometry<T>> follow_;
   viennacl_ext::geometry::rectified_pair<T> pair_;
   viennacl_ext::image<std::uint8_t> moving_;
-  std::vector<std::string> warnings_;
 };
 
 } // namespace vclx

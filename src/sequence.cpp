@@ -28,11 +28,8 @@ std::optional<std::string> last_number(const std::string& name) {
 }
 
 bool is_image(const fs::directory_entry& entry) {
-  static const std::set<std::string> extensions{".png", ".jpg", ".jpeg", ".tif", ".tiff",
-                                                ".pbm", ".pgm", ".ppm",  ".pnm"};
   std::error_code reported_on_reading;
-  return entry.path().filename().string().front() != '.' &&
-         extensions.count(viennacl_ext::io::detail::extension_of(entry.path())) > 0 &&
+  return entry.path().filename().string().front() != '.' && has_image_extension(entry.path()) &&
          !entry.is_directory(reported_on_reading);
 }
 
@@ -92,6 +89,12 @@ std::optional<std::string> name_pattern::number_of(const fs::path& file) const {
 std::string padded_number(std::size_t frame) {
   std::string digits = std::to_string(frame);
   return digits.insert(0, 6 - std::min<std::size_t>(digits.size(), 6), '0');
+}
+
+bool has_image_extension(const fs::path& path) {
+  static const std::set<std::string> extensions{".png", ".jpg", ".jpeg", ".tif", ".tiff",
+                                                ".pbm", ".pgm", ".ppm",  ".pnm"};
+  return extensions.count(viennacl_ext::io::detail::extension_of(path)) > 0;
 }
 
 bool is_sequence(const fs::path& path) {

@@ -38,6 +38,8 @@ struct sequence_file {
 
 using sequence = std::vector<sequence_file>;
 
+bool has_image_extension(const std::filesystem::path& path);
+
 /// Whether `path` is a folder, or a pattern that is not itself the name of a file.
 bool is_sequence(const std::filesystem::path& path);
 

@@ -45,20 +45,16 @@ std::uint64_t bytes_of(const std::string& text) {
 template <typename Params, typename Value>
 CLI::Option* matching_options::add(CLI::App& command, const std::string& name,
                                    Value Params::*member, const std::string& help) {
-  constexpr bool is_switch = std::is_same_v<Value, bool>;
-  CLI::Option* option = is_switch ? command.add_flag("--" + name + ",!--no-" + name)
-                                  : command.add_option("--" + name)->type_name("INT");
-  option->description(help)->group(std::is_same_v<Params, sgm_params>  ? "Semi-global matching"
-                                   : std::is_same_v<Params, bm_params> ? "Block matching"
-                                                                       : "Matching");
+  CLI::Option* option = add_parameter<Value>(command, name, help);
+  option->group(std::is_same_v<Params, sgm_params>  ? "Semi-global matching"
+                : std::is_same_v<Params, bm_params> ? "Block matching"
+                                                    : "Matching");
   changes_.emplace_back([this, option, member](method_params& method) {
     const auto change = [&](auto& prm) {
       if constexpr (!std::is_base_of_v<Params, std::decay_t<decltype(prm)>>)
         throw CLI::ValidationError(option->get_name(), "not an option of --method " + method_);
-      else if constexpr (is_switch)
-        prm.*member = option->as<bool>();
       else
-        prm.*member = whole_number(*option);
+        prm.*member = parameter_of<Value>(*option);
     };
     if (option->count() > 0)
       std::visit(change, method);
@@ -127,22 +123,18 @@ method_params matching_options::chosen() const {
   method_params method = method_ == "bm" ? method_params(bm_params(start)) : sgm_params(start);
   for (const auto& change : changes_)
     change(method);
-  try {
-    std::visit(
-        [&](auto& prm) {
-          prm.variant = variants().at(variant_);
-          prm.memory_budget = memory_budget_;
-          validate(prm);
-          if (refine_->count() > 0 && prm.refine && !prm.subpixel)
-            throw CLI::ValidationError("--refine", "there are no fractions with --no-subpixel");
-          if (speckle_tolerance_->count() > 0 && prm.speckle_size == 0)
-            throw CLI::ValidationError("--speckle-tolerance",
-                                       "the filter is off; give --speckle-size");
-        },
-        method);
-  } catch (const vx::argument_error& refusal) {
-    throw CLI::ValidationError(refusal.what());
-  }
+  std::visit(
+      [&](auto& prm) {
+        prm.variant = variants().at(variant_);
+        prm.memory_budget = memory_budget_;
+        as_usage([&] { validate(prm); });
+        if (refine_->count() > 0 && prm.refine && !prm.subpixel)
+          throw CLI::ValidationError("--refine", "there are no fractions with --no-subpixel");
+        if (speckle_tolerance_->count() > 0 && prm.speckle_size == 0)
+          throw CLI::ValidationError("--speckle-tolerance",
+                                     "the filter is off; give --speckle-size");
+      },
+      method);
   return method;
 }
 

@@ -1,6 +1,6 @@
 #include "commands.hpp"
-#include "console.hpp"
 #include "devices.hpp"
+#include "failure_count.hpp"
 #include "footage.hpp"
 #include "frames.hpp"
 #include "signals.hpp"
@@ -150,17 +150,9 @@ void run_track(const track_command& command) {
   std::optional<progress_bar> progress;
   if (const auto count = input.count())
     progress.emplace(*count);
-  std::size_t frames = 0, tracked = 0, failures = 0;
-  const auto attempt = [&](auto work) {
-    try {
-      work();
-      return true;
-    } catch (const vx::error& failure) {
-      ++failures;
-      complain_about(input.name(), failure.what());
-      return false;
-    }
-  };
+  std::size_t frames = 0, tracked = 0;
+  failure_count failures;
+  const auto attempt = [&](auto work) { return failures.attempt(input.name(), work); };
   auto start = std::chrono::steady_clock::now();
   for (; input.advance() && !interruption::is_asked(); ++frames) {
     if (progress)
@@ -194,8 +186,7 @@ void run_track(const track_command& command) {
     csv->commit();
   if (interruption::is_asked())
     say(concat("stopped after ", frames, " frames"));
-  if (failures > 0)
-    throw vx::error(concat(failures, " of ", frames, " frames failed"));
+  failures.require_none(frames);
 }
 
 } // namespace

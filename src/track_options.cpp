@@ -75,10 +75,7 @@ void add_size(CLI::App& command, const std::string& flag, vx::extent& size, cons
 template <typename Params, typename Value>
 CLI::Option* track_options::add(CLI::App& command, const std::string& name, Value Params::*member,
                                 const char* help) {
-  constexpr bool is_switch = std::is_same_v<Value, bool>, is_whole = std::is_same_v<Value, int>;
-  CLI::Option* option =
-      is_switch ? command.add_flag("--" + name + ",!--no-" + name)
-                : command.add_option("--" + name)->type_name(is_whole ? "INT" : "FLOAT");
+  CLI::Option* option = add_parameter<Value>(command, name, help);
   changes_.emplace_back([this, option, member](track_settings& all) {
     Params* part = part_of<Params>(all);
     if (option->count() == 0)
@@ -87,12 +84,9 @@ CLI::Option* track_options::add(CLI::App& command, const std::string& name, Valu
       throw CLI::ValidationError(option->get_name(), std::is_same_v<Params, tuio_params>
                                                          ? "it needs --tuio"
                                                          : "not an option of --preset " + preset_);
-    if constexpr (is_whole)
-      part->*member = whole_number(*option);
-    else
-      part->*member = option->as<Value>();
+    part->*member = parameter_of<Value>(*option);
   });
-  return option->description(help);
+  return option;
 }
 
 void track_options::add_to(CLI::App& command) {
@@ -214,16 +208,14 @@ track_settings track_options::chosen(vx::extent size) const {
 
   std::vector<tracking::calibration_point> points;
   std::transform(points_.begin(), points_.end(), std::back_inserter(points), point_in);
-  try {
+  as_usage([&] {
     validate(all.detector);
     validate(all.tracker);
     if (all.tuio)
       validate(*all.tuio);
     if (!points.empty())
       all.to_screen = tracking::homography(points);
-  } catch (const vx::argument_error& refusal) {
-    throw CLI::ValidationError(refusal.what());
-  }
+  });
   return all;
 }
 

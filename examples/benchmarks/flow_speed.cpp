@@ -128,15 +128,12 @@ benchmark::flow_scene scene_named(const std::string& name) {
   return {"rendered", std::move(drive.first), std::move(drive.second), std::move(drive.truth)};
 }
 
+void run(const vx::context& ctx, const std::string& scene, bool profile) {
+  comparison(ctx, scene_named(scene), profile).run();
+}
+
 } // namespace
 
-int main(int argc, char** argv) try {
-  const benchmark::speed_arguments given(argc, argv, {"1242x375", "1920x1080"});
-  const vx::context ctx = vx::context::best();
-  std::printf("%s, %u compute units\n", ctx.device().name.c_str(), ctx.device().compute_units);
-  for (const std::string& scene : given.scenes)
-    comparison(ctx, scene_named(scene), given.profile).run();
-} catch (const std::exception& failure) {
-  std::fprintf(stderr, "%s\n", failure.what());
-  return 1;
+int main(int argc, char** argv) {
+  return benchmark::run_scenes(argc, argv, {"1242x375", "1920x1080"}, run);
 }

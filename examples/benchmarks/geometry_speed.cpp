@@ -18,7 +18,8 @@ namespace {
 namespace vx = viennacl_ext;
 namespace geometry = vx::geometry;
 
-void run(const vx::context& ctx, vx::extent size, bool profile) {
+void run(const vx::context& ctx, const std::string& scene, bool profile) {
+  const vx::extent size = benchmark::size_named(scene);
   const double baseline = 0.54;
   vx::synthetic::camera eye{size, 0.58 * size.width};
   eye.k1 = -0.08;
@@ -84,13 +85,6 @@ void run(const vx::context& ctx, vx::extent size, bool profile) {
 
 } // namespace
 
-int main(int argc, char** argv) try {
-  const benchmark::speed_arguments given(argc, argv, {"1242x375"});
-  const vx::context ctx = vx::context::best();
-  std::printf("%s, %u compute units\n", ctx.device().name.c_str(), ctx.device().compute_units);
-  for (const std::string& scene : given.scenes)
-    run(ctx, benchmark::size_named(scene), given.profile);
-} catch (const std::exception& failure) {
-  std::fprintf(stderr, "%s\n", failure.what());
-  return 1;
+int main(int argc, char** argv) {
+  return benchmark::run_scenes(argc, argv, {"1242x375"}, run);
 }

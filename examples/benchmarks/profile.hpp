@@ -28,6 +28,20 @@ inline viennacl_ext::extent size_named(const std::string& name) {
   return size;
 }
 
+/// The `main` of a benchmark that calls `run(context, scene, profile)` on the best device.
+template <typename Run>
+int run_scenes(int argc, char** argv, const std::vector<std::string>& usual_scenes, Run run) try {
+  const speed_arguments given(argc, argv, usual_scenes);
+  const viennacl_ext::context ctx = viennacl_ext::context::best();
+  std::printf("%s, %u compute units\n", ctx.device().name.c_str(), ctx.device().compute_units);
+  for (const std::string& scene : given.scenes)
+    run(ctx, scene, given.profile);
+  return 0;
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return 1;
+}
+
 /// Each kernel's milliseconds in one call of `work`.
 template <typename Work>
 void print_profile(const viennacl_ext::context& ctx, Work work) {

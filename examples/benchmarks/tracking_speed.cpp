@@ -30,7 +30,8 @@ bytes colour_frame(vx::extent size, int count) {
   return colour;
 }
 
-void run(const vx::context& ctx, vx::extent size, bool profile) {
+void run(const vx::context& ctx, const std::string& scene, bool profile) {
+  const vx::extent size = benchmark::size_named(scene);
   const bytes empty = colour_frame(size, 0), touched = colour_frame(size, 20);
   const auto print = [](const char* name, benchmark::touch_run done, std::size_t device_bytes = 0) {
     std::printf("%-28s %9.3f %9.0f %6zu %6.1f\n", name, done.milliseconds, 1000 / done.milliseconds,
@@ -71,13 +72,6 @@ void run(const vx::context& ctx, vx::extent size, bool profile) {
 
 } // namespace
 
-int main(int argc, char** argv) try {
-  const benchmark::speed_arguments given(argc, argv, {"640x480", "1920x1080"});
-  const vx::context ctx = vx::context::best();
-  std::printf("%s, %u compute units\n", ctx.device().name.c_str(), ctx.device().compute_units);
-  for (const std::string& scene : given.scenes)
-    run(ctx, benchmark::size_named(scene), given.profile);
-} catch (const std::exception& failure) {
-  std::fprintf(stderr, "%s\n", failure.what());
-  return 1;
+int main(int argc, char** argv) {
+  return benchmark::run_scenes(argc, argv, {"640x480", "1920x1080"}, run);
 }

@@ -177,6 +177,7 @@ BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
   const geometry::ground_plane found = find(disparity).value();
   BOOST_TEST(degrees_off(found, eye) < 0.01);
   BOOST_TEST(found.support == (16 * 12 - 37) / 192.0, boost::test_tools::tolerance(1e-3));
+  BOOST_TEST(std::abs(found.height_of({3, -2, 1.1}) - 0.4) < 1e-3);
   floats heights;
   find.heights(disparity, found, heights);
   BOOST_TEST(std::abs(heights.download()(8, 6) - 0.5) < 1e-3);

@@ -123,6 +123,27 @@ BOOST_AUTO_TEST_CASE(each_stage_of_touch_is_its_filter_of_the_one_before) {
   BOOST_TEST(mixed_masks > 30);
 }
 
+BOOST_AUTO_TEST_CASE(motion_closes_a_gap_only_with_a_radius) {
+  const bytes road({40, 20}, 50);
+  bytes cars = road;
+  for (int y = 5; y < 15; ++y)
+    for (const int left : {8, 20})
+      std::fill_n(&cars(left, y), 10, 220);
+  for (const int radius : {0, 1}) {
+    tracking::motion_params motion;
+    motion.majority_radius = 0;
+    motion.closing_radius = radius;
+    tracking::detector_params prm;
+    prm.method = motion;
+    tracking::detector detect(device(), prm);
+    detect(road);
+    const auto blobs = detect(cars);
+    BOOST_TEST_REQUIRE(blobs.size() == (radius == 0 ? 2U : 1U));
+    BOOST_TEST(blobs[0].area == (radius == 0 ? 100 : 220));
+    BOOST_TEST(detect.image_at(stage::mask).download()(18, 9) == 255 * radius);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_background_is_captured_again_on_request) {
   tracking::detector detect(device(), tracking::detector_params(tracking::preset::touch));
   detect(table_with({}, 0));

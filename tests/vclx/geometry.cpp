@@ -126,7 +126,9 @@ BOOST_AUTO_TEST_CASE(refusals) {
   const char* sizes = "rig.yml: the calibration is for images of 320x140, but these are 240x90";
   fails("stereo l.png r.png -o old.pfm --calib rig.yml", 1, sizes);
   fails("rectify l.png r.png -o out --calib rig.yml", 1, sizes);
-  fails("rectify l.png r.png -o out --calib l.png", 1, "l.png: it is not text");
+  fails("rectify l.png r.png -o out --calib truth.pfm", 1, "truth.pfm: it is not text");
+  fails("rectify --calib rig.yml l.png r.png -o out", 2, "l.png is no calibration file");
+  fails("odometry --calib rig.yml L R -o old.pfm", 2, "after the images");
   fails("rectify l.png r.png -o out", 2, "--calib");
   fails("stereo l.png r.png -o old.pfm --cloud c.ply", 2, "--calib");
   fails("stereo l.png r.png -o old.pfm --calib rig.yml --max-depth 3", 2, "--depth or --cloud");

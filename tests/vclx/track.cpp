@@ -135,6 +135,21 @@ BOOST_AUTO_TEST_CASE(a_video_has_its_own_times_and_ctrl_c_keeps_the_rows) {
   BOOST_TEST((run.status == 0 && has(run.out, "stopped after")), run.err);
   BOOST_TEST((column(frame_number).back() == 11 && read_bytes(here / "t.csv").back() == '\n'));
 }
+
+BOOST_AUTO_TEST_CASE(sigusr1_takes_the_next_frame_as_the_background) {
+  // The second half is held back until the signal has been sent.
+  here.with("live.sh", "mkfifo pipe\n"
+                       "half=$(($(head -n 1 clip.y4m | wc -c) + 6 * (6 + 320 * 240)))\n"
+                       "(head -c $half clip.y4m\n"
+                       " until [ -e s/grey/000005.png ] || ! kill -0 $$; do sleep 0.05; done\n"
+                       " kill -USR1 $$\n"
+                       " tail -c +$((half + 1)) clip.y4m) >pipe 2>/dev/null &\n"
+                       "exec \"$@\"\n");
+  const outcome run = vclx("track pipe -o t.csv --preset touch --stages s", "sh live.sh");
+  BOOST_TEST_REQUIRE(run.status == 0, run.err);
+  BOOST_TEST(same_pixels(png("s/background/000005.png"), png("in/frame0.png")));
+  BOOST_TEST(same_pixels(png("s/background/000011.png"), png("in/frame6.png")));
+}
 #endif
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -85,9 +85,7 @@ inline void write_calibration(output_file& file, const geometry::rectified_rig& 
 
 inline void write_calibration(const std::filesystem::path& path,
                               const geometry::rectified_rig& rig) {
-  output_file file(path);
-  write_calibration(file, rig);
-  file.commit();
+  detail::write_whole(path, [&](output_file& file) { write_calibration(file, rig); });
 }
 
 } // namespace viennacl_ext::io

@@ -90,9 +90,7 @@ inline void write_disparity(output_file& file, host_view<const float> disparity)
 }
 
 inline void write_disparity(const std::filesystem::path& path, host_view<const float> disparity) {
-  output_file file(path);
-  write_disparity(file, disparity);
-  file.commit();
+  detail::write_whole(path, [&](output_file& file) { write_disparity(file, disparity); });
 }
 
 /// Metres, in the same formats; read_disparity reads them back.
@@ -101,9 +99,7 @@ inline void write_depth(output_file& file, host_view<const float> depth) {
 }
 
 inline void write_depth(const std::filesystem::path& path, host_view<const float> depth) {
-  output_file file(path);
-  write_depth(file, depth);
-  file.commit();
+  detail::write_whole(path, [&](output_file& file) { write_depth(file, depth); });
 }
 
 } // namespace viennacl_ext::io

@@ -36,13 +36,18 @@ inline std::string last_system_error() {
   return std::generic_category().message(errno);
 }
 
-/// The first `most` bytes of a regular file.
-inline std::string read_bytes(const std::filesystem::path& path,
-                              std::uintmax_t most = UINTMAX_MAX) {
+inline std::uintmax_t size_of(const std::filesystem::path& path) {
   std::error_code failure;
   const std::uintmax_t size = std::filesystem::file_size(path, failure);
   if (failure)
     throw file_error(path, "cannot be read: " + failure.message());
+  return size;
+}
+
+/// The first `most` bytes of a regular file.
+inline std::string read_bytes(const std::filesystem::path& path,
+                              std::uintmax_t most = UINTMAX_MAX) {
+  const std::uintmax_t size = size_of(path);
   const open_file file(std::fopen(path.string().c_str(), "rb"));
   std::string bytes(file ? std::min(size, most) : 0, '\0');
   if (!file || std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size())
@@ -118,5 +123,17 @@ private:
   std::filesystem::path path_, target_, temporary_;
   detail::open_file file_;
 };
+
+namespace detail {
+
+/// Calls `write` with an output_file, and commits it.
+template <typename Write>
+void write_whole(const std::filesystem::path& path, Write write) {
+  output_file file(path);
+  write(file);
+  file.commit();
+}
+
+} // namespace detail
 
 } // namespace viennacl_ext::io

@@ -92,9 +92,7 @@ inline void write_flow(output_file& file, host_view<const flow_vector> vectors) 
 }
 
 inline void write_flow(const std::filesystem::path& path, host_view<const flow_vector> vectors) {
-  output_file file(path);
-  write_flow(file, vectors);
-  file.commit();
+  detail::write_whole(path, [&](output_file& file) { write_flow(file, vectors); });
 }
 
 } // namespace viennacl_ext::io

@@ -69,9 +69,7 @@ void write_png(output_file& file, const Image& pixels) {
 
 template <typename Image>
 void write_png(const std::filesystem::path& path, const Image& pixels) {
-  output_file file(path);
-  write_png(file, pixels);
-  file.commit();
+  detail::write_whole(path, [&](output_file& file) { write_png(file, pixels); });
 }
 
 } // namespace viennacl_ext::io

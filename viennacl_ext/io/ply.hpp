@@ -34,9 +34,7 @@ inline void write_ply(output_file& file, const geometry::host_point_cloud& cloud
 }
 
 inline void write_ply(const std::filesystem::path& path, const geometry::host_point_cloud& cloud) {
-  output_file file(path);
-  write_ply(file, cloud);
-  file.commit();
+  detail::write_whole(path, [&](output_file& file) { write_ply(file, cloud); });
 }
 
 } // namespace viennacl_ext::io

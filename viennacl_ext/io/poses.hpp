@@ -44,9 +44,7 @@ inline void write_poses(output_file& file, const trajectory& poses) {
 }
 
 inline void write_poses(const std::filesystem::path& path, const trajectory& poses) {
-  output_file file(path);
-  write_poses(file, poses);
-  file.commit();
+  detail::write_whole(path, [&](output_file& file) { write_poses(file, poses); });
 }
 
 } // namespace viennacl_ext::io

@@ -38,7 +38,7 @@ public:
     to_grey_(frame, own(stage::grey));
     std::visit([&](const auto& method) { filter(method); }, params_.method);
     has_background_ = true;
-    return find_blobs_(own(stage::mask));
+    return find_blobs_(image_at(stage::mask));
   }
 
   /// Takes the next frame as the background.
@@ -87,6 +87,8 @@ private:
     model(own(stage::grey), own(stage::difference), own(stage::background));
     if (prm.majority_radius > 0)
       box_.majority(own(stage::difference), prm.majority_radius, own(stage::smoothed));
+    if (prm.closing_radius == 0)
+      return;
     box_.dilate(image_at(stage::smoothed), prm.closing_radius, own(stage::mask));
     box_.erode(own(stage::mask), prm.closing_radius, own(stage::mask));
   }

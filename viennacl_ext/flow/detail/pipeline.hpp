@@ -121,13 +121,14 @@ private:
 
   /// A hint may point anywhere, so with hints the frames are not cropped to the regions.
   void prepare(extent size, bool hinted) {
-    const plan planned = plan_for(recipe_, size, params_.reach);
-    const rectangle crop = crop_for(regions_, size, hinted ? size : planned.reach);
+    const extent reach =
+        size == frame_size_ ? plan_.reach : plan_for(recipe_, size, params_.reach).reach;
+    const rectangle crop = crop_for(regions_, size, hinted ? size : reach);
     if (size == frame_size_ && crop == crop_)
       return;
     forget();
     frame_size_ = {};
-    plan_ = planned;
+    plan_ = plan_for(recipe_, size, params_.reach);
     crop_ = crop;
     pyramids_.lay_out(crop_.size, plan_.stages.front().level);
     match_.lay_out(pyramids_);

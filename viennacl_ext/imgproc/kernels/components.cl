@@ -79,9 +79,19 @@ INLINE uint run_start(row_bits row, uint x) {
        left_over ^= 1u << x)
 #define FOR_MY(i, count) for (uint i = get_local_id(0); i < (count); i += TILE_ITEMS)
 
+// Unites the runs of row y with those above that they touch only at a corner.
+INLINE void unite_corners_in_tile(__local uint* links, uint y, row_bits row, row_bits above) {
+  const uint only_here = row.foreground & ~above.foreground;
+  const uint only_above = above.foreground & ~row.foreground;
+  FOR_EACH_BIT (x, only_here & only_above << 1)
+    unite_in_tile(links, y * TILE_WIDTH + x, (y - 1) * TILE_WIDTH + run_start(above, x - 1));
+  FOR_EACH_BIT (x, only_here & only_above >> 1)
+    unite_in_tile(links, y * TILE_WIDTH + run_start(row, x), (y - 1) * TILE_WIDTH + x + 1);
+}
+
 // Gives each pixel its part as parent, and each part its area; other pixels get an area of 0. The
-// background of a mask is left unwritten. A
-// work-group takes a tile. Only the first pixels of runs are nodes, and an item takes a row's runs.
+// background of a mask is left unwritten. A work-group takes a tile. Only the first pixels of runs
+// are nodes, and an item takes a row's runs.
 __kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(IMAGE(const pixel, image), int width,
                                                     int height, int tolerance,
                                                     __global uint* restrict parents,
@@ -133,14 +143,8 @@ __kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(IMAGE(const pixel, image), i
     FOR_EACH_BIT (x, row.joined_up & ~united_already)
       unite_in_tile(links, y * TILE_WIDTH + run_start(row, x),
                     (y - 1) * TILE_WIDTH + run_start(above, x));
-#if OF_MASK
-    const uint only_here = row.foreground & ~above.foreground;
-    const uint only_above = above.foreground & ~row.foreground;
-    FOR_EACH_BIT (x, only_here & only_above << 1)
-      unite_in_tile(links, y * TILE_WIDTH + x, (y - 1) * TILE_WIDTH + run_start(above, x - 1));
-    FOR_EACH_BIT (x, only_here & only_above >> 1)
-      unite_in_tile(links, y * TILE_WIDTH + run_start(row, x), (y - 1) * TILE_WIDTH + x + 1);
-#endif
+    if (OF_MASK)
+      unite_corners_in_tile(links, y, row, above);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -110,7 +110,7 @@ auto decode_file(const std::filesystem::path& path, Decode decode) {
   const std::string start = read_bytes(path, 4);
   if (start.empty())
     throw file_error(path, "the file is empty");
-  if (std::error_code gone; std::filesystem::file_size(path, gone) > max_file_bytes)
+  if (size_of(path) > max_file_bytes)
     throw file_error(path, concat("it is longer than the limit of ", max_file_bytes, " bytes"));
   try {
     return decode(format_of(start));

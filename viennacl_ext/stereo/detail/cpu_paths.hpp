@@ -13,7 +13,13 @@ public:
             map, "sgm_cpu", range_,
             {
                 sgm_rules_source,
-#include <viennacl_ext/stereo/kernels/sgm_cpu.cl>
+#include <viennacl_ext/stereo/kernels/sgm_costs_cpu.cl>
+                ,
+#include <viennacl_ext/stereo/kernels/sgm_step_cpu.cl>
+                ,
+#include <viennacl_ext/stereo/kernels/sgm_across_cpu.cl>
+                ,
+#include <viennacl_ext/stereo/kernels/sgm_along_cpu.cl>
             },
             build_options().define("BUNDLE", bundle_).define("ROWS_TOGETHER", rows_together))) {
   }
