@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(viennacl_ext VERSION 0.1.0 LANGUAGES CXX
+file(READ ${CMAKE_CURRENT_LIST_DIR}/viennacl_ext/core/version.hpp version_header)
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_header}")
+list(JOIN version_parts . version)
+project(viennacl_ext VERSION ${version} LANGUAGES CXX
         DESCRIPTION "Stereo, optical flow, odometry, tracking and linear algebra on ViennaCL and OpenCL")
 
 option(VIENNACL_EXT_BUILD_TOOLS "Build vclx, the tutorials and the benchmarks" ${PROJECT_IS_TOP_LEVEL})

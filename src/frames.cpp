@@ -44,11 +44,17 @@ fs::path resolved(const fs::path& path) {
 
 } // namespace
 
+void refuse_as_sequence(const std::string& input, const std::string& reason) {
+  std::error_code failure;
+  const bool is_there = fs::exists(fs::status(input, failure));
+  throw io::file_error(input, is_there ? "it must be a folder or a pattern" + reason
+                                       : "cannot be read: " + failure.message());
+}
+
 bool are_sequences(const std::string& first, const std::string& second) {
   const bool many = is_sequence(first);
   if (many != is_sequence(second))
-    throw io::file_error(many ? second : first,
-                         "it must be a folder or a pattern, as the other input is");
+    refuse_as_sequence(many ? second : first, ", as the other input is");
   return many;
 }
 

@@ -30,6 +30,9 @@ struct output_option {
   std::string path{};
 };
 
+/// Throws file_error for an input that should have been a sequence; `reason` ends the message.
+[[noreturn]] void refuse_as_sequence(const std::string& input, const std::string& reason = "");
+
 /// Throws file_error if only one of them is.
 bool are_sequences(const std::string& first, const std::string& second);
 

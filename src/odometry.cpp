@@ -64,10 +64,13 @@ public:
     if (!failures_.attempt(name, [&] { raw = reading.next(); }))
       return;
     if (!job_)
-      start(raw);
+      start(raw, name);
     std::visit(
         [&](auto& job) {
-          if (!failures_.attempt(name, [&] { job.rectify(raw); }))
+          if (!failures_.attempt(name, [&] {
+                require_first_depth(raw[0]);
+                job.rectify(raw);
+              }))
             return;
           for (const std::string& warning : job.look_over())
             complain(concat("warning: ", name, ": ", warning));
@@ -120,8 +123,20 @@ private:
     }
   }
 
-  void start(const raw_pair& raw) {
-    const sized_calibration rig = calibration_.for_pair(raw[0], raw[1]);
+  void require_first_depth(const vx::grey_image& pixels) const {
+    if (pixels.index() != job_.value().index())
+      throw vx::error(concat("it has ", 8 << pixels.index(), " bits, unlike ", first_name_));
+  }
+
+  sized_calibration rig_for(const raw_pair& raw) const try {
+    return calibration_.for_pair(raw[0], raw[1]);
+  } catch (const vx::error& refusal) {
+    throw vx::io::file_error(first_name_, refusal.what());
+  }
+
+  void start(const raw_pair& raw, const std::string& name) {
+    first_name_ = name;
+    const sized_calibration rig = rig_for(raw);
     if (raw[0].index() == 0)
       job_.emplace(std::in_place_index<0>, context_, rig, params_, has_disparities_);
     else
@@ -132,6 +147,7 @@ private:
   rig_calibration calibration_;
   geometry::odometry_params params_;
   bool has_disparities_;
+  std::string first_name_;
   std::optional<std::variant<odometry_job<std::uint8_t>, odometry_job<std::uint16_t>>> job_;
   std::vector<geometry::odometry_step> steps_;
   failure_count failures_;
@@ -161,7 +177,7 @@ void run_odometry(const odometry_options& options) {
     return;
   journey path(vx::context(options.devices.chosen().front()), options.calibration.read(), options);
   if (!are_sequences(options.inputs[0], options.inputs[1]))
-    throw vx::io::file_error(options.inputs[0], "it must be a folder or a pattern");
+    refuse_as_sequence(options.inputs[0]);
   std::vector<frame_files> frames = frames_of(options.inputs);
   put_in_order(frames);
 
@@ -173,8 +189,8 @@ void run_odometry(const odometry_options& options) {
     if (!options.moving_folder.empty() && frame.fault.empty())
       used.claim("--moving", frame.outputs.emplace_back(
                                  (options.moving_folder / frame.lead.path.stem()) += ".png"));
-  require_writable(summary);
   make_output_folders(frames);
+  require_writable(summary);
 
   read_ahead<raw_pair> reading(frames.size(), [&](std::size_t i) { return read_pair(frames[i]); });
   progress_bar progress(frames.size());

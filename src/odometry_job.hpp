@@ -23,16 +23,12 @@ public:
       : context_(ctx), rectify_(ctx, rig.how()), params_(prm), has_disparities_(has_disparities) {}
 
   void rectify(const raw_pair& raw) {
-    const auto *first = std::get_if<viennacl_ext::host_image<T>>(&raw[0]),
-               *second = std::get_if<viennacl_ext::host_image<T>>(&raw[1]);
-    if (first == nullptr || second == nullptr)
-      throw viennacl_ext::error(viennacl_ext::detail::concat("all images must have the ",
-                                                             8 * sizeof(T), " bits of the first"));
-    rectify_(*first, *second, pair_);
+    using pixels = viennacl_ext::host_image<T>;
+    rectify_(std::get<pixels>(raw[0]), std::get<pixels>(raw[1]), pair_);
   }
 
   /// Until a pair has become the origin, fits the range to this one and gives warnings about it.
-  /// Throws if its rows do not agree, as no pose could then be trusted.
+  /// Throws if its rows do not agree or it is swapped, as no pose could then be trusted.
   std::vector<std::string> look_over() {
     if (has_origin_)
       return {};
@@ -44,6 +40,9 @@ public:
     if (seen.conclusive() && seen.vertical_offset() > 2)
       throw viennacl_ext::error("the calibration does not suit these images, or their order: " +
                                 warnings.front());
+    if (seen.looks_swapped(prm.stereo.min_disparity))
+      throw viennacl_ext::error(
+          "the images look swapped: give those of the calibration's first camera first");
     follow_.emplace(context_, rectify_.rig(), prm);
     return warnings;
   }

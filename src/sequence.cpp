@@ -1,5 +1,7 @@
 #include "sequence.hpp"
 
+#include "console.hpp"
+
 #include <viennacl_ext/io/file.hpp>
 
 #include <map>
@@ -19,12 +21,74 @@ std::string without_leading_zeros(const std::string& digits) {
   return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
 }
 
-std::optional<std::string> last_number(const std::string& name) {
-  const std::size_t last = name.find_last_of(decimal_digits);
-  if (last == std::string::npos)
-    return std::nullopt;
-  const std::size_t first = name.find_last_not_of(decimal_digits, last) + 1;
-  return without_leading_zeros(name.substr(first, last + 1 - first));
+/// A name as the runs of digits in it, and what is left with each run cut down to one 0.
+struct name_parts {
+  std::string shape;
+  std::vector<std::string> numbers;
+
+  explicit name_parts(const std::string& name) {
+    for (std::size_t at = 0, end = 0; at < name.size(); at = end) {
+      end = std::min(name.find_first_not_of(decimal_digits, at), name.size());
+      if (end > at)
+        numbers.push_back(without_leading_zeros(name.substr(at, end - at)));
+      shape += end > at ? '0' : name[end++];
+    }
+  }
+
+  explicit name_parts(const sequence_file& file) : name_parts(file.path.stem().string()) {}
+};
+
+/// Sorts frame2 before frame10: numbers compare as text once each is preceded by its length.
+void sort_naturally(sequence& files) {
+  const auto key_of = [](const sequence_file& file) {
+    const std::string name = file.path.filename().string();
+    const name_parts parts(name);
+    std::string key;
+    auto number = parts.numbers.begin();
+    for (const char each : parts.shape) {
+      key += each;
+      if (each == '0') {
+        key += static_cast<char>(number->size());
+        key += *number++;
+      }
+    }
+    return std::pair(key, name);
+  };
+  std::sort(files.begin(), files.end(),
+            [&](const auto& a, const auto& b) { return key_of(a) < key_of(b); });
+}
+
+/// If three quarters of the names differ only in their numbers, leaves out and names the others.
+/// Gives whether all that remain are alike.
+bool keep_alike(sequence& files) {
+  std::map<std::string, sequence> by_shape;
+  for (const sequence_file& file : files)
+    by_shape[name_parts(file).shape].push_back(file);
+  for (const auto& [shape, alike] : by_shape)
+    if (4 * alike.size() >= 3 * files.size()) {
+      for (const sequence_file& file : files)
+        if (name_parts(file).shape != shape)
+          complain("warning: " + file.path.string() + " is left out, as it is not named like " +
+                   alike.front().path.filename().string());
+      files = alike;
+      return true;
+    }
+  return false;
+}
+
+/// Numbers sorted files that are named alike by the first number that changes, as in 0001_cam0.png,
+/// if it tells them apart.
+bool number_by_name(sequence& files) {
+  const std::vector<std::string> first = name_parts(files.front()).numbers,
+                                 last = name_parts(files.back()).numbers;
+  if (first.empty())
+    return false;
+  const auto changing =
+      std::mismatch(first.begin(), first.end() - 1, last.begin()).first - first.begin();
+  std::set<std::string> seen;
+  for (sequence_file& file : files)
+    seen.insert(file.number = name_parts(file).numbers[changing]);
+  return seen.size() == files.size();
 }
 
 bool is_image(const fs::directory_entry& entry) {
@@ -107,37 +171,21 @@ sequence list_sequence(const fs::path& path) {
   std::error_code failure;
   const auto pattern = fs::is_directory(path, failure) ? std::nullopt : name_pattern::of(path);
   sequence files;
-  std::set<std::string> numbers;
   for (const auto& entry : fs::directory_iterator(pattern ? pattern->folder() : path, failure)) {
-    const auto number =
-        pattern ? pattern->number_of(entry.path()) : last_number(entry.path().stem().string());
-    if (!(pattern ? number.has_value() : is_image(entry)))
-      continue;
-    files.push_back({entry.path(), number.value_or("")});
-    if (number)
-      numbers.insert(*number);
+    const auto number = pattern ? pattern->number_of(entry.path()) : std::nullopt;
+    if (pattern ? number.has_value() : is_image(entry))
+      files.push_back({entry.path(), number.value_or("")});
   }
   if (failure)
     throw file_error(path, "cannot be read: " + failure.message());
   if (files.empty())
     throw file_error(path, pattern ? "no file has such a name" : "the folder holds no images");
 
-  // Runs of digits compare as numbers once each is preceded by its length.
-  const auto natural = [](const sequence_file& file) {
-    const std::string name = file.path.filename().string();
-    std::string key;
-    for (std::size_t at = 0, end = 0; at < name.size(); at = end) {
-      end = std::min(name.find_first_not_of(decimal_digits, at), name.size());
-      const std::string run = end > at ? without_leading_zeros(name.substr(at, end - at)) : "";
-      key += run.empty() ? std::string{name[end++]} : std::string{'0', char(run.size())} + run;
-    }
-    return std::pair(key, name);
-  };
-  std::sort(files.begin(), files.end(),
-            [&](const auto& a, const auto& b) { return natural(a) < natural(b); });
+  sort_naturally(files);
+  const bool by_name = pattern || (keep_alike(files) && number_by_name(files));
   for (std::size_t i = 0; i < files.size(); ++i) {
-    files[i].is_numbered_by_name = numbers.size() == files.size();
-    if (!files[i].is_numbered_by_name)
+    files[i].is_numbered_by_name = by_name;
+    if (!by_name)
       files[i].number = std::to_string(i);
   }
   return files;

@@ -31,7 +31,7 @@ std::string padded_number(std::size_t frame);
 
 struct sequence_file {
   std::filesystem::path path;
-  /// The pattern's number or the last one in the name; its position if those are not distinct.
+  /// The pattern's number or the first that changes among the names; else its position.
   std::string number;
   bool is_numbered_by_name = false;
 };
@@ -44,7 +44,8 @@ bool has_image_extension(const std::filesystem::path& path);
 bool is_sequence(const std::filesystem::path& path);
 
 /// The images of a folder or pattern, frame2 before frame10. Hidden files and those without an
-/// image's extension are left out. Throws file_error if none remains.
+/// image's extension are left out; so are, with a warning, a few that are named unlike the rest.
+/// Throws file_error if none remains.
 sequence list_sequence(const std::filesystem::path& path);
 
 /// Indices into two sequences. One is missing where a file has no partner.

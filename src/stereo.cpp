@@ -3,7 +3,7 @@
 #include "devices.hpp"
 #include "stereo_job.hpp"
 
-#include <viennacl_ext/core/arithmetic.hpp>
+#include <viennacl_ext/core/detail/arithmetic.hpp>
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/ply.hpp>
 
@@ -39,7 +39,7 @@ struct stereo_options {
 };
 
 /// 16-bit samples lose as many low bits as the brightest needs.
-vx::host_image<vx::rgb> colours_of(const vx::any_image& image) {
+vx::host_image<vx::rgb> colours_of(const std::filesystem::path& path) {
   return std::visit(
       [](const auto& pixels) {
         using traits =
@@ -58,7 +58,7 @@ vx::host_image<vx::rgb> colours_of(const vx::any_image& image) {
         }
         return colours;
       },
-      image);
+      vx::io::read_image(path));
 }
 
 stereo_pair read_pair(const frame_files& frame, const std::optional<rig_calibration>& calibration) {
@@ -66,15 +66,8 @@ stereo_pair read_pair(const frame_files& frame, const std::optional<rig_calibrat
     return frame.inputs[which].empty() ? vx::host_image<std::uint8_t>()
                                        : vx::io::read_mask(frame.inputs[which]);
   };
-  const bool wants_colours = !frame.outputs[cloud].empty();
-  std::array<vx::any_image, 2> coloured;
-  const auto grey = [&](input_index which) {
-    if (!wants_colours)
-      return vx::io::read_grey(frame.inputs[which]);
-    coloured[which] = vx::io::read_image(frame.inputs[which]);
-    return vx::to_grey(coloured[which]);
-  };
-  stereo_pair pair{grey(left), grey(right), mask(left_mask), mask(right_mask)};
+  stereo_pair pair{vx::io::read_grey(frame.inputs[left]), vx::io::read_grey(frame.inputs[right]),
+                   mask(left_mask), mask(right_mask)};
   if (!calibration)
     return pair;
   const sized_calibration& rig = pair.rig.emplace(calibration->for_pair(pair.left, pair.right));
@@ -82,8 +75,8 @@ stereo_pair read_pair(const frame_files& frame, const std::optional<rig_calibrat
     std::swap(pair.left, pair.right);
     std::swap(pair.left_mask, pair.right_mask);
   }
-  if (wants_colours)
-    pair.left_colours = colours_of(coloured[rig.is_swapped() ? right : left]);
+  if (!frame.outputs[cloud].empty())
+    pair.left_colours = colours_of(frame.inputs[rig.is_swapped() ? right : left]);
   return pair;
 }
 

@@ -39,8 +39,8 @@ struct track_command {
     };
     add(masks, "");
     add(overlays, "");
-    for (const char* stage : tracking::stage_names)
-      add(stages, stage);
+    for (const tracking::stage stage : tracking::all_stages)
+      add(stages, to_string(stage));
     return files;
   }
 };
@@ -62,8 +62,9 @@ std::string csv_row(std::size_t frame, double time, const tracking::track& each,
 /// All that follows from the size of the first frame.
 class tracking_run {
 public:
-  tracking_run(const vx::context& ctx, const track_command& command, track_settings settings)
-      : command_(command), to_screen_(settings.to_screen),
+  tracking_run(const vx::context& ctx, const track_command& command, track_settings settings,
+               std::string first_name)
+      : command_(command), first_name_(std::move(first_name)), to_screen_(settings.to_screen),
         detect_(ctx, with_outlines(settings.detector, !command.overlays.empty())),
         follow_(settings.tracker) {
     if (settings.tuio)
@@ -72,6 +73,10 @@ public:
 
   /// Gives the frame's rows.
   std::string track(const vx::grey_image& pixels, std::size_t frame, double time) {
+    const vx::extent size = vx::imgproc::frame(pixels).size();
+    if (size_.empty())
+      size_ = size;
+    vx::detail::require_same_size("it", size, first_name_, size_);
     if (take_user_signal())
       detect_.capture_background();
     tracks_ = follow_(detect_(pixels), time);
@@ -94,10 +99,9 @@ public:
     if (send_)
       (*send_)(tracks_, time);
     write_outputs(command_.pictures_of(frame), [&](vx::io::output_file& file, std::size_t which) {
-      const tracking::stage stage = which == mask ? tracking::stage::mask
-                                    : which == overlay
-                                        ? tracking::stage::grey
-                                        : static_cast<tracking::stage>(which - first_stage);
+      const tracking::stage stage = which == mask      ? tracking::stage::mask
+                                    : which == overlay ? tracking::stage::grey
+                                                       : tracking::all_stages[which - first_stage];
       const vx::host_image<std::uint8_t> pixels = detect_.image_at(stage).download();
       which == overlay ? write_png(file, vx::io::overlay(pixels, tracks_))
                        : write_png(file, pixels);
@@ -111,12 +115,24 @@ private:
   }
 
   const track_command& command_;
+  std::string first_name_;
+  vx::extent size_;
   tracking::homography to_screen_;
   tracking::detector detect_;
   tracking::tracker follow_;
   std::optional<vx::io::tuio_sender> send_;
   std::vector<tracking::track> tracks_;
 };
+
+/// Cameras of 10 and 12 bits save 16, which would leave nothing to see.
+void warn_of_unused_bits(const vx::grey_image& first, int input_bits) {
+  const auto* deep = std::get_if<vx::host_image<std::uint16_t>>(&first);
+  if (deep == nullptr || input_bits < 16)
+    return;
+  if (const int brightest = *std::max_element(deep->begin(), deep->end()); brightest < 1 << 14)
+    complain(concat("warning: the first frame reaches only ", brightest,
+                    " of 65535; if the camera has fewer than 16 bits, give --input-bits"));
+}
 
 void check_names(const track_command& command, const footage& input) {
   std::vector<fs::path> inputs = input.files();
@@ -142,6 +158,8 @@ void run_track(const track_command& command) {
   check_names(command, input);
   take_user_signal();
   const interruption stop;
+  make_output_folders({command.pictures_of(0)});
+  require_writable(command.pictures_of(0));
   std::optional<vx::io::output_file> csv;
   if (!command.output.empty())
     csv.emplace(command.output).write(csv_header);
@@ -162,9 +180,9 @@ void run_track(const track_command& command) {
     if (!is_read && !run)
       continue;
     if (!run) {
-      run.emplace(ctx, command, command.how.chosen(vx::imgproc::frame(pixels).size()));
-      make_output_folders({command.pictures_of(0)});
-      require_writable(command.pictures_of(0));
+      const track_settings settings = command.how.chosen(vx::imgproc::frame(pixels).size());
+      warn_of_unused_bits(pixels, settings.detector.grey.input_bits);
+      run.emplace(ctx, command, settings, input.name());
       start = std::chrono::steady_clock::now();
     }
     if (command.real_time)
@@ -180,8 +198,8 @@ void run_track(const track_command& command) {
     attempt([&] { run->show(frames, input.time()); });
   }
 
-  if (tracked == 0)
-    throw vx::io::file_error(command.input, "no frame could be tracked");
+  if (tracked < 2)
+    throw vx::io::file_error(command.input, "tracking needs two good frames or more");
   if (csv)
     csv->commit();
   if (interruption::is_asked())

@@ -16,4 +16,5 @@
 #include <viennacl_ext/core/program.hpp>
 #include <viennacl_ext/core/rectangle.hpp>
 #include <viennacl_ext/core/variant.hpp>
+#include <viennacl_ext/core/version.hpp>
 #include <viennacl_ext/core/viennacl_views.hpp>

@@ -3,6 +3,7 @@
 /// Files of all kinds, and TUIO. Needs libpng, libjpeg, libtiff, yaml-cpp, liblo and Eigen (the
 /// target viennacl_ext::io); each header alone needs only its own.
 
+#include <viennacl_ext/core.hpp>
 #include <viennacl_ext/io/calibration.hpp>
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/file.hpp>

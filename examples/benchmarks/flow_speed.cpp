@@ -6,6 +6,7 @@
 // A size is rendered. A folder holds frame0.png, frame1.png and the truth as flow.png or flow.flo.
 // --profile adds the time of each kernel.
 
+#include "command_line.hpp"
 #include "flow_dataset.hpp"
 #include "flow_peers.hpp"
 #include "profile.hpp"
@@ -13,7 +14,7 @@
 
 #include <viennacl_ext/flow.hpp>
 #include <viennacl_ext/linalg/cg.hpp>
-#include <viennacl_ext/synthetic/render.hpp>
+#include <viennacl_ext/synthetic/street.hpp>
 
 #include <cstdio>
 

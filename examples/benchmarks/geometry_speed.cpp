@@ -4,6 +4,7 @@
 //
 // The pairs are rendered, and start in pageable host memory. --profile adds each kernel's time.
 
+#include "command_line.hpp"
 #include "profile.hpp"
 #include "timing.hpp"
 
@@ -11,7 +12,7 @@
 #include <viennacl_ext/geometry/odometry.hpp>
 #include <viennacl_ext/geometry/rectifier.hpp>
 #include <viennacl_ext/geometry/reprojector.hpp>
-#include <viennacl_ext/synthetic/render.hpp>
+#include <viennacl_ext/synthetic/street.hpp>
 
 namespace {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/stereo/params.hpp>
-#include <viennacl_ext/synthetic/render.hpp>
+#include <viennacl_ext/synthetic/street.hpp>
 
 #include <cmath>
 #include <string>

@@ -112,7 +112,7 @@ void streamed(const char* name, const stereo::sgm::params& prm) {
         stream.receive()->get();
       }
     }));
-    calls.push_back(milliseconds([&] { match(left, right, result); }));
+    calls.push_back(milliseconds([&] { match(frame.left, frame.right, result); }));
     ctx.finish();
   }
   const double each = benchmark::median(rounds) / frames;

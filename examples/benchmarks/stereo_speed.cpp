@@ -6,6 +6,7 @@
 // over 128 disparities. --profile adds the time of each kernel.
 
 #include "bandwidth.hpp"
+#include "command_line.hpp"
 #include "profile.hpp"
 #include "stereo_peers.hpp"
 #include "timing.hpp"
@@ -109,23 +110,19 @@ stereo_frame read_frame(const std::filesystem::path& folder) {
           vx::io::read_disparity(folder / "disp.png")};
 }
 
+void compare_on(const vx::context& ctx, const std::string& scene, bool profile) {
+  std::printf("\nA copy moves %.0f GB/s", benchmark::copy_bandwidth(ctx) / 1e9);
+  vx::extent size;
+  int disparities = 128;
+  const bool rendered =
+      std::sscanf(scene.c_str(), "%5dx%5dx%4d", &size.width, &size.height, &disparities) == 3;
+  comparison(ctx, rendered ? vx::synthetic::street_pair(size, disparities) : read_frame(scene),
+             disparities, profile)
+      .run();
+}
+
 } // namespace
 
-int main(int argc, char** argv) try {
-  const benchmark::speed_arguments given(argc, argv, {"1242x375x128", "1920x1080x128"});
-  const vx::context ctx = vx::context::best();
-  std::printf("%s, %u compute units; a copy moves %.0f GB/s\n", ctx.device().name.c_str(),
-              ctx.device().compute_units, benchmark::copy_bandwidth(ctx) / 1e9);
-  for (const std::string& scene : given.scenes) {
-    vx::extent size;
-    int disparities = 128;
-    const bool rendered =
-        std::sscanf(scene.c_str(), "%5dx%5dx%4d", &size.width, &size.height, &disparities) == 3;
-    comparison(ctx, rendered ? vx::synthetic::street_pair(size, disparities) : read_frame(scene),
-               disparities, given.profile)
-        .run();
-  }
-} catch (const std::exception& failure) {
-  std::fprintf(stderr, "%s\n", failure.what());
-  return 1;
+int main(int argc, char** argv) {
+  return benchmark::run_scenes(argc, argv, {"1242x375x128", "1920x1080x128"}, compare_on);
 }

@@ -4,6 +4,7 @@
 //
 // The frames are rendered, with twenty fingers. --profile adds each kernel's time.
 
+#include "command_line.hpp"
 #include "profile.hpp"
 #include "timing.hpp"
 #include "tracking_peers.hpp"

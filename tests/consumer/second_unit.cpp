@@ -1,5 +1,7 @@
 #include <viennacl_ext/stereo.hpp>
 
+static_assert(VIENNACL_EXT_VERSION_MAJOR + VIENNACL_EXT_VERSION_MINOR > 0);
+
 namespace vx = viennacl_ext;
 
 float match_centre(const vx::stereo::input& left, const vx::stereo::input& right) {

@@ -2,8 +2,8 @@
 #include <support/errors.hpp>
 #include <support/images.hpp>
 
+#include <viennacl_ext/core/detail/upload_slot.hpp>
 #include <viennacl_ext/core/image.hpp>
-#include <viennacl_ext/core/upload_slot.hpp>
 
 #include <cstdint>
 

@@ -180,12 +180,12 @@ private:
   void check_winners(const std::vector<std::array<int, lanes>>& totals) const {
     const auto nodes = contents<node>(own_.nodes, count());
     std::vector<cl_uint> claims(count(), UINT_MAX);
-    float farthest = 0;
+    int too_far = 0;
     for (int i = 0; i < count(); ++i) {
       const auto lane = std::min_element(totals[i].begin(), totals[i].end()) - totals[i].begin();
       const int x = lists_[i].x[lane], y = lists_[i].y[lane];
-      farthest =
-          std::max({farthest, std::abs(nodes[i].match.x - x), std::abs(nodes[i].match.y - y)});
+      for (const float step : {nodes[i].match.x - x, nodes[i].match.y - y})
+        too_far += !(std::abs(step) <= rules_.longest_step + 1e-4F);
       // The pixel just past the target, which lies between four.
       const int column = window_of(i).left + 2 + x, row = window_of(i).top + 2 + y;
       if (column < 1 || row < 1 || column >= shape_.width || row >= shape_.height)
@@ -196,7 +196,7 @@ private:
       claim = std::min(claim, static_cast<cl_uint>(lists_[i].cost[lane] / 4) << 24 |
                                   (2048 - y) << 12 | (2048 - x));
     }
-    BOOST_TEST(farthest <= rules_.longest_step + 1e-4F);
+    BOOST_TEST(too_far == 0);
     BOOST_TEST(contents<cl_uint>(own_.claims, count()) == claims, boost::test_tools::per_element());
   }
 
@@ -233,11 +233,11 @@ void check_fill(vx::kernel_variant variant, int columns, int rows) {
                                    recipe_for(vx::flow::preset::slow).filling, set);
   on_device.download(nodes);
 
-  double worst = 0;
+  int wrong = 0;
   for (int row = 0; row < rows; ++row)
     for (int column = 0; column < columns; ++column)
-      worst = std::max(worst, (nodes(column, row).flow - truth(column, row)).length());
-  BOOST_TEST(worst < 0.01);
+      wrong += !((nodes(column, row).flow - truth(column, row)).length() < 0.01);
+  BOOST_TEST(wrong == 0);
   BOOST_TEST(nodes(columns / 2, rows / 2).trust == 0);
   BOOST_TEST(nodes(4, 4).trust > 0.9F);
   BOOST_TEST(nodes(4, 4).slope[3] == 0.01F / 4, boost::test_tools::tolerance(0.1F));

@@ -10,7 +10,7 @@
 #include <viennacl_ext/core/image.hpp>
 #include <viennacl_ext/core/rectangle.hpp>
 #include <viennacl_ext/flow/params.hpp>
-#include <viennacl_ext/synthetic/render.hpp>
+#include <viennacl_ext/synthetic/street.hpp>
 
 namespace test {
 

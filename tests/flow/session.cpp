@@ -42,6 +42,33 @@ constexpr std::array nvidia_formats{pixel_format::grey8, pixel_format::nv12, pix
 
 BOOST_AUTO_TEST_SUITE(sessions)
 
+BOOST_AUTO_TEST_CASE(a_session_takes_what_the_capabilities_promise) {
+  const capabilities can;
+  const auto is_taken = [](const session_params& prm) {
+    try {
+      session(device(), prm).create_buffer(buffer_usage::output);
+      return true;
+    } catch (const vx::argument_error&) {
+      return false;
+    }
+  };
+  for (int grid = 1; grid <= 16; ++grid) {
+    session_params prm{can.smallest};
+    prm.output_grid = grid;
+    BOOST_TEST(is_taken(prm) ==
+               (std::count(can.output_grids.begin(), can.output_grids.end(), grid) > 0));
+    prm.output_grid = 1;
+    prm.hint_grid = grid;
+    BOOST_TEST(is_taken(prm) ==
+               (can.hints_in_flow_mode &&
+                std::count(can.hint_grids.begin(), can.hint_grids.end(), grid) > 0));
+    prm.mode = session_mode::stereo;
+    BOOST_TEST(is_taken(prm) == can.hints_in_stereo_mode);
+  }
+  BOOST_TEST((is_taken({{can.largest.width, 1}}) && !is_taken({{can.largest.width + 1, 1}})));
+  BOOST_TEST((is_taken({{1, can.largest.height}}) && !is_taken({{1, can.largest.height + 1}})));
+}
+
 BOOST_AUTO_TEST_CASE(the_next_grid) {
   BOOST_TEST(capabilities().next_output_grid(1).value_or(0) == 1);
   BOOST_TEST(capabilities().next_output_grid(3).value_or(0) == 4);

@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(maps_are_opencvs) {
 
   for (const geometry::rectification& how : rigs)
     for (const int side : {0, 1}) {
-      geometry::rectified_view view = how.views.value()[side];
+      geometry::rectified_camera view = how.views.value()[side];
       const geometry::rectified_rig& rig = how.rig;
       cv::Mat matrix, rotation;
       cv::Mat_<float> xs, ys;

@@ -3,7 +3,7 @@
 /// The renderer's cameras in the terms of geometry/, and lenses of every kind.
 
 #include <viennacl_ext/geometry/rectification.hpp>
-#include <viennacl_ext/synthetic/render.hpp>
+#include <viennacl_ext/synthetic/street.hpp>
 
 namespace test {
 

@@ -2,7 +2,7 @@
 #include <support/device.hpp>
 #include <support/images.hpp>
 
-#include <viennacl_ext/imgproc/components.hpp>
+#include <viennacl_ext/imgproc/detail/components.hpp>
 
 namespace {
 

@@ -6,7 +6,7 @@
 
 namespace test {
 
-inline std::string jpeg_of(const viennacl_ext::host_image<viennacl_ext::io::rgb>& pixels,
+inline std::string jpeg_of(const viennacl_ext::host_image<viennacl_ext::rgb>& pixels,
                            bool progressive) {
   jpeg_compress_struct jpeg{};
   jpeg_error_mgr errors{};

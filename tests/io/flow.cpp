@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(faults_are_named) {
 
 BOOST_AUTO_TEST_CASE(the_colour_wheel) {
   const auto colour_of = [](flow_vector each) {
-    const io::rgb found = io::colourise(vectors({1, 1}, each), 10)(0, 0);
+    const viennacl_ext::rgb found = io::colourise(vectors({1, 1}, each), 10)(0, 0);
     return found.red << 16 | found.green << 8 | found.blue;
   };
   BOOST_TEST(colour_of({0, 0}) == 0xFFFFFF);

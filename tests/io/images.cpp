@@ -26,8 +26,8 @@ std::vector<int> values(const vx::host_image<T>& pixels) {
   return {pixels.begin(), pixels.end()};
 }
 
-vx::host_image<io::rgb> ramps() {
-  vx::host_image<io::rgb> pixels({40, 30});
+vx::host_image<vx::rgb> ramps() {
+  vx::host_image<vx::rgb> pixels({40, 30});
   for (int y = 0; y < 30; ++y)
     for (int x = 0; x < 40; ++x)
       pixels(x, y) = {static_cast<std::uint8_t>(6 * x), static_cast<std::uint8_t>(8 * y), 90};
@@ -45,8 +45,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(png_keeps_every_value, T, depths) {
 }
 
 BOOST_AUTO_TEST_CASE(colour_becomes_luma) {
-  const io::rgb colours[] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {255, 255, 255}};
-  io::write_png(*this / "a.png", vx::host_view<const io::rgb>(colours, {4, 1}));
+  const vx::rgb colours[] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {255, 255, 255}};
+  io::write_png(*this / "a.png", vx::host_view<const vx::rgb>(colours, {4, 1}));
   BOOST_TEST(values(read(*this / "a.png")) == std::vector({76, 150, 29, 255}));
 }
 
@@ -120,6 +120,17 @@ BOOST_AUTO_TEST_CASE(a_cut_off_file_is_refused) {
     for (std::size_t kept = 5; kept < whole.size() - 8; kept += 41)
       BOOST_CHECK_EXCEPTION(io::read_grey(with("cut", whole.substr(0, kept))), io::file_error,
                             test::says("cut off"));
+}
+
+BOOST_AUTO_TEST_CASE(a_jpeg_may_have_padding_but_no_code_to_spare) {
+  const std::string whole = test::jpeg_of(ramps(), false);
+  const auto ending_with = [&](const std::string& more) {
+    return with("b", std::string(whole).insert(whole.size() - 2, more));
+  };
+  for (const std::string& padding : {"\x12\x34\x56"s, std::string(500, '\0')})
+    BOOST_TEST(test::same_pixels(read(ending_with(padding)), read(with("a", whole))));
+  BOOST_CHECK_EXCEPTION(io::read_grey(ending_with(std::string(60, 'x'))), io::file_error,
+                        test::says("Corrupt JPEG"));
 }
 
 BOOST_AUTO_TEST_CASE(damaged_jpeg_data_in_a_tiff_is_refused) {

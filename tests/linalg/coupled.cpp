@@ -51,9 +51,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(products_and_both_solvers, T, test::precisions) {
     x.expected = reference::product(rows, b.expected);
     BOOST_TEST(x.as_expected());
 
+    a.diagonal(unknown);
+    for (unsigned i = 0; i < rows.size(); ++i)
+      x.expected[i] = rows[i].at(i);
+    BOOST_TEST(x.as_expected());
+
     x.expected = reference::solve(rows, b.expected);
     a.relax(b.whole(), unknown, 40, 1.3);
     BOOST_TEST(x.as_expected(1e-5));
+    la::scaled_sum(unknown, 1, b.whole());
     BOOST_TEST(la::cg<T>(test::device())(a, b.whole(), unknown).converged());
     BOOST_TEST(x.as_expected(1e-4));
     BOOST_CHECK_EXCEPTION(a.relax(b.whole(), unknown, 1, 2), viennacl_ext::argument_error,

@@ -168,7 +168,15 @@ BOOST_AUTO_TEST_CASE(contexts_may_come_and_go) {
 }
 
 BOOST_AUTO_TEST_CASE(wider_stock_launches_change_no_result) {
-  la::widen_stock_launches<float>(test::device().viennacl());
+  using stock = viennacl::linalg::opencl::kernels::vector<float>;
+  viennacl::ocl::context& ctx = test::device().viennacl();
+  stock::init(ctx);
+  const auto items = [&] {
+    return ctx.get_kernel(stock::program_name(), "avbv_cpu_cpu").global_work_size(0);
+  };
+  const std::size_t before = items();
+  la::widen_stock_launches<float>(ctx);
+  BOOST_TEST(items() > before);
   for (std::size_t n : {5, 600'001}) {
     arena<float> x(n), y(2 * n);
     auto target = y.vector(1, 2, n);

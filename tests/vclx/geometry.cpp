@@ -117,6 +117,11 @@ BOOST_AUTO_TEST_CASE(odometry_writes_a_line_for_each_frame_and_none_is_made_up) 
                            [](double v) { return std::isnan(v); }) == 24);
   BOOST_TEST(std::abs(poses.back() - 1.2) < 0.024);
 
+  for (const char* name : {"L/3.png", "R/3.png"})
+    vx::io::write_png(here / name, vx::host_image<std::uint16_t>(blank.size()));
+  BOOST_TEST(has(vclx("odometry L R --calib rig.yml -o new/p.txt --moving new/m").err,
+                 "L/3.png: it has 16 bits, unlike L/0.png"));
+  vx::io::write_png(here / "R/3.png", blank);
   vx::io::write_png(here / "L/3.png", blank);
   BOOST_TEST(has(vclx("odometry L R --calib rig.yml -o none.txt").err, "no poses were written"));
   BOOST_TEST(!exists(here / "none.txt"));
@@ -142,6 +147,9 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails("odometry L R --calib tilted.yml -o old.pfm", 1, "does not suit these images");
   here.with("small.txt", "P0: 9 0 8 0 0 9 8 0 0 0 1 0\nP1: 9 0 8 -1 0 9 8 0 0 0 1 0\n");
   fails("stereo L R --calib small.txt -o out", 1, "about 16x16, but these are 320x140");
+  fails("odometry R L --calib rig.yml -o old.pfm", 1, "look swapped");
+  fails("odometry l r --calib rig.yml -o old.pfm", 1, "l: cannot be read: No such file");
+  fails("odometry L R --calib small.txt -o old.pfm", 1, "L/0.png: ");
   fails("odometry L R --calib rig.yml -o rig.yml", 2, "also an input");
   fails("odometry l.png r.png --calib rig.yml -o old.pfm", 1, "folder or a pattern");
   fails("odometry L R --calib rig.yml -o old.pfm --disparities 0", 2, "disparities");

@@ -73,6 +73,27 @@ BOOST_AUTO_TEST_CASE(patterns_keep_their_numbers_and_share_a_mask) {
   BOOST_TEST(std::isnan(vx::io::read_disparity(here / "out/9.pfm")(50, 5)));
 }
 
+BOOST_AUTO_TEST_CASE(the_number_that_changes_pairs_frames_and_a_stray_image_shifts_none) {
+  add(3, "a/03_cam0.png", "");
+  for (const int n : {4, 5, 6})
+    add(n, "a/0" + std::to_string(n) + "_cam0.png", "b/0" + std::to_string(n) + "_cam1.png");
+  add(7, "a/04_cam0 (copy).png", "b/07_cam1.png");
+  const outcome result = match("a b -o out/%d.pfm");
+  BOOST_TEST(has(result.err, "a/04_cam0 (copy).png is left out"));
+  BOOST_TEST(has(result.err, "2 of 5 frames failed"));
+  for (const int n : {4, 5, 6})
+    BOOST_TEST(frame_in("out/" + std::to_string(n) + ".pfm") == n);
+}
+
+BOOST_AUTO_TEST_CASE(fractions_of_a_second_are_not_frame_numbers) {
+  add(2, "a/10.9.png", "b/10.9.png");
+  add(3, "a/11.1.png", "b/11.1.png");
+  add(4, "a/11.3.png", "b/11.3.png");
+  BOOST_TEST(match("a b -o out/%d.pfm").status == 0);
+  for (const int position : {0, 1, 2})
+    BOOST_TEST(frame_in("out/" + std::to_string(position) + ".pfm") == position + 2);
+}
+
 BOOST_AUTO_TEST_CASE(unrelated_names_pair_in_natural_order) {
   add(2, "a/frame2 é.PNG", "b/w.png");
   add(3, "a/frame10 é.PNG", "b/x.png");
@@ -116,6 +137,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails("stereo a b -o b --format png", 2, "also an input");
   fails("stereo a b -o out --picture out --confidence out", 2, "another output");
   fails("stereo a r.png -o out", 1, "r.png: it must be a folder or a pattern");
+  fails("stereo a c -o out", 1, "c: cannot be read: No such file");
   fails("stereo a empty -o out", 1, "holds no images");
   fails("stereo a/%04d.png b -o out", 1, "no file has such a name");
   fails("stereo a b -o l.png/out", 1, "cannot be made");

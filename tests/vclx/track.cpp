@@ -104,6 +104,28 @@ BOOST_AUTO_TEST_CASE(a_bad_frame_is_named_and_the_track_goes_on) {
   BOOST_TEST(column(id).back() == 3);
 }
 
+BOOST_AUTO_TEST_CASE(an_odd_first_frame_is_named_and_the_older_rows_stay) {
+  vx::io::write_png(here / "in/frame0.png", vx::host_image<std::uint8_t>({32, 24}));
+  here.with("t.csv", "older");
+  const outcome run = vclx("track in -o t.csv");
+  BOOST_TEST((run.status == 1 && has(run.err, "but in/frame0.png is 32x24")));
+  BOOST_TEST(read_bytes(here / "t.csv") == "older");
+}
+
+BOOST_AUTO_TEST_CASE(frames_of_twelve_bits_get_advice) {
+  for (int i = 0; i < 12; ++i) {
+    const std::string name = concat("in/frame", i, ".png");
+    const auto narrow = png(name.c_str());
+    vx::host_image<std::uint16_t> deep(narrow.size());
+    std::transform(narrow.begin(), narrow.end(), deep.begin(), [](int grey) { return 16 * grey; });
+    vx::io::write_png(here / name, deep);
+  }
+  BOOST_TEST(has(vclx("track in -o new/t.csv --masks new/m").err, "give --input-bits"));
+  BOOST_TEST(exists(here / "new/t.csv"));
+  BOOST_TEST(vclx("track in -o t.csv --preset touch --input-bits 12").err == "");
+  BOOST_TEST(column(id) == std::vector<double>(11, 1));
+}
+
 BOOST_AUTO_TEST_CASE(refusals) {
   const std::string track = "track in -o old.pfm ";
   fails(track + "--threshold 9", 2, "not an option of --preset motion");
@@ -123,6 +145,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
 BOOST_AUTO_TEST_CASE(a_video_has_its_own_times_and_ctrl_c_keeps_the_rows) {
   BOOST_TEST(vclx("track clip.y4m -o t.csv --preset touch").status == 0);
   BOOST_TEST((ends_near(x, 150, 0.5) && ends_near(seconds, 0.22, 1e-6)));
+  fails("track l.png -o old.pfm", 1, "two good frames");
   fails("track /dev/null -o old.pfm", 1, "cannot be read as a camera");
 
   // A pipe that stalls stands for a camera. Ctrl-C comes once the last frame has its mask.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/context_pool.hpp>
+#include <viennacl_ext/core/detail/context_pool.hpp>
 #include <viennacl_ext/core/device.hpp>
 #include <viennacl_ext/core/event.hpp>
 

@@ -3,7 +3,7 @@
 /// The OpenCL devices of all platforms. OpenCL is asked directly, because ViennaCL's own listing
 /// misses devices and its extension string has a fixed size.
 
-#include <viennacl_ext/core/opencl.hpp>
+#include <viennacl_ext/core/detail/opencl.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/opencl.hpp>
+#include <viennacl_ext/core/detail/opencl.hpp>
 
 namespace viennacl_ext {
 

@@ -48,6 +48,12 @@ inline void require_same_size(std::string_view a_name, extent a, std::string_vie
         concat(a_name, " is ", a, " but ", b_name, " is ", b, "; they must have the same size"));
 }
 
+/// `subject` begins the message, as in "the mask is".
+inline void require_sides_up_to(std::string_view subject, extent size, int longest) {
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > longest)
+    throw argument_error(concat(subject, ' ', size, "; each side must be from 1 to ", longest));
+}
+
 inline void require_inside(int x, int y, extent part, extent whole) {
   if (x < 0 || y < 0 || checked(part).width > whole.width - x || part.height > whole.height - y)
     throw argument_error(

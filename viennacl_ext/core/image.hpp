@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/buffer.hpp>
+#include <viennacl_ext/core/detail/buffer.hpp>
 #include <viennacl_ext/core/host_image.hpp>
 
 #include <array>

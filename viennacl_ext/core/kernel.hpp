@@ -2,9 +2,9 @@
 /// \file
 /// Launching kernels. ViennaCL's enqueue() has no events, so the library has a launcher of its own.
 
-#include <viennacl_ext/core/arithmetic.hpp>
+#include <viennacl_ext/core/detail/arithmetic.hpp>
+#include <viennacl_ext/core/detail/recording.hpp>
 #include <viennacl_ext/core/image.hpp>
-#include <viennacl_ext/core/recording.hpp>
 
 #include <array>
 #include <cstddef>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/context.hpp>
-#include <viennacl_ext/core/recording.hpp>
+#include <viennacl_ext/core/detail/recording.hpp>
 
 #include <algorithm>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/borrowed_image.hpp>
+#include <viennacl_ext/core/detail/borrowed_image.hpp>
 #include <viennacl_ext/core/flow_vector.hpp>
 
 namespace viennacl_ext::flow {

@@ -2,10 +2,12 @@
 /// \file
 /// Flow and stereo in the shape of NVIDIA's Optical Flow SDK; doc/flow.md maps one to the other.
 
+#include <viennacl_ext/core/viennacl_views.hpp>
 #include <viennacl_ext/flow/estimator.hpp>
 #include <viennacl_ext/flow/global_motion.hpp>
 #include <viennacl_ext/flow/session_buffer.hpp>
 #include <viennacl_ext/flow/session_params.hpp>
+#include <viennacl_ext/imgproc/grey_converter.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 
 namespace viennacl_ext::flow {
@@ -32,16 +34,16 @@ public:
                  {
                      detail::span_source,
                      detail::lattice_source,
-#include <viennacl_ext/imgproc/kernels/luma.cl>
-                     ,
 #include <viennacl_ext/flow/kernels/session.cl>
                  },
                  map_.span_options()) {
-    if (prm.mode == session_mode::stereo)
+    if (prm.mode == session_mode::stereo) {
+      to_grey_.emplace(ctx);
       match_.emplace(ctx, stereo_params());
-    else
+    } else {
       estimate_.emplace(ctx, flow::params{prm.level, prm.output_grid, prm.backward,
                                           prm.cost != cost_format::none});
+    }
   }
 
   const params& get_params() const {
@@ -149,12 +151,8 @@ private:
 
   void run_stereo(const session_buffer& left, const session_buffer& right, session_buffer& output,
                   const execute_options& options) {
-    const auto layout = imgproc::detail::layout_of(params_.format);
-    for (const auto& [from, grey] : {std::pair(&left, &left_), std::pair(&right, &right_)}) {
-      grey->ensure(map_.ctx(), params_.size);
-      launch(unpack_grey_, from->bytes_.region(0, 0, params_.size), layout.pixel_bytes, layout.red,
-             *grey);
-    }
+    (*to_grey_)({left.bytes_, params_.format}, left_);
+    (*to_grey_)({right.bytes_, params_.format}, right_);
     (*match_)(left_, right_, stereo_);
     launch(pack_disparity_, stereo_.disparity, params_.output_grid,
            output.as_image<std::uint16_t>());
@@ -179,7 +177,6 @@ private:
   kernel unpack_flow_ = program_["unpack_flow"];
   kernel pack_disparity_ = program_["pack_disparity"];
   kernel pack_costs_ = program_["pack_costs"];
-  kernel unpack_grey_ = program_["unpack_grey"];
 
   std::optional<estimator> estimate_;
   std::optional<motion_fitter> fit_;
@@ -187,6 +184,7 @@ private:
   image<flow_vector> hints_;
   result flow_;
 
+  std::optional<imgproc::grey_converter> to_grey_;
   std::optional<stereo::sgm> match_;
   image<std::uint8_t> left_, right_;
   stereo::result stereo_;

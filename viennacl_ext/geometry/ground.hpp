@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/mapping.hpp>
+#include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
 #include <viennacl_ext/geometry/detail/consensus.hpp>
 #include <viennacl_ext/linalg/least_squares.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/core/flow_vector.hpp>
-#include <viennacl_ext/core/mapping.hpp>
 #include <viennacl_ext/core/pixels.hpp>
 #include <viennacl_ext/flow/params.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
@@ -28,7 +28,7 @@ struct ego_motion {
   double support = 0;
 };
 
-struct motion_params {
+struct ego_motion_params {
   /// The error of a place in an image, in pixels, that remains however good its texture: that of
   /// the calibration, for one.
   double pixel_error = 0.15;
@@ -77,7 +77,7 @@ inline Eigen::Isometry3d after_step(const rigid_motion& motion, const std::vecto
 template <typename T = std::uint8_t>
 class motion_estimator {
 public:
-  using params = motion_params;
+  using params = ego_motion_params;
 
   motion_estimator(const context& ctx, const rectified_rig& rig, const params& prm = {})
       : rig_(detail::checked(rig)), params_(checked(prm)), map_(ctx, kernel_variant::automatic),

@@ -9,7 +9,7 @@ namespace viennacl_ext::geometry {
 struct odometry_params {
   stereo::sgm_params stereo;
   viennacl_ext::flow::params flow;
-  motion_params motion;
+  ego_motion_params motion;
 };
 
 enum class odometry_status {

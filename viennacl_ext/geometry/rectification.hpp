@@ -17,7 +17,7 @@ struct raw_rig {
 };
 
 /// A camera, and the rotation from its frame to the rectified one.
-struct rectified_view {
+struct rectified_camera {
   camera raw;
   Eigen::Matrix3d rotation = Eigen::Matrix3d::Identity();
 };
@@ -27,7 +27,7 @@ struct rectification {
   rectified_rig rig;
   extent raw_size;
   /// The left and the right camera; nothing if the images are rectified already.
-  std::optional<std::array<rectified_view, 2>> views{};
+  std::optional<std::array<rectified_camera, 2>> views{};
   /// The first camera is the right one.
   bool swapped = false;
   /// One sentence for each thing that had to be assumed.
@@ -62,7 +62,7 @@ inline rectification rectify(const raw_rig& raw, double zoom = 1) {
   common.row(0) = (swapped ? -1 : 1) * to_second.normalized();
   common.row(1) = Vector3d::UnitZ().cross(common.row(0).transpose()).normalized();
   common.row(2) = common.row(0).cross(common.row(1));
-  std::array<rectified_view, 2> views{
+  std::array<rectified_camera, 2> views{
       {{raw.first, common * half}, {raw.second, common * half.transpose()}}};
   if (swapped)
     std::swap(views[0], views[1]);
@@ -72,7 +72,7 @@ inline rectification rectify(const raw_rig& raw, double zoom = 1) {
   const extent size = stacked ? extent{raw.size.height, raw.size.width} : raw.size;
   const Eigen::Vector2d raw_middle((raw.size.width - 1) / 2.0, (raw.size.height - 1) / 2.0);
   Eigen::Vector2d centre((size.width - 1) / 2.0, (size.height - 1) / 2.0);
-  for (const rectified_view& view : views)
+  for (const rectified_camera& view : views)
     centre -= focal / 2 *
               (view.rotation * view.raw.matrix.inverse() * raw_middle.homogeneous()).hnormalized();
 
@@ -85,8 +85,8 @@ inline rectification rectify(const raw_rig& raw, double zoom = 1) {
 inline host_image<position> rectification_map(const rectification& how, side which) {
   const rectified_rig& rig = detail::checked(how.rig);
   const double centre_x = rig.centre_x + (which == side::right ? rig.disparity_offset : 0);
-  const rectified_view view =
-      how.views ? (*how.views)[static_cast<std::size_t>(which)] : rectified_view();
+  const rectified_camera view =
+      how.views ? (*how.views)[static_cast<std::size_t>(which)] : rectified_camera();
   if (!detail::is_rotation(view.rotation))
     throw argument_error("a view's rotation is not one");
   const projection project(view.raw);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/upload_slot.hpp>
+#include <viennacl_ext/core/detail/upload_slot.hpp>
 #include <viennacl_ext/geometry/rectification.hpp>
 #include <viennacl_ext/imgproc/remapper.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/mapping.hpp>
+#include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/geometry/point_cloud.hpp>
 #include <viennacl_ext/geometry/rig.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/imgproc/blob.hpp>
-#include <viennacl_ext/imgproc/components.hpp>
+#include <viennacl_ext/imgproc/detail/components.hpp>
 
 #include <climits>
 #include <cmath>
@@ -61,9 +61,7 @@ public:
   /// Any pixel but 0 is foreground. Waits, and gives the blobs in the order of their first pixels.
   std::vector<blob> operator()(const image<std::uint8_t>& mask) {
     const extent size = mask.size();
-    if (size.empty() || std::max(size.width, size.height) > max_mask_side)
-      throw argument_error(viennacl_ext::detail::concat(
-          "the mask is ", size, "; each side must be from 1 to ", max_mask_side));
+    viennacl_ext::detail::require_sides_up_to("the mask is", size, max_mask_side);
     const detail::labels labels = components_.label(mask, 0);
     viennacl_ext::detail::fill_memory(map_.ctx(), records_.handle(), 0, sizeof(record), 0);
     open_records_(map_.pixels(size), mask, size, labels.parents, labels.areas, params_.min_area,

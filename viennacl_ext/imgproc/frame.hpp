@@ -2,7 +2,7 @@
 /// \file
 /// Frames as cameras and decoders deliver them.
 
-#include <viennacl_ext/core/borrowed_image.hpp>
+#include <viennacl_ext/core/detail/borrowed_image.hpp>
 
 #include <array>
 

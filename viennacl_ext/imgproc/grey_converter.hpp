@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/mapping.hpp>
+#include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/imgproc/frame.hpp>
 
 namespace viennacl_ext::imgproc {

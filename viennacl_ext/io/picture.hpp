@@ -13,8 +13,6 @@
 
 namespace viennacl_ext::io {
 
-using viennacl_ext::rgb;
-
 namespace detail {
 
 /// The least and the greatest of some values, but for half a per cent at either end.

@@ -68,9 +68,7 @@ private:
   }
 
   detail::vector_operand<T> usable(const detail::vector_operand<T>& vector) const {
-    detail::require_size("the vector", vector.size, static_cast<cl_long>(size1()));
-    bench_.require_here({vector});
-    return vector;
+    return bench_.checked(vector, size1());
   }
 
   template <typename... Arguments>

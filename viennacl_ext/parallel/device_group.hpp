@@ -43,12 +43,6 @@ public:
   std::size_t size() const { return workers_.size(); }
   const device_info& device(std::size_t index) const { return workers_[checked(index)].device; }
 
-  /// How many workers, this one included, are on its device.
-  std::size_t sharers(std::size_t index) const {
-    return std::count_if(workers_.begin(), workers_.end(),
-                         [&](const worker& each) { return each.device.id == device(index).id; });
-  }
-
   /// Has a worker call `task(context)`. The future gives its value or its exception; work that the
   /// task enqueued may still be running then. The task is destroyed on the worker.
   template <typename Task>

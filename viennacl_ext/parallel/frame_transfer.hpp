@@ -20,9 +20,6 @@ using queue_handle = viennacl_ext::detail::shared_handle<cl_command_queue>;
 /// their own, beside the kernels of other frames.
 class frame_transfer {
 public:
-  frame_transfer(context ctx, detail::queue_handle up, detail::queue_handle down)
-      : context_(std::move(ctx)), up_(std::move(up)), down_(std::move(down)) {}
-
   /// Gives `pixels` on the device, for the work that this frame enqueues.
   template <typename T>
   image<std::remove_const_t<T>> upload(host_view<T> pixels) {
@@ -69,6 +66,9 @@ public:
 
 private:
   friend class detail::transfer_ring;
+
+  frame_transfer(context ctx, detail::queue_handle up, detail::queue_handle down)
+      : context_(std::move(ctx)), up_(std::move(up)), down_(std::move(down)) {}
 
   struct channel {
     std::unique_ptr<viennacl_ext::detail::pinned_memory> host;
@@ -179,7 +179,7 @@ private:
   std::unique_ptr<frame_transfer> take_idle() {
     const std::lock_guard<std::mutex> lock(idle_->mutex);
     if (idle_->transfers.empty())
-      return std::make_unique<frame_transfer>(context_, up_, down_);
+      return std::unique_ptr<frame_transfer>(new frame_transfer(context_, up_, down_));
     std::unique_ptr<frame_transfer> taken = std::move(idle_->transfers.back());
     idle_->transfers.pop_back();
     return taken;

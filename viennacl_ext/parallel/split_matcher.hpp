@@ -70,7 +70,7 @@ public:
 
 private:
   using strip = stereo::detail::strip;
-  using engine = stereo::detail::engine<typename Matcher::method>;
+  using engine = typename stereo::detail::engine_of<Matcher>::type;
 
   template <typename Views>
   void match(const stereo::input& left, const stereo::input& right, Views views) {
@@ -117,11 +117,18 @@ private:
     });
   }
 
+  std::size_t workers_on(const device_info& device) const {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < group_.size(); ++index)
+      count += group_.device(index).id == device.id;
+    return count;
+  }
+
   params params_of(std::size_t index) const {
     params prm = params_;
     if (prm.memory_budget == 0)
       prm.memory_budget =
-          stereo::detail::default_budget(group_.device(index)) / group_.sharers(index);
+          stereo::detail::default_budget(group_.device(index)) / workers_on(group_.device(index));
     return prm;
   }
 

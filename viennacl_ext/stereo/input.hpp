@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/borrowed_image.hpp>
+#include <viennacl_ext/core/detail/borrowed_image.hpp>
 #include <viennacl_ext/stereo/params.hpp>
 
 #include <cstdint>
@@ -64,9 +64,7 @@ inline void check_pair(const input& left, const input& right, int input_bits = 0
   using viennacl_ext::detail::require_same_size;
   const extent size = left.size();
   require_same_size("the left image", size, "the right image", right.size());
-  if (size.empty() || size.width > max_image_side || size.height > max_image_side)
-    throw argument_error(
-        concat("the images are ", size, "; each side must be from 1 to ", max_image_side));
+  viennacl_ext::detail::require_sides_up_to("the images are", size, max_image_side);
   if (left.bits() != right.bits())
     throw argument_error(concat("the left image has ", left.bits(), " bits but the right has ",
                                 right.bits(), "; they must have the same depth"));

@@ -13,7 +13,6 @@ namespace viennacl_ext::stereo {
 template <typename Method>
 class matcher {
 public:
-  using method = Method;
   using params = typename Method::params;
 
   /// Throws argument_error for parameters that cannot be honoured.
@@ -64,4 +63,15 @@ private:
   detail::engine<Method> engine_;
 };
 
+namespace detail {
+
+template <typename Matcher>
+struct engine_of;
+
+template <typename Method>
+struct engine_of<matcher<Method>> {
+  using type = engine<Method>;
+};
+
+} // namespace detail
 } // namespace viennacl_ext::stereo

@@ -34,6 +34,12 @@ public:
   /// rectified, and 0 if no patch could be followed.
   double vertical_offset() const { return vertical_offset_; }
 
+  /// Whether most of the scene has a smaller disparity than infinity's.
+  bool looks_swapped(int disparity_of_infinity = 0) const {
+    return conclusive() && std::max(share_below(disparity_of_infinity - slack()),
+                                    followed_outside(disparity_of_infinity, max_image_side)) > 0.75;
+  }
+
   /// Sets `min_disparity` and `disparities` to cover what was seen, with a margin. The range starts
   /// at 0 unless the scene lies below that or far above it.
   void choose_range(matching_params& prm) const {
@@ -67,13 +73,11 @@ public:
       found.push_back(concat("the pair is not rectified: matching points have a vertical offset of "
                              "about ",
                              std::round(vertical_offset_ * 10) / 10, " px"));
-    const double slack = 0.5 * factor_;
-    const bool swapped = std::max(share_below(-slack), followed_outside(0, max_image_side)) > 0.75;
-    if (swapped)
+    if (looks_swapped())
       found.emplace_back("the images look swapped: most disparities are negative");
     const int last = prm.min_disparity + prm.disparities - 1;
     const double outside =
-        std::max(share_below(prm.min_disparity - slack) + 1 - share_below(last + slack),
+        std::max(share_below(prm.min_disparity - slack()) + 1 - share_below(last + slack()),
                  followed_outside(prm.min_disparity, last));
     if (outside > 0.03)
       found.push_back(concat(std::lround(100 * outside), "% of the scene lies beyond the range ",
@@ -186,6 +190,9 @@ private:
     const double share = static_cast<double>(outside) / static_cast<double>(followed_.size());
     return outside >= 5 && share > 0.2 ? share : 0;
   }
+
+  /// How far off the disparities of a thumbnail may be.
+  double slack() const { return 0.5 * factor_; }
 
   /// For what a thumbnail misses: thin things, and the near ground at the image's edge.
   double margin() const { return 2 * factor_ + 0.25 * (quantile(1 - tail) - quantile(tail)); }

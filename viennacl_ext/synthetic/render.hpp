@@ -91,10 +91,6 @@ host_image<T> for_each_pixel(extent size, Function value_at) {
   return pixels;
 }
 
-inline camera street_camera(extent size) {
-  return {size, 0.6 * std::max(size.width, 2 * size.height)};
-}
-
 } // namespace detail
 
 /// What `eye` sees, with four rays a pixel; black where there is nothing.
@@ -133,36 +129,6 @@ inline host_image<flow_vector> true_flow(const scene& bodies, const camera& firs
     return seen.z > 0 ? flow_vector{static_cast<float>(seen.x - x), static_cast<float>(seen.y - y)}
                       : flow_vector::unknown();
   });
-}
-
-struct stereo_frame {
-  host_image<std::uint8_t> left;
-  host_image<std::uint8_t> right;
-  host_image<float> truth;
-};
-
-/// street() as a rectified pair whose disparities lie within 0 to `disparities`.
-inline stereo_frame street_pair(extent size, int disparities) {
-  const scene bodies = street();
-  const camera left = detail::street_camera(size);
-  const double nearest = std::min(1.5 * left.focal / (size.height / 2.0), 6.5);
-  const double baseline = 0.75 * disparities * nearest / left.focal;
-  return {render(bodies, left), render(bodies, left.moved({baseline, 0, 0})),
-          true_disparity(bodies, left, baseline)};
-}
-
-struct flow_frames {
-  host_image<std::uint8_t> first;
-  host_image<std::uint8_t> second;
-  host_image<flow_vector> truth;
-};
-
-/// street() from a camera that moves ahead and turns a little.
-inline flow_frames street_drive(extent size) {
-  const scene bodies = street();
-  const camera before = detail::street_camera(size);
-  const camera after = before.moved({0.05, 0, 0.4}).turned(0.01);
-  return {render(bodies, before), render(bodies, after, 1), true_flow(bodies, before, after)};
 }
 
 } // namespace viennacl_ext::synthetic

@@ -83,17 +83,4 @@ struct camera {
   vec3 to_world(vec3 own) const { return own.x * axes[0] + own.y * axes[1] + own.z * axes[2]; }
 };
 
-/// A walled street, 1.5 m below the origin, with standing and moving things in it.
-inline scene street() {
-  return {{shape::box, {0, 2.5, 20}, {40, 1, 40}, 110},
-          {shape::box, {0, -20, 41}, {40, 30, 1}, 170},
-          {shape::box, {-9, -3, 20}, {2, 5, 25}, 140},
-          {shape::box, {10, -4, 20}, {2, 6, 25}, 90},
-          {shape::box, {-3, 0.75, 9}, {0.9, 0.75, 2}, 190, {0, 0, 0.4}},
-          {shape::box, {1.2, 0.1, 19}, {1.2, 1.4, 3}, 70},
-          {shape::box, {4.6, -0.5, 10}, {0.15, 2, 0.15}, 200},
-          {shape::sphere, {2, 0.7, 7.5}, {0.8}, 160, {-0.1, 0, 0}},
-          {shape::sphere, {-1.5, -1.8, 14}, {1.1}, 80}};
-}
-
 } // namespace viennacl_ext::synthetic

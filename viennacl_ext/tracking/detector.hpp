@@ -10,8 +10,15 @@ using imgproc::blob;
 /// A detector's images, in the order in which they are made.
 enum class stage { grey, background, difference, smoothed, high_pass, amplified, mask };
 
-inline constexpr std::array<const char*, 7> stage_names{
-    "grey", "background", "difference", "smoothed", "high_pass", "amplified", "mask"};
+inline constexpr std::array all_stages{stage::grey,     stage::background, stage::difference,
+                                       stage::smoothed, stage::high_pass,  stage::amplified,
+                                       stage::mask};
+
+inline const char* to_string(stage which) {
+  constexpr std::array<const char*, all_stages.size()> names{
+      "grey", "background", "difference", "smoothed", "high_pass", "amplified", "mask"};
+  return names.at(static_cast<std::size_t>(which));
+}
 
 /// From a fixed camera's frames to blobs. Every filter runs on the device, and gives the same bits
 /// on all. The first frame is the first background.
@@ -99,7 +106,7 @@ private:
   imgproc::box_filters box_;
   imgproc::blob_finder find_blobs_;
   std::optional<background_model> model_;
-  std::array<image<std::uint8_t>, stage_names.size()> images_;
+  std::array<image<std::uint8_t>, all_stages.size()> images_;
   image<cl_int> average_;
   bool has_background_ = false;
 };

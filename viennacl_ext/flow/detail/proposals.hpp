@@ -2,7 +2,7 @@
 /// \file
 /// The candidates that a node tries in each kind of pass; see kernels/propose.cl.
 
-#include <viennacl_ext/core/opencl.hpp>
+#include <viennacl_ext/core/detail/opencl.hpp>
 
 #include <array>
 

@@ -3,7 +3,7 @@
 /// The constants of each step, as `slow` has them. The kernels' structs of the same names explain
 /// them.
 
-#include <viennacl_ext/core/opencl.hpp>
+#include <viennacl_ext/core/detail/opencl.hpp>
 
 namespace viennacl_ext::flow::detail {
 

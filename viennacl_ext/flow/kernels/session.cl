@@ -42,10 +42,4 @@ __kernel void pack_costs(IMAGE(const uchar, values), int width, int height, int 
     for (int byte = 0; byte < cost_bytes; ++byte)
       ROW(costs, y)[x * cost_bytes + byte] = byte == 0 ? IN_CELL(values) ^ flip : 0;
 }
-
-__kernel void unpack_grey(IMAGE(const uchar, frame), int width, int height, int pixel_bytes,
-                          int red, OUTPUT_IMAGE(uchar, grey)) {
-  FOR_MY_PIXELS (width, height)
-    ROW(grey, y)[x] = luma_of(ROW(frame, y) + x * pixel_bytes, red);
-}
 )CL"

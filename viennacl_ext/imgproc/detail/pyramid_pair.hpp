@@ -1,8 +1,8 @@
 #pragma once
 
-#include <viennacl_ext/core/mapping.hpp>
+#include <viennacl_ext/core/detail/mapping.hpp>
+#include <viennacl_ext/core/detail/upload_slot.hpp>
 #include <viennacl_ext/core/rectangle.hpp>
-#include <viennacl_ext/core/upload_slot.hpp>
 #include <viennacl_ext/imgproc/frame.hpp>
 
 #include <vector>

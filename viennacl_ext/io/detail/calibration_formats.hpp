@@ -53,7 +53,7 @@ struct projector {
 /// Nothing for cameras above one another, as no matcher here follows columns.
 inline std::optional<geometry::rectification>
 rectification_of(const projector& first, const projector& second, extent size,
-                 std::optional<std::array<geometry::rectified_view, 2>> views) {
+                 std::optional<std::array<geometry::rectified_camera, 2>> views) {
   const Eigen::Vector3d to_second = first.shift - second.shift;
   second.source.as_baseline(to_second.head<2>().norm());
   if (std::abs(to_second.y()) > std::abs(to_second.x()))
@@ -128,7 +128,7 @@ struct ros_camera {
   const entry& width;
   extent size;
   projector rectified;
-  geometry::rectified_view view;
+  geometry::rectified_camera view;
 };
 
 inline calibration from_ros(const key_table& one, const key_table& other) {
@@ -179,10 +179,10 @@ inline calibration from_kitti(const key_table& keys, std::optional<std::array<in
     return keys[concat(name, "_0", camera)];
   };
   const bool is_raw = keys.has_any({"K_00", "K_01", "K_02", "K_03"});
-  std::optional<std::array<geometry::rectified_view, 2>> views;
+  std::optional<std::array<geometry::rectified_camera, 2>> views;
   if (is_raw) {
     const auto view = [&](int n) {
-      return geometry::rectified_view{
+      return geometry::rectified_camera{
           camera_of(key("K", n).camera_matrix(), lens_model::pinhole, key("D", n)),
           key("R_rect", n).rotation()};
     };

@@ -14,7 +14,7 @@ class jpeg_reader {
 public:
   explicit jpeg_reader(std::string_view bytes) : bytes_(bytes) {
     jpeg_.err = jpeg_std_error(&manager_);
-    jpeg_.client_data = &errors_;
+    jpeg_.client_data = this;
     manager_.error_exit = fail;
     manager_.emit_message = warn;
   }
@@ -49,22 +49,36 @@ private:
         auto* row = reinterpret_cast<JSAMPROW>(pixels.row(y));
         jpeg_read_scanlines(&jpeg_, &row, 1);
       }
+      jpeg_finish_decompress(&jpeg_);
     });
     return pixels;
+  }
+
+  static jpeg_reader& of(j_common_ptr jpeg) {
+    return *static_cast<jpeg_reader*>(jpeg->client_data);
+  }
+
+  /// Damage often makes a scan end early, with code to spare. Cameras' padding is short or blank.
+  bool has_skipped_code() const {
+    if (manager_.msg_code != JWRN_EXTRANEOUS_DATA || jpeg_.input_scan_number == 0)
+      return false;
+    const std::string_view read = bytes_.substr(0, bytes_.size() - jpeg_.src->bytes_in_buffer);
+    const auto count = std::min<std::size_t>(manager_.msg_parm.i[0], read.size());
+    const std::string_view skipped = read.substr(read.size() - count);
+    return std::count_if(skipped.begin(), skipped.end(), [](char byte) { return byte != 0; }) > 16;
   }
 
   [[noreturn]] static void fail(j_common_ptr jpeg) {
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
-    static_cast<c_errors*>(jpeg->client_data)
-        ->fail(jpeg->err->msg_code == JWRN_JPEG_EOF ? cut_off : message);
+    of(jpeg).errors_.fail(jpeg->err->msg_code == JWRN_JPEG_EOF ? cut_off : message);
   }
 
   /// libjpeg only warns when it makes pixels up.
   static void warn(j_common_ptr jpeg, int /*level*/) {
     const int code = jpeg->err->msg_code;
     if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
-        code == JWRN_MUST_RESYNC)
+        code == JWRN_MUST_RESYNC || of(jpeg).has_skipped_code())
       fail(jpeg);
   }
 

@@ -3,7 +3,7 @@
 /// ViennaCL's containers, ranges and slices as the kernels see them; kernels/packs.cl has the
 /// twins.
 
-#include <viennacl_ext/core/buffer.hpp>
+#include <viennacl_ext/core/detail/buffer.hpp>
 
 #include <viennacl/matrix.hpp>
 #include <viennacl/vector.hpp>

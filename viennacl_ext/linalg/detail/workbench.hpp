@@ -58,6 +58,13 @@ public:
     }
   }
 
+  /// For an operator's argument or result, which must be here and have `size` elements.
+  vector_operand<T> checked(const vector_operand<T>& vector, std::size_t size) const {
+    require_size("the vector", vector.size, static_cast<cl_long>(size));
+    require_here({vector});
+    return vector;
+  }
+
   program build(std::string_view name, std::vector<std::string_view> sources,
                 build_options options = {}) const {
     sources.insert(sources.begin(),

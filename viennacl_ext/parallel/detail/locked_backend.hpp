@@ -3,7 +3,7 @@
 /// Stands in for ViennaCL's registry of numbered contexts, viennacl::ocl::backend<false>: it adds a
 /// lock, and a current context for each thread.
 
-#include <viennacl_ext/core/opencl.hpp>
+#include <viennacl_ext/core/detail/opencl.hpp>
 
 #include <mutex>
 

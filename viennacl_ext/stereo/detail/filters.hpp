@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/imgproc/components.hpp>
+#include <viennacl_ext/imgproc/detail/components.hpp>
 #include <viennacl_ext/stereo/detail/planes.hpp>
 #include <viennacl_ext/stereo/result.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/upload_slot.hpp>
+#include <viennacl_ext/core/detail/upload_slot.hpp>
 #include <viennacl_ext/stereo/detail/planes.hpp>
 #include <viennacl_ext/stereo/input.hpp>
 
@@ -99,8 +99,7 @@ private:
                      viennacl_ext::detail::upload_slot& slot) {
     if (pixels.size().empty())
       return {};
-    return pixels.on_device != nullptr ? rows_of(*pixels.on_device, part)
-                                       : slot.send(map_.ctx(), rows_of(pixels.on_host, part));
+    return slot.part_of(map_.ctx(), pixels, {0, part.first, {pixels.size().width, part.rows}});
   }
 
   template <typename T>

@@ -2,8 +2,8 @@
 /// \file
 /// What the stages of a matcher hand each other. kernels/conventions.cl describes the contents.
 
-#include <viennacl_ext/core/claims.hpp>
-#include <viennacl_ext/core/mapping.hpp>
+#include <viennacl_ext/core/detail/claims.hpp>
+#include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/stereo/params.hpp>
 
 #include <cstdint>

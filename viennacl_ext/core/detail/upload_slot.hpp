@@ -1,7 +1,7 @@
 #pragma once
 
-#include <viennacl_ext/core/borrowed_image.hpp>
-#include <viennacl_ext/core/claims.hpp>
+#include <viennacl_ext/core/detail/borrowed_image.hpp>
+#include <viennacl_ext/core/detail/claims.hpp>
 #include <viennacl_ext/core/rectangle.hpp>
 
 #include <array>

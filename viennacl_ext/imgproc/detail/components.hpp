@@ -1,7 +1,7 @@
 #pragma once
 
-#include <viennacl_ext/core/claims.hpp>
-#include <viennacl_ext/core/mapping.hpp>
+#include <viennacl_ext/core/detail/claims.hpp>
+#include <viennacl_ext/core/detail/mapping.hpp>
 
 #include <cstdint>
 

@@ -6,7 +6,7 @@
 /// drivers reuse addresses: a later context would be taken for a prepared one and lack them. So a
 /// context that stock ViennaCL has used is never destroyed, but kept for the device's next user.
 
-#include <viennacl_ext/core/opencl.hpp>
+#include <viennacl_ext/core/detail/opencl.hpp>
 
 #include <algorithm>
 #include <map>
