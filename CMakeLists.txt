@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-file(READ ${CMAKE_CURRENT_LIST_DIR}/viennacl_ext/core/version.hpp version_header)
-string(REGEX MATCHALL "[0-9]+" version_parts "${version_header}")
+file(STRINGS viennacl_ext/core/version.hpp version_macros REGEX "^#define")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_macros}")
 list(JOIN version_parts . version)
 project(viennacl_ext VERSION ${version} LANGUAGES CXX
         DESCRIPTION "Stereo, optical flow, odometry, tracking and linear algebra on ViennaCL and OpenCL")
