@@ -14,4 +14,5 @@ endfunction()
 set(src ${PROJECT_SOURCE_DIR}/src)
 add_fuzzer(calibration)
 add_fuzzer(pixels)
-add_fuzzer(settings ${src}/arguments.cpp ${src}/sequence.cpp ${src}/track_options.cpp)
+add_fuzzer(settings ${src}/arguments.cpp ${src}/console.cpp ${src}/sequence.cpp
+                    ${src}/track_options.cpp)
