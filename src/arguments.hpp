@@ -17,11 +17,14 @@ CLI::Option* add_positive(CLI::App& command, const char* flag, double& value, co
 /// Always decimal: CLI11 would read 064 as octal.
 int whole_number(const CLI::Option& option);
 
-/// Adds --name for a parameter of this type, and --no-name if it is a switch.
+/// Adds --name for a parameter of this type, and --no-name if it is a switch. A switch takes no
+/// value, as CLI11 overflows in negating a long one.
 template <typename Value>
 CLI::Option* add_parameter(CLI::App& command, const std::string& name, const std::string& help) {
   if constexpr (std::is_same_v<Value, bool>)
-    return command.add_flag("--" + name + ",!--no-" + name)->description(help);
+    return command.add_flag("--" + name + ",!--no-" + name)
+        ->description(help)
+        ->disable_flag_override();
   else
     return command.add_option("--" + name)
         ->description(help)

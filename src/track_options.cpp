@@ -70,6 +70,15 @@ void add_size(CLI::App& command, const std::string& flag, vx::extent& size, cons
       ->type_name("WxH");
 }
 
+/// What `key = text` in a settings file gives a switch, where the key may be its no-name.
+std::string switch_value(const CLI::Option& option, const std::string& key,
+                         const std::string& text) {
+  bool is_on = false;
+  if (!CLI::detail::lexical_cast(text, is_on))
+    throw CLI::ValidationError(key, "give true or false, not " + text.substr(0, 60));
+  return is_on == (option.get_flag_value(key, "") == "true") ? "true" : "false";
+}
+
 } // namespace
 
 template <typename Params, typename Value>
@@ -169,7 +178,7 @@ void track_options::read_file(CLI::App& command) const {
         throw CLI::ValidationError(key + " is given twice");
       if (option->count() > 0 && from_file.count(option) == 0)
         continue;
-      option->add_result(option->get_expected_min() == 0 ? option->get_flag_value(key, value)
+      option->add_result(option->get_expected_min() == 0 ? switch_value(*option, key, value)
                                                          : value);
       from_file.insert(option);
     }

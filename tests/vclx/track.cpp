@@ -69,11 +69,11 @@ BOOST_AUTO_TEST_CASE(a_folder_gives_rows_pictures_and_tuio) {
 }
 
 BOOST_AUTO_TEST_CASE(settings_come_from_a_file_and_flags_win) {
-  here.with(
-      "s.ini",
-      "\xEF\xBB\xBF# the table\r\npreset = \"touch\"\r\n\r\nmirror_x = true  # from below\r\n"
-      "mirror-y=false\r\nthreshold = 254\r\nfps = 10\r\npoint = 0, 0, 0, 0\r\npoint = 200,0,1,0\r\n"
-      "point = 200 100 1 1\r\npoint = 0,100,0,1\r\nmin-area = 999\r\n");
+  here.with("s.ini",
+            "\xEF\xBB\xBF# the table\r\npreset = \"touch\"\r\n\r\nmirror_x = true  # from below\r\n"
+            "no-mirror-y=yes\r\ndark-blobs=false\r\nthreshold = 254\r\nfps = 10\r\npoint = 0, 0, "
+            "0, 0\r\npoint = 200,0,1,0\r\n"
+            "point = 200 100 1 1\r\npoint = 0,100,0,1\r\nmin-area = 999\r\n");
   const outcome run = vclx("track in/frame%d.png -o t.csv --settings s.ini --min-area 5");
   BOOST_TEST_REQUIRE(run.status == 0, run.err);
   BOOST_TEST((ends_near(x, 169, 0.5) && ends_near(y, 60, 0.5) && ends_near(seconds, 1.1, 1e-6)));
@@ -81,7 +81,8 @@ BOOST_AUTO_TEST_CASE(settings_come_from_a_file_and_flags_win) {
 
   for (const auto& [line, cause] : {std::pair("treshold = 3", "s.ini: \"treshold = 3\" is not"),
                                     {"history = many", "s.ini: --history"},
-                                    {"mirror-x = perhaps", "s.ini: "},
+                                    {"mirror-x = perhaps", "s.ini: mirror-x: give true or false"},
+                                    {"no-dark-blobs = 33333333333333333333", "s.ini: --dark-blobs"},
                                     {"mirror-x =", "and a value"},
                                     {"[a]\n;b\ngrace=1\ngrace=2", "twice"},
                                     {"preset = tuoch", "s.ini: --preset"}}) {
@@ -130,6 +131,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   const std::string track = "track in -o old.pfm ";
   fails(track + "--threshold 9", 2, "not an option of --preset motion");
   fails(track + "--preset touch --high-pass-radius 128", 2, "high_pass_radius must be");
+  fails(track + "--no-mirror-x=33333333333333333333", 2, "no-mirror-x");
   fails(track + "--tuio 3333", 2, "HOST:PORT");
   fails(track + "--packet-bytes 512", 2, "needs --tuio");
   fails(track + "--point 1,2,0,0", 2, "at least 4");
