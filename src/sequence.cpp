@@ -40,7 +40,8 @@ struct name_parts {
 
 /// Sorts frame2 before frame10: numbers compare as text once each is preceded by its length.
 void sort_naturally(sequence& files) {
-  const auto key_of = [](const sequence_file& file) {
+  std::map<std::pair<std::string, std::string>, sequence_file> sorted;
+  for (const sequence_file& file : files) {
     const std::string name = file.path.filename().string();
     const name_parts parts(name);
     std::string key;
@@ -52,10 +53,10 @@ void sort_naturally(sequence& files) {
         key += *number++;
       }
     }
-    return std::pair(key, name);
-  };
-  std::sort(files.begin(), files.end(),
-            [&](const auto& a, const auto& b) { return key_of(a) < key_of(b); });
+    sorted.emplace(std::pair(key, name), file);
+  }
+  std::transform(sorted.begin(), sorted.end(), files.begin(),
+                 [](const auto& entry) { return entry.second; });
 }
 
 /// If three quarters of the names differ only in their numbers, leaves out and names the others.

@@ -63,8 +63,9 @@ std::string csv_row(std::size_t frame, double time, const tracking::track& each,
 class tracking_run {
 public:
   tracking_run(const vx::context& ctx, const track_command& command, track_settings settings,
-               std::string first_name)
-      : command_(command), first_name_(std::move(first_name)), to_screen_(settings.to_screen),
+               std::string first_name, vx::extent size)
+      : command_(command), first_name_(std::move(first_name)), size_(size),
+        to_screen_(settings.to_screen),
         detect_(ctx, with_outlines(settings.detector, !command.overlays.empty())),
         follow_(settings.tracker) {
     if (settings.tuio)
@@ -73,10 +74,7 @@ public:
 
   /// Gives the frame's rows.
   std::string track(const vx::grey_image& pixels, std::size_t frame, double time) {
-    const vx::extent size = vx::imgproc::frame(pixels).size();
-    if (size_.empty())
-      size_ = size;
-    vx::detail::require_same_size("it", size, first_name_, size_);
+    vx::detail::require_same_size("it", vx::imgproc::frame(pixels).size(), first_name_, size_);
     if (take_user_signal())
       detect_.capture_background();
     tracks_ = follow_(detect_(pixels), time);
@@ -180,9 +178,10 @@ void run_track(const track_command& command) {
     if (!is_read && !run)
       continue;
     if (!run) {
-      const track_settings settings = command.how.chosen(vx::imgproc::frame(pixels).size());
+      const vx::extent size = vx::imgproc::frame(pixels).size();
+      const track_settings settings = command.how.chosen(size);
       warn_of_unused_bits(pixels, settings.detector.grey.input_bits);
-      run.emplace(ctx, command, settings, input.name());
+      run.emplace(ctx, command, settings, input.name(), size);
       start = std::chrono::steady_clock::now();
     }
     if (command.real_time)
