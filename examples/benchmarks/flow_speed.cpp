@@ -75,7 +75,7 @@ private:
   /// On the last system of `slow`: the preset's sweeps, against as many iterations of conjugate
   /// gradients as come as near to the solution.
   void compare_solvers() const {
-    const flow::detail::recipe how = flow::detail::recipe_for(flow::preset::slow);
+    const flow::detail::preset_settings how = flow::detail::settings_for(flow::preset::slow);
     flow::detail::pipeline estimate(ctx_, {flow::preset::slow}, how);
     flow::result result;
     const flow::frame first(first_);

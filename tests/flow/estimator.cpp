@@ -15,7 +15,7 @@ vx::flow::params everything(preset level, int grid) {
 
 /// Into outputs that hold what no result can.
 void check_every_cell(estimator& estimate, const bytes& first, const bytes& second,
-                      const vx::flow::hints& guesses = {}) {
+                      const vx::flow::hints& hinted = {}) {
   const vx::extent cells = vx::flow::grid_extent(first.size(), estimate.get_params().grid);
   const vectors unknown(cells, flow_vector::unknown());
   const bytes poison(cells, 254);
@@ -24,7 +24,7 @@ void check_every_cell(estimator& estimate, const bytes& first, const bytes& seco
              {device(), poison},
              {device(), poison},
              {device(), poison}};
-  estimate(first, second, out, guesses);
+  estimate(first, second, out, hinted);
   for (const vectors& each : {out.forward.download(), out.backward.download()})
     BOOST_TEST(std::all_of(each.begin(), each.end(), std::mem_fn(&flow_vector::is_known)));
   for (const bytes& each :
@@ -96,11 +96,11 @@ BOOST_AUTO_TEST_CASE(every_grid_and_hint_grid_at_an_odd_size) {
     for (const int grid : {1, 2, 4}) {
       estimator estimate(device(), everything(level, grid));
       for (int hint_grid = grid; hint_grid <= 8; hint_grid *= 2) {
-        vectors guesses(vx::flow::grid_extent(size, hint_grid), {2, 1});
-        guesses(0, 0) = flow_vector::unknown();
-        guesses(1, 1) = {1e30F, -INFINITY};
-        guesses(2, 2) = {-19000, 3};
-        check_every_cell(estimate, texture(size), texture(size, {2, 1}), {guesses, hint_grid});
+        vectors hinted(vx::flow::grid_extent(size, hint_grid), {2, 1});
+        hinted(0, 0) = flow_vector::unknown();
+        hinted(1, 1) = {1e30F, -INFINITY};
+        hinted(2, 2) = {-19000, 3};
+        check_every_cell(estimate, texture(size), texture(size, {2, 1}), {hinted, hint_grid});
       }
     }
 }

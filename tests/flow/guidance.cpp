@@ -57,8 +57,8 @@ BOOST_AUTO_TEST_CASE(a_wrong_hint_does_little_harm) {
   for (const preset level : all_presets) {
     estimator estimate(device(), {level});
     result out;
-    const auto error_with = [&](const vx::flow::hints& guesses) {
-      estimate(drive.first, drive.second, out, guesses);
+    const auto error_with = [&](const vx::flow::hints& hinted) {
+      estimate(drive.first, drive.second, out, hinted);
       return vx::flow::score(out.forward.download(), drive.truth).epe;
     };
     const double unhinted = error_with({});

@@ -68,7 +68,7 @@ public:
     }
     make_parents();
     const vx::image<flow_vector> hints(device(), vectors(vx::flow::grid_extent(size, 2), hint));
-    match_({pyramids_, 0}, work_, rules_, reach, parents_, {hints, 2}, {{}, 1}, own_);
+    match_({pyramids_, 0}, work_, params_, reach, parents_, {hints, 2}, {{}, 1}, own_);
     shape_ = own_.shape;
     lists_ = contents<reference::candidates>(test_access::lists(match_), count());
   }
@@ -105,7 +105,7 @@ private:
       made[i] = {halved(2), halved(0), {1.0F / 8, 1.0F / 32, 0, -1.0F / 16}, 1, 0, 0, 0};
     }
     view_of<node>(parents_.nodes, count()).upload({made.data(), {count(), 1}});
-    parents_.claims.fill(device(), 255);
+    parents_.reverse_matches.fill(device(), 255);
   }
 
   reference::window window_of(int index) const {
@@ -140,7 +140,7 @@ private:
         const reference::move move = expected_move(i, wanted[lane], finds);
         wrong_moves += lists_[i].x[lane] != move.x || lists_[i].y[lane] != move.y;
         wrong_costs +=
-            lists_[i].cost[lane] != (at.allows(move) ? at.cost(move) : rules_.outside_cost);
+            lists_[i].cost[lane] != (at.allows(move) ? at.cost(move) : params_.outside_cost);
       }
     }
     BOOST_TEST(wrong_moves == 0);
@@ -164,7 +164,7 @@ private:
           const auto& edge = edges[(vertical ? count() : 0) + std::max(i, before)];
           sums[i] =
               reference::advance(lists_[before], sums[before], lists_[i],
-                                 {sense * edge[0], sense * edge[1], edge[2]}, rules_.step_weight);
+                                 {sense * edge[0], sense * edge[1], edge[2]}, params_.step_weight);
         }
         for (int lane = 0; lane < lanes; ++lane)
           totals[i][lane] += sums[i][lane];
@@ -172,37 +172,39 @@ private:
       BOOST_TEST(std::equal(sums.begin(), sums.end(), found.begin() + path * count()),
                  "path " << path);
     }
-    BOOST_TEST(edges.front()[0] == std::lround(rules_.step_weight * shape_.stride / 8.0));
-    BOOST_TEST(edges.back()[1] == std::lround(-rules_.step_weight * shape_.stride / 16.0));
+    BOOST_TEST(edges.front()[0] == std::lround(params_.step_weight * shape_.stride / 8.0));
+    BOOST_TEST(edges.back()[1] == std::lround(-params_.step_weight * shape_.stride / 16.0));
     return totals;
   }
 
   void check_winners(const std::vector<std::array<int, lanes>>& totals) const {
     const auto nodes = contents<node>(own_.nodes, count());
-    std::vector<cl_uint> claims(count(), UINT_MAX);
+    std::vector<cl_uint> reverse_matches(count(), UINT_MAX);
     int too_far = 0;
     for (int i = 0; i < count(); ++i) {
       const auto lane = std::min_element(totals[i].begin(), totals[i].end()) - totals[i].begin();
       const int x = lists_[i].x[lane], y = lists_[i].y[lane];
       for (const float step : {nodes[i].match.x - x, nodes[i].match.y - y})
-        too_far += !(std::abs(step) <= rules_.longest_step + 1e-4F);
+        too_far += !(std::abs(step) <= params_.longest_step + 1e-4F);
       // The pixel just past the target, which lies between four.
       const int column = window_of(i).left + 2 + x, row = window_of(i).top + 2 + y;
       if (column < 1 || row < 1 || column >= shape_.width || row >= shape_.height)
         continue;
-      cl_uint& claim =
-          claims[((1 - direction_of(i)) * shape_.rows + row / shape_.stride) * shape_.columns +
-                 column / shape_.stride];
-      claim = std::min(claim, static_cast<cl_uint>(lists_[i].cost[lane] / 4) << 24 |
-                                  (2048 - y) << 12 | (2048 - x));
+      cl_uint& reverse =
+          reverse_matches[((1 - direction_of(i)) * shape_.rows + row / shape_.stride) *
+                              shape_.columns +
+                          column / shape_.stride];
+      reverse = std::min(reverse, static_cast<cl_uint>(lists_[i].cost[lane] / 4) << 24 |
+                                      (2048 - y) << 12 | (2048 - x));
     }
     BOOST_TEST(too_far == 0);
-    BOOST_TEST(contents<cl_uint>(own_.claims, count()) == claims, boost::test_tools::per_element());
+    BOOST_TEST(contents<cl_uint>(own_.reverse_matches, count()) == reverse_matches,
+               boost::test_tools::per_element());
   }
 
   mapping map_;
   stage work_;
-  match_rules rules_ = recipe_for(vx::flow::preset::slow).matching;
+  match_params params_ = settings_for(vx::flow::preset::slow).matching;
   pyramid_pair pyramids_{map_};
   node_matcher match_{map_};
   std::array<reference::level, 2> levels_;
@@ -230,7 +232,7 @@ void check_fill(vx::kernel_variant variant, int columns, int rows) {
   auto on_device = vx::image<node>::wrap(device(), set.nodes.handle(), nodes.size());
   on_device.upload(nodes);
   node_filler({device(), variant})({0, 4, false, 1, 2, 2},
-                                   recipe_for(vx::flow::preset::slow).filling, set);
+                                   settings_for(vx::flow::preset::slow).filling, set);
   on_device.download(nodes);
 
   int wrong = 0;

@@ -106,15 +106,14 @@ BOOST_AUTO_TEST_CASE(hints_last_until_disabled_and_long_vectors_saturate) {
                    {size, pixel_format::grey8, session_mode::optical_flow, preset::fast, 4, 8});
     const auto first = input_of(engine, texture(size)),
                second = input_of(engine, texture(size, {1026.0F * sign, 0}));
-    auto guesses = engine.create_buffer(buffer_usage::hint),
+    auto hinted = engine.create_buffer(buffer_usage::hint),
          output = engine.create_buffer(buffer_usage::output);
-    guesses.as_image<fixed_vector>().upload(
-        vx::host_image<fixed_vector>(guesses.size(), {limit, 0}));
+    hinted.as_image<fixed_vector>().upload(vx::host_image<fixed_vector>(hinted.size(), {limit, 0}));
     const auto found_with = [&](const execute_options& options) {
       engine.execute(first, second, output, options);
       return contents<fixed_vector>(output)(175 - 130 * sign, 8).x;
     };
-    BOOST_TEST(found_with({&guesses}) == limit);
+    BOOST_TEST(found_with({&hinted}) == limit);
     BOOST_TEST(found_with({}) == limit);
     execute_options afresh;
     afresh.disable_temporal_hints = true;

@@ -6,7 +6,7 @@
 #include <support/errors.hpp>
 
 #include <viennacl_ext/core/viennacl_views.hpp>
-#include <viennacl_ext/linalg/detail/workbench.hpp>
+#include <viennacl_ext/linalg/detail/pack_mapping.hpp>
 
 #include <viennacl/matrix_proxy.hpp>
 #include <viennacl/vector_proxy.hpp>
@@ -65,9 +65,9 @@ public:
     const doubles values = held();
     for (std::size_t i = 0; i < values.size(); ++i)
       if (!(std::abs(values[i] - expected[i]) <= tolerance)) {
-        boost::test_tools::assertion_result verdict(false);
-        verdict.message() << "element " << i << " is " << values[i] << ", expected " << expected[i];
-        return verdict;
+        boost::test_tools::assertion_result failure(false);
+        failure.message() << "element " << i << " is " << values[i] << ", expected " << expected[i];
+        return failure;
       }
     return true;
   }

@@ -153,7 +153,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   vx::device_info single_only = test::device().device();
   single_only.has_double = false;
   const vx::context limited(single_only);
-  BOOST_CHECK_EXCEPTION(la::detail::workbench<double>{limited}, vx::device_error,
+  BOOST_CHECK_EXCEPTION(la::detail::pack_mapping<double>{limited}, vx::device_error,
                         test::says("no double precision"));
 }
 

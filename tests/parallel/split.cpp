@@ -102,12 +102,12 @@ BOOST_AUTO_TEST_CASE(paths_pass_between_any_two_variants) {
   for (std::size_t first = 0; first < variants.size(); ++first) {
     host_result found;
     const vx::stereo::result_views out = views_of(found, pair.left.size());
-    noticeboard board(pair.left.size(), 2);
+    boundary_exchange exchange(pair.left.size(), 2);
     twice.run_on_all([&](const vx::context& ctx, std::size_t index) {
       auto own = prm;
       own.variant = variants[(first + index) % variants.size()];
       engine<sgm_method>(ctx, own)({own, pair.left, pair.right, nullptr, out},
-                                   index == 0 ? strip{0, 24} : strip{24, 21}, board);
+                                   index == 0 ? strip{0, 24} : strip{24, 21}, exchange);
     });
     test::check_same(found, expected);
   }
@@ -147,9 +147,9 @@ BOOST_AUTO_TEST_CASE(a_budget_is_refused_and_the_matcher_works_afterwards) {
 }
 
 BOOST_AUTO_TEST_CASE(a_band_that_fails_releases_those_that_wait_for_it) {
-  vx::stereo::detail::noticeboard board({8, 16}, 2);
-  auto waiting = three_devices().submit(0, [&](const vx::context&) { board.meet(); });
-  board.abandon();
+  vx::stereo::detail::boundary_exchange exchange({8, 16}, 2);
+  auto waiting = three_devices().submit(0, [&](const vx::context&) { exchange.barrier(); });
+  exchange.abandon();
   BOOST_CHECK_THROW(waiting.get(), vx::stereo::detail::band_abandoned);
 }
 

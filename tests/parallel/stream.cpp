@@ -130,32 +130,32 @@ BOOST_AUTO_TEST_CASE(a_frame_outlives_its_stream_and_its_group) {
 
 BOOST_AUTO_TEST_CASE(a_slow_worker_gets_only_what_it_can_finish_in_time) {
   const std::array<double, 2> seconds{35, 10};
-  const auto dealt_of = [&](int most_each) {
-    detail::dealer deals(2, most_each);
+  const auto assigned_with = [&](int most_each) {
+    detail::scheduler schedule(2, most_each);
     for (int warm_up = 0; warm_up < 6; ++warm_up) {
-      const std::size_t worker = *deals.deal();
-      deals.collect(worker, seconds[worker]);
+      const std::size_t worker = *schedule.assign();
+      schedule.collect(worker, seconds[worker]);
     }
     std::vector<std::size_t> order;
-    while (const auto worker = deals.deal())
+    while (const auto worker = schedule.assign())
       order.push_back(*worker);
     return order;
   };
-  BOOST_TEST(dealt_of(2) == (std::vector<std::size_t>{1, 1}));
-  BOOST_TEST(dealt_of(3) == (std::vector<std::size_t>{1, 1, 1, 0}));
+  BOOST_TEST(assigned_with(2) == (std::vector<std::size_t>{1, 1}));
+  BOOST_TEST(assigned_with(3) == (std::vector<std::size_t>{1, 1, 1, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(no_worker_is_judged_for_good_by_a_few_frames) {
   using seconds = std::optional<double>;
   // Of 1000 frames; `time_of` is given the worker and how many it has had.
   const auto second_workers_share = [](const std::function<seconds(std::size_t, int)>& time_of) {
-    detail::dealer deals(2, 3);
+    detail::scheduler schedule(2, 3);
     std::deque<std::size_t> started;
     std::array<int, 2> done{};
     for (; done[0] + done[1] < 1000; started.pop_front()) {
-      while (const auto worker = deals.deal())
+      while (const auto worker = schedule.assign())
         started.push_back(*worker);
-      deals.collect(started.front(), time_of(started.front(), done[started.front()]++));
+      schedule.collect(started.front(), time_of(started.front(), done[started.front()]++));
     }
     return done[1];
   };

@@ -22,9 +22,9 @@ bytes each_pixel(viennacl_ext::extent size, Value value) {
   return out;
 }
 
-/// `judge(window)` for the values of the square round each pixel.
-template <typename Judge>
-bytes each_window(const bytes& source, int radius, Judge judge) {
+/// `reduce(window)` for the values of the square round each pixel.
+template <typename Reduce>
+bytes each_window(const bytes& source, int radius, Reduce reduce) {
   std::vector<int> window;
   return each_pixel(source.size(), [&](int x, int y) {
     window.clear();
@@ -32,7 +32,7 @@ bytes each_window(const bytes& source, int radius, Judge judge) {
       for (int u = x - radius; u <= x + radius; ++u)
         window.push_back(
             source(std::clamp(u, 0, source.width() - 1), std::clamp(v, 0, source.height() - 1)));
-    return judge(window);
+    return reduce(window);
   });
 }
 

@@ -25,18 +25,18 @@ viennacl_ext::host_image<T> noise(viennacl_ext::extent size, unsigned seed,
 template <typename T>
 boost::test_tools::assertion_result same_pixels(const viennacl_ext::host_image<T>& actual,
                                                 const viennacl_ext::host_image<T>& expected) {
-  boost::test_tools::assertion_result verdict(false);
+  boost::test_tools::assertion_result failure(false);
   if (actual.size() != expected.size()) {
-    verdict.message() << "size " << actual.size() << ", expected " << expected.size();
-    return verdict;
+    failure.message() << "size " << actual.size() << ", expected " << expected.size();
+    return failure;
   }
   for (int y = 0; y < actual.height(); ++y)
     for (int x = 0; x < actual.width(); ++x) {
       const T a = actual(x, y);
       const T e = expected(x, y);
       if (a != e && !(std::isnan(a) && std::isnan(e))) {
-        verdict.message() << "(" << x << ", " << y << ") is " << +a << ", expected " << +e;
-        return verdict;
+        failure.message() << "(" << x << ", " << y << ") is " << +a << ", expected " << +e;
+        return failure;
       }
     }
   return true;

@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(the_assignment_is_the_cheapest_of_all) {
       return best;
     };
 
-    const std::vector<int> chosen = tracking::detail::assign(
+    const std::vector<int> chosen = tracking::detail::shortest_augmenting_paths(
         rows, columns, idle, [&](int row, int column) { return costs[row][column]; });
     double sum = 0;
     for (int row = 0; row < rows; ++row) {

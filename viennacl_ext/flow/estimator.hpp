@@ -18,30 +18,31 @@ public:
   using params = flow::params;
 
   explicit estimator(const context& ctx, const params& prm = {})
-      : pipeline_(ctx, prm, detail::recipe_for(prm.preset)) {}
+      : pipeline_(ctx, prm, detail::settings_for(prm.preset)) {}
 
   const params& get_params() const { return pipeline_.get_params(); }
   kernel_variant variant() const { return pipeline_.map().variant(); }
 
   /// The flow of a pair, whatever came before. next() can go on from `second`.
-  void operator()(const frame& first, const frame& second, result& out, const hints& guesses = {}) {
-    pipeline_(&first, second, detail::succession::unrelated, guesses, out);
+  void operator()(const frame& first, const frame& second, result& out,
+                  const hints& external = {}) {
+    pipeline_(&first, second, detail::succession::unrelated, external, out);
   }
 
   /// The flow from the last frame given to `latest`, with temporal hints; the earlier frame is not
   /// prepared again. The first frame of a sequence gives false and leaves `out` alone.
-  bool next(const frame& latest, result& out, const hints& guesses = {}) {
+  bool next(const frame& latest, result& out, const hints& external = {}) {
     if (!pipeline_.holds_frame()) {
       pipeline_.start(latest);
       return false;
     }
-    pipeline_(nullptr, latest, detail::succession::chained, guesses, out);
+    pipeline_(nullptr, latest, detail::succession::chained, external, out);
     return true;
   }
 
   /// The flow of a pair, with that of the last pair as temporal hints.
-  void next_pair(const frame& first, const frame& second, result& out, const hints& guesses = {}) {
-    pipeline_(&first, second, detail::succession::similar, guesses, out);
+  void next_pair(const frame& first, const frame& second, result& out, const hints& external = {}) {
+    pipeline_(&first, second, detail::succession::similar, external, out);
   }
 
   /// Makes the next frame the first of a sequence.

@@ -9,14 +9,14 @@ namespace detail {
 class pipeline;
 } // namespace detail
 
-/// Guesses at the forward flow, as an argument. Each is tried beside the estimator's own, and wins
-/// only where the frames bear it out. It refers to the vectors and does not keep them alive.
+/// Predictions of the forward flow, as an argument. Each is tried beside the estimator's own, and
+/// wins only where the frames bear it out. It refers to the vectors and does not keep them alive.
 class hints {
 public:
   /// None.
   hints() = default;
 
-  /// A host or device image of flow_vector, of the frames' grid_extent(); NaN for no guess. The
+  /// A host or device image of flow_vector, of the frames' grid_extent(); NaN for no hint. The
   /// grid is 1, 2, 4 or 8, and no finer than the output's.
   template <typename Vectors>
   hints(const Vectors& vectors, int grid)

@@ -134,14 +134,14 @@ private:
     estimate_->set_regions(options.regions);
     if (options.disable_temporal_hints)
       estimate_->reset();
-    hints guesses;
+    hints external;
     if (options.hints != nullptr) {
       hints_.ensure(map_.ctx(), options.hints->size());
       launch(unpack_flow_, options.hints->as_image<fixed_vector>(), hints_);
-      guesses = {hints_, params_.hint_grid};
+      external = {hints_, params_.hint_grid};
     }
     estimate_->next_pair({input.bytes_, params_.format}, {reference.bytes_, params_.format}, flow_,
-                         guesses);
+                         external);
     launch(pack_flow_, flow_.forward, output.as_image<fixed_vector>());
     if (options.backward != nullptr)
       launch(pack_flow_, flow_.backward, options.backward->as_image<fixed_vector>());

@@ -2,7 +2,7 @@
 
 #include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
-#include <viennacl_ext/geometry/detail/consensus.hpp>
+#include <viennacl_ext/geometry/detail/ransac.hpp>
 #include <viennacl_ext/linalg/least_squares.hpp>
 
 namespace viennacl_ext::geometry {
@@ -11,7 +11,7 @@ namespace viennacl_ext::geometry {
 struct ground_plane {
   Eigen::Vector3d normal = -Eigen::Vector3d::UnitY(); ///< of length 1, upwards
   double camera_height = 0;                           ///< in metres
-  /// The share of all pixels that lie on it, those that fit loosely counting for less.
+  /// A weighted count of the inliers, as a share of all pixels: a loose fit counts for less.
   double support = 0;
 
   double height_of(const Eigen::Vector3d& point) const { return normal.dot(point) + camera_height; }
@@ -24,21 +24,21 @@ struct ground_params {
   double max_tilt = 45;
   /// By how many pixels the ground's disparity may miss the plane's.
   double tolerance = 1;
-  /// A plane with less support is none.
+  /// A plane is rejected if its weighted count of inliers, ground_plane::support, is lower.
   double min_support = 0.02;
 };
 
-/// Finds the ground in a disparity image, among obstacles.
+/// Finds the ground in a disparity image, among obstacles: RANSAC, then robust least squares.
 class ground_finder {
 public:
   using params = ground_params;
 
   ground_finder(const context& ctx, const rectified_rig& rig, const params& prm = {})
       : rig_(detail::checked(rig)), params_(checked(prm)), map_(ctx, kernel_variant::automatic),
-        guess_(ctx, 512,
-               model_with(
-#include <viennacl_ext/geometry/kernels/plane_guess.cl>
-                   )),
+        ransac_(ctx, 512,
+                model_with(
+#include <viennacl_ext/geometry/kernels/plane_ransac.cl>
+                    )),
         refine_(ctx, 3,
                 model_with(
 #include <viennacl_ext/geometry/kernels/plane_fit.cl>
@@ -57,13 +57,13 @@ public:
   std::optional<ground_plane> operator()(const image<float>& disparity) {
     detail::require_fit(rig_, "the disparity", disparity.size());
     const detail::device_rig rig(rig_);
-    const plane_rules coarse = rules_for(disparity.size(), 4'000);
-    const auto guessed = guess_(coarse.observations(), disparity, rig, coarse);
-    if (!guessed)
+    const plane_params coarse = plane_params_for(disparity.size(), 4'000);
+    const auto hypothesis = ransac_(coarse.observations(), disparity, rig, coarse);
+    if (!hypothesis)
       return std::nullopt;
 
-    std::vector<double> x(guessed->begin(), guessed->end());
-    const plane_rules fine = rules_for(disparity.size(), 100'000);
+    std::vector<double> x(hypothesis->begin(), hypothesis->end());
+    const plane_params fine = plane_params_for(disparity.size(), 100'000);
     const auto report = refine_(fine.observations(), x, disparity, rig, fine);
     const Eigen::Vector3d away(x.data());
     const ground_plane found{-away.normalized(), rig_.focal_x * rig_.baseline / away.norm(),
@@ -89,7 +89,7 @@ public:
 
 private:
   /// As in kernels/plane.cl.
-  struct plane_rules {
+  struct plane_params {
     std::array<float, 3> down;
     float least_cosine, tolerance;
     extent size;
@@ -117,7 +117,7 @@ private:
   }
 
   /// For a lattice of about `wanted` pixels.
-  plane_rules rules_for(extent size, double wanted) const {
+  plane_params plane_params_for(extent size, double wanted) const {
     const Eigen::Vector3f down = -params_.up.normalized().cast<float>();
     return {{down.x(), down.y(), down.z()},
             static_cast<float>(std::cos(params_.max_tilt * detail::degree)),
@@ -129,7 +129,7 @@ private:
   rectified_rig rig_;
   params params_;
   viennacl_ext::detail::mapping map_;
-  detail::consensus<3> guess_;
+  detail::ransac<3> ransac_;
   linalg::least_squares<float> refine_;
   kernel heights_;
 };

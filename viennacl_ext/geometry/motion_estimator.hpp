@@ -5,7 +5,7 @@
 #include <viennacl_ext/core/pixels.hpp>
 #include <viennacl_ext/flow/params.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
-#include <viennacl_ext/geometry/detail/consensus.hpp>
+#include <viennacl_ext/geometry/detail/ransac.hpp>
 #include <viennacl_ext/linalg/least_squares.hpp>
 
 namespace viennacl_ext::geometry {
@@ -24,7 +24,7 @@ struct ego_motion {
   Eigen::Isometry3d transform = Eigen::Isometry3d::Identity();
   /// Of x, y and z in metres, and then of a rotation vector in radians; all in the earlier frame.
   Eigen::Matrix<double, 6, 6> covariance = Eigen::Matrix<double, 6, 6>::Zero();
-  /// How many patches bear it out, those that fit loosely counting for less.
+  /// A weighted count of the inliers: a feature that fits loosely counts for less than 1.
   double support = 0;
 };
 
@@ -32,7 +32,7 @@ struct ego_motion_params {
   /// The error of a place in an image, in pixels, that remains however good its texture: that of
   /// the calibration, for one.
   double pixel_error = 0.15;
-  /// A motion with less support is none.
+  /// A motion is rejected if its weighted count of inliers, ego_motion::support, is lower.
   double min_support = 30;
   /// So is one whose position has a larger standard deviation than this many baselines.
   double max_uncertainty = 0.2;
@@ -44,7 +44,7 @@ namespace detail {
 
 /// As in kernels/rigid.cl.
 using rigid_motion = std::array<float, 12>;
-inline constexpr std::size_t landmark_bytes = 12 * sizeof(float);
+inline constexpr std::size_t feature_bytes = 12 * sizeof(float);
 inline constexpr std::string_view rigid_source =
 #include <viennacl_ext/geometry/kernels/rigid.cl>
     ;
@@ -71,9 +71,9 @@ inline Eigen::Isometry3d after_step(const rigid_motion& motion, const std::vecto
 
 /// A rig's motion from two frames, their disparity and their flow; see odometry for a sequence.
 ///
-/// Some thousand patches are followed through the four images, from where disparity and flow put
-/// them. Motions through four patches each are scored against the rest, and the best is refined by
-/// robust Gauss-Newton steps that weigh each patch by its own errors.
+/// Some thousand features are tracked through the four images by Lucas-Kanade, from where disparity
+/// and flow put them. RANSAC on samples of four picks a motion, which is refined by robust
+/// Gauss-Newton steps that weigh each feature by its covariance.
 template <typename T = std::uint8_t>
 class motion_estimator {
 public:
@@ -86,7 +86,7 @@ public:
                      viennacl_ext::detail::span_source,
                      detail::rig_source,
                      detail::rigid_source,
-#include <viennacl_ext/geometry/kernels/landmarks.cl>
+#include <viennacl_ext/geometry/kernels/lucas_kanade.cl>
                      ,
 #include <viennacl_ext/geometry/kernels/moving.cl>
                  },
@@ -94,10 +94,10 @@ public:
                      .define("PIXEL", viennacl_ext::detail::pixel_traits<T>::name)
                      .define("RADIUS", patch_radius)
                      .define("MARGIN", margin)),
-        guess_(ctx, 256,
-               model_with(
-#include <viennacl_ext/geometry/kernels/rigid_guess.cl>
-                   )),
+        ransac_(ctx, 256,
+                model_with(
+#include <viennacl_ext/geometry/kernels/rigid_ransac.cl>
+                    )),
         refine_(ctx, 6,
                 model_with(
 #include <viennacl_ext/geometry/kernels/rigid_fit.cl>
@@ -109,20 +109,20 @@ public:
   /// device. Nothing if too little could be followed to fix the motion.
   std::optional<ego_motion> operator()(const stereo_view<T>& earlier, const stereo_view<T>& later,
                                        const image<flow_vector>& flow) {
-    const int count = find_landmarks(earlier, later, flow);
+    const int count = track_features(earlier, later, flow);
     if (count == 0)
       return std::nullopt;
     const detail::device_rig rig(rig_);
-    const auto guessed = guess_(viennacl_ext::detail::divide_up(count, 3), landmarks_.handle(),
-                                count, rig, detail::packed(Eigen::Isometry3d::Identity()));
-    if (!guessed)
+    const auto hypothesis = ransac_(viennacl_ext::detail::divide_up(count, 3), features_.handle(),
+                                    count, rig, detail::packed(Eigen::Isometry3d::Identity()));
+    if (!hypothesis)
       return std::nullopt;
     std::vector<double> step(6);
-    const auto report = refine_(count, step, landmarks_.handle(), count, rig, *guessed);
+    const auto report = refine_(count, step, features_.handle(), count, rig, *hypothesis);
     if (!report.has_estimate())
       return std::nullopt;
 
-    ego_motion found{detail::after_step(*guessed, step)};
+    ego_motion found{detail::after_step(*hypothesis, step)};
     found.support = report.system.weight / 3;
     for (int i = 0; i < 6; ++i) {
       std::vector<double> unit(6);
@@ -184,7 +184,7 @@ private:
         flow::detail::grid_between(flow.size(), "the image", size));
   }
 
-  int find_landmarks(const stereo_view<T>& earlier, const stereo_view<T>& later,
+  int track_features(const stereo_view<T>& earlier, const stereo_view<T>& later,
                      const image<flow_vector>& flow) {
     const int grid_shift = check(earlier, later, flow);
     const extent size = later.left.size();
@@ -195,11 +195,11 @@ private:
       return viennacl_ext::detail::divide_up(std::max(side - 2 * margin, 0), spacing);
     };
     const extent lattice{along(size.width), along(size.height)};
-    landmarks_.reserve(map_.ctx(), lattice.pixels() * detail::landmark_bytes);
-    find_landmarks_({lattice.pixels(), map_.for_cpu() ? 1 : 32}, earlier.left, earlier.right,
+    features_.reserve(map_.ctx(), lattice.pixels() * detail::feature_bytes);
+    track_features_({lattice.pixels(), map_.for_cpu() ? 1 : 32}, earlier.left, earlier.right,
                     earlier.disparity, later.left, later.right, later.disparity, flow, grid_shift,
                     size, lattice, spacing, detail::device_rig(rig_),
-                    static_cast<float>(std::pow(params_.pixel_error, 2)), landmarks_);
+                    static_cast<float>(std::pow(params_.pixel_error, 2)), features_);
     return static_cast<int>(lattice.pixels());
   }
 
@@ -207,11 +207,11 @@ private:
   params params_;
   viennacl_ext::detail::mapping map_;
   program program_;
-  kernel find_landmarks_ = program_["find_landmarks"];
+  kernel track_features_ = program_["track_features"];
   kernel mark_moving_ = program_["mark_moving"];
-  detail::consensus<12> guess_;
+  detail::ransac<12> ransac_;
   linalg::least_squares<float> refine_;
-  viennacl_ext::detail::buffer landmarks_;
+  viennacl_ext::detail::buffer features_;
 };
 
 } // namespace viennacl_ext::geometry

@@ -32,7 +32,7 @@ public:
   using params = smoother_params;
 
   explicit smoother(const context& ctx, const params& prm = {})
-      : context_(ctx), rules_(rules_of(prm)),
+      : context_(ctx), edges_(edge_params_of(prm)),
         set_up_(program(ctx, "smoother",
                         {
 #include <viennacl_ext/imgproc/kernels/smoother.cl>
@@ -61,7 +61,7 @@ public:
       weights->ensure(context_, size);
     pull_.ensure(context_, size);
 
-    set_up_({size, {32, 4}}, values, confidence, guide, size.width, size.height, rules_,
+    set_up_({size, {32, 4}}, values, confidence, guide, size.width, size.height, edges_,
             mass_.handle(), right_.handle(), down_.handle(), pull_.handle(), smoothed.handle());
     if (linalg::max(mass_.as_vector()) == 0)
       throw argument_error("the image has no known value to smooth");
@@ -82,11 +82,11 @@ private:
   static constexpr std::size_t channels = std::is_same_v<Value, float> ? 1 : 2;
 
   /// As in kernels/smoother.cl.
-  struct edge_rules {
+  struct edge_params {
     cl_float strength, guide_scale, value_scale;
   };
 
-  static edge_rules rules_of(const params& prm) {
+  static edge_params edge_params_of(const params& prm) {
     using viennacl_ext::detail::require_between;
     require_between("strength", prm.strength, 1e-6F, 1e6F);
     require_between("guide_scale", prm.guide_scale, 1e-6F, INFINITY);
@@ -100,7 +100,7 @@ private:
   }
 
   context context_;
-  edge_rules rules_;
+  edge_params edges_;
   kernel set_up_;
   linalg::grid_laplacian<float> laplacian_;
   linalg::cg<float> solver_;

@@ -44,7 +44,7 @@ class cg {
 public:
   using params = cg_params;
 
-  explicit cg(const context& ctx, const params& prm = {}) : bench_(ctx) { set_params(prm); }
+  explicit cg(const context& ctx, const params& prm = {}) : map_(ctx) { set_params(prm); }
 
   const params& get_params() const { return params_; }
   void set_params(const params& prm) {
@@ -59,11 +59,11 @@ public:
     const detail::vector_operand<T> known(b), unknown(x);
     if (detail::system_size(a, known, unknown) == 0)
       return {};
-    bench_.require_here({{bench_.ctx().viennacl(), nullptr}, known, unknown});
+    map_.require_here({{map_.ctx().viennacl(), nullptr}, known, unknown});
     traits<Operator>::check(a, known);
     count_ = known.size;
     for (detail::own_vector<T>* each : {&solution_, &r_, &p_, &q_, &e_})
-      each->resize(bench_.ctx(), count_);
+      each->resize(map_.ctx(), count_);
 
     cg_report report{prepare_preconditioner(a)};
     if (report.converged())
@@ -95,10 +95,10 @@ private:
     if constexpr (traits<Operator>::has_diagonal) {
       if (params_.precondition == preconditioner::none)
         return solver_status::converged;
-      diagonal_.resize(bench_.ctx(), count_);
+      diagonal_.resize(map_.ctx(), count_);
       traits<Operator>::diagonal(a, *diagonal_);
       inverse_diagonal_ = diagonal_.handle();
-      invert_diagonal_(bench_.mapping(count_), inverse_diagonal_, count_);
+      invert_diagonal_(map_.elementwise(count_), inverse_diagonal_, count_);
       if (linalg::min(*diagonal_) < 0)
         return solver_status::breakdown;
     } else if (params_.precondition == preconditioner::jacobi) {
@@ -118,7 +118,7 @@ private:
       scaled_sum(*solution_, 1, guess);
       r_norm = true_residual(a, b);
     } else {
-      viennacl_ext::detail::fill_memory(bench_.ctx(), solution_.handle(), 0, count_ * sizeof(T), 0);
+      viennacl_ext::detail::fill_memory(map_.ctx(), solution_.handle(), 0, count_ * sizeof(T), 0);
       scaled_sum(*r_, 1, b);
     }
 
@@ -163,11 +163,11 @@ private:
   /// Solves A e = r / `r_norm` until its residual is `wanted`.
   template <typename Operator>
   state iterate(const Operator& a, double r_norm, double wanted, int most) {
-    const int groups = bench_.reducing_groups(count_);
-    const launch_shape shape = bench_.groups(groups);
+    const int groups = map_.reducing_groups(count_);
+    const launch_shape shape = map_.groups(groups);
     start_vectors_(shape, r_.handle(), static_cast<T>(r_norm), inverse_diagonal_, count_,
                    e_.handle(), p_.handle(), partials_);
-    start_state_(bench_.groups(1), partials_, groups, static_cast<T>(wanted * wanted), states_);
+    start_state_(map_.groups(1), partials_, groups, static_cast<T>(wanted * wanted), states_);
 
     state last;
     for (int enqueued = 0; enqueued < most && last.now == phase::running;) {
@@ -184,24 +184,24 @@ private:
         update_direction_(shape, states_, enqueued % 2, r_.handle(), inverse_diagonal_, count_,
                           product_groups, partials_, e_.handle(), p_.handle());
       }
-      bench_.read(states_.handle(), enqueued % 2, 1, &last);
+      map_.read(states_.handle(), enqueued % 2, 1, &last);
     }
     return last;
   }
 
-  detail::workbench<T> bench_;
+  detail::pack_mapping<T> map_;
   params params_;
-  program program_ = bench_.build("cg", {
+  program program_ = map_.build("cg", {
 #include <viennacl_ext/linalg/kernels/cg.cl>
-                                        });
+                                      });
   kernel invert_diagonal_ = program_["invert_diagonal"];
   kernel start_vectors_ = program_["start_vectors"];
   kernel start_state_ = program_["start_state"];
   kernel dot_partials_ = program_["dot_partials"];
   kernel update_residual_ = program_["update_residual"];
   kernel update_direction_ = program_["update_direction"];
-  detail::buffer partials_{bench_.ctx(), 3 * detail::workbench<T>::most_groups * sizeof(T)};
-  detail::buffer states_{bench_.ctx(), 2 * sizeof(state)};
+  detail::buffer partials_{map_.ctx(), 3 * detail::pack_mapping<T>::most_groups * sizeof(T)};
+  detail::buffer states_{map_.ctx(), 2 * sizeof(state)};
   cl_long count_ = 0;
   detail::own_vector<T> solution_, r_, p_, q_, e_, diagonal_;
   cl_mem inverse_diagonal_ = nullptr; ///< null without a preconditioner

@@ -11,15 +11,15 @@ template <typename T>
 class coupled_laplacian {
 public:
   /// An empty operator, to be given a size and weights later.
-  explicit coupled_laplacian(const context& ctx) : bench_(ctx) {}
+  explicit coupled_laplacian(const context& ctx) : map_(ctx) {}
 
   /// Leaves the weights undefined. Allocates only to grow.
   void resize(extent size) {
     const std::size_t cells = viennacl_ext::detail::checked(size).pixels();
     viennacl_ext::detail::require_between<std::size_t>("the number of cells", cells, 1, 1 << 30);
     size_ = {};
-    blocks_.resize(bench_.ctx(), 3 * cells);
-    links_.resize(bench_.ctx(), 2 * cells);
+    blocks_.resize(map_.ctx(), 3 * cells);
+    links_.resize(map_.ctx(), 2 * cells);
     size_ = size;
   }
 
@@ -68,19 +68,19 @@ private:
   }
 
   detail::vector_operand<T> usable(const detail::vector_operand<T>& vector) const {
-    return bench_.checked(vector, size1());
+    return map_.checked(vector, size1());
   }
 
   template <typename... Arguments>
   void launch(const kernel& work, extent cells, const Arguments&... arguments) const {
-    work(bench_.mapping(static_cast<cl_long>(cells.pixels()) * bench_.pack()), blocks_.handle(),
+    work(map_.elementwise(static_cast<cl_long>(cells.pixels()) * map_.pack()), blocks_.handle(),
          links_.handle(), size_.width, size_.height, arguments...);
   }
 
-  detail::workbench<T> bench_;
-  program program_ = bench_.build("coupled_laplacian", {
+  detail::pack_mapping<T> map_;
+  program program_ = map_.build("coupled_laplacian", {
 #include <viennacl_ext/linalg/kernels/coupled_laplacian.cl>
-                                                       });
+                                                     });
   kernel apply_ = program_["apply_coupled"];
   kernel diagonal_ = program_["coupled_diagonal"];
   kernel relax_ = program_["relax_coupled"];

@@ -18,7 +18,7 @@ template <typename T>
 class grid_laplacian {
 public:
   /// An empty operator, to be given weights later.
-  explicit grid_laplacian(const context& ctx) : bench_(ctx) {}
+  explicit grid_laplacian(const context& ctx) : map_(ctx) {}
 
   /// Copies the weights: `right` joins a cell to the next in its row, and `down` to the one below.
   /// Those of edges that leave the grid are ignored.
@@ -28,15 +28,16 @@ public:
     const auto count = static_cast<cl_long>(viennacl_ext::detail::checked(size).pixels());
     for (const auto* weights : {&m, &r, &d})
       detail::require_size("a vector of weights", weights->size, count);
-    bench_.require_here({m, r, d});
+    map_.require_here({m, r, d});
     size_ = {};
     // Copies of the operator share its weights until one of them is given others.
     if (weights_.use_count() != 1)
       weights_ = std::make_shared<weight_buffers>();
     for (detail::buffer* own : {&weights_->mass, &weights_->right, &weights_->down})
-      own->reserve(bench_.ctx(), count * sizeof(T));
-    copy_weights_(bench_.mapping(count), m.memory, m.layout, r.memory, r.layout, d.memory, d.layout,
-                  cl_long{size.width}, count, weights_->mass, weights_->right, weights_->down);
+      own->reserve(map_.ctx(), count * sizeof(T));
+    copy_weights_(map_.elementwise(count), m.memory, m.layout, r.memory, r.layout, d.memory,
+                  d.layout, cl_long{size.width}, count, weights_->mass, weights_->right,
+                  weights_->down);
     size_ = size;
   }
 
@@ -51,7 +52,7 @@ public:
 
   void diagonal(viennacl::vector_base<T>& result) const {
     const detail::vector_operand<T> out = usable(result);
-    diagonal_(bench_.mapping(out.size), weights_->mass, weights_->right, weights_->down,
+    diagonal_(map_.elementwise(out.size), weights_->mass, weights_->right, weights_->down,
               cl_long{size_.width}, out.size, out.memory, out.layout);
   }
 
@@ -63,21 +64,21 @@ private:
   };
 
   detail::vector_operand<T> usable(const detail::vector_operand<T>& vector) const {
-    return bench_.checked(vector, size1());
+    return map_.checked(vector, size1());
   }
 
   int product(const detail::vector_operand<T>& x, const detail::vector_operand<T>& y,
               cl_mem partials) const {
-    const int groups = bench_.reducing_groups(x.size);
-    apply_(bench_.groups(groups), weights_->mass, weights_->right, weights_->down,
+    const int groups = map_.reducing_groups(x.size);
+    apply_(map_.groups(groups), weights_->mass, weights_->right, weights_->down,
            cl_long{size_.width}, x.size, x.memory, x.layout, y.memory, y.layout, partials);
     return groups;
   }
 
-  detail::workbench<T> bench_;
-  program program_ = bench_.build("grid_laplacian", {
+  detail::pack_mapping<T> map_;
+  program program_ = map_.build("grid_laplacian", {
 #include <viennacl_ext/linalg/kernels/grid_laplacian.cl>
-                                                    });
+                                                  });
   kernel copy_weights_ = program_["copy_weights"];
   kernel apply_ = program_["apply_laplacian"];
   kernel diagonal_ = program_["laplacian_diagonal"];

@@ -17,7 +17,7 @@ namespace detail {
 template <typename T>
 class product_kernel {
 public:
-  explicit product_kernel(const context& ctx) : bench_(ctx) {}
+  explicit product_kernel(const context& ctx) : map_(ctx) {}
 
   void operator()(const matrix_operand<T>& c, const matrix_operand<T>& a,
                   const matrix_operand<T>& b, T alpha, T beta) const {
@@ -25,7 +25,7 @@ public:
     // Its own overhead is tens of microseconds, and it cannot do slices.
     const double products =
         static_cast<double>(c.layout.rows * c.layout.columns) * a.layout.columns;
-    if (!bench_.on_cpu() && products >= 1 << 24 && has_unit_step(a) && has_unit_step(b) &&
+    if (!map_.on_cpu() && products >= 1 << 24 && has_unit_step(a) && has_unit_step(b) &&
         has_unit_step(c))
       return with_clblast(c, a, b, alpha, beta);
 #endif
@@ -34,9 +34,9 @@ public:
 
   void with_own_kernel(const matrix_operand<T>& c, const matrix_operand<T>& a,
                        const matrix_operand<T>& b, T alpha, T beta) const {
-    const cl_long tile_columns = bench_.on_cpu() ? bench_.pack() : tile_rows();
-    launch_(bench_.groups(divide_up(c.layout.columns, tile_columns),
-                          divide_up(c.layout.rows, tile_rows())),
+    const cl_long tile_columns = map_.on_cpu() ? map_.pack() : tile_rows();
+    launch_(map_.groups(divide_up(c.layout.columns, tile_columns),
+                        divide_up(c.layout.rows, tile_rows())),
             a.memory, a.layout, b.memory, b.layout, alpha, beta, c.memory, c.layout);
   }
 
@@ -49,7 +49,7 @@ public:
     const auto pitch = [](const matrix_operand<T>& m) {
       return static_cast<std::size_t>(std::max(m.layout.row_step, m.layout.column_step));
     };
-    cl_command_queue queue = bench_.ctx().queue();
+    cl_command_queue queue = map_.ctx().queue();
     const clblast::StatusCode status = clblast::Gemm<T>(
         clblast::Layout::kRowMajor, turn(a), turn(b), c.layout.rows, c.layout.columns,
         a.layout.columns, alpha, a.memory, a.layout.start, pitch(a), b.memory, b.layout.start,
@@ -65,15 +65,15 @@ private:
   }
 
   cl_long tile_rows() const {
-    return bench_.on_cpu() ? 8 : sizeof(T) == 4 ? 128 : 64;
+    return map_.on_cpu() ? 8 : sizeof(T) == 4 ? 128 : 64;
   }
 
-  workbench<T> bench_;
-  kernel launch_ = bench_.build("matrix_product",
-                                {
+  pack_mapping<T> map_;
+  kernel launch_ = map_.build("matrix_product",
+                              {
 #include <viennacl_ext/linalg/kernels/matrix_product.cl>
-                                },
-                                build_options().define("TILE_ROWS", tile_rows()))["matrix_product"];
+                              },
+                              build_options().define("TILE_ROWS", tile_rows()))["matrix_product"];
 };
 
 } // namespace detail

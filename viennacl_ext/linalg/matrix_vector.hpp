@@ -12,22 +12,22 @@ namespace detail {
 template <typename T>
 class matrix_kernels {
 public:
-  explicit matrix_kernels(const context& ctx) : bench_(ctx) {}
+  explicit matrix_kernels(const context& ctx) : map_(ctx) {}
 
   void multiply(const vector_operand<T>& y, const matrix_operand<T>& a, const vector_operand<T>& x,
                 T alpha, T beta) {
-    const cl_uint lanes = bench_.lanes_for(x.size, 4 * bench_.pack());
-    const cl_long groups = a.by_rows() ? divide_up<cl_long>(y.size, bench_.items() / lanes)
-                                       : divide_up<cl_long>(y.size, bench_.items() * bench_.pack());
+    const cl_uint lanes = map_.lanes_for(x.size, 4 * map_.pack());
+    const cl_long groups = a.by_rows() ? divide_up<cl_long>(y.size, map_.items() / lanes)
+                                       : divide_up<cl_long>(y.size, map_.items() * map_.pack());
     const cl_long slice = slice_for(a, groups);
     const cl_long slices = std::max<cl_long>(divide_up(x.size, slice), 1);
 
     // Going by way of the slices' sums also keeps an output apart from what it overlaps.
     const bool direct = slices == 1 && !may_overlap(y, x) && !may_overlap(y, a);
     if (!direct)
-      partials_.reserve(bench_.ctx(), slices * y.size * sizeof(T));
+      partials_.reserve(map_.ctx(), slices * y.size * sizeof(T));
     const auto launch = [&](const kernel& sums, const matrix_layout& layout, auto... own) {
-      sums(bench_.groups(groups, slices), a.memory, layout, x.memory, x.layout, slice,
+      sums(map_.groups(groups, slices), a.memory, layout, x.memory, x.layout, slice,
            direct ? alpha : T{1}, direct ? beta : T{0}, direct ? y.memory : partials_.handle(),
            direct ? y.layout : vector_layout{}, own...);
     };
@@ -37,8 +37,8 @@ public:
       launch(add_rows_, a.transposed().layout);
     if (direct)
       return;
-    const cl_uint adders = bench_.lanes_for(slices, 8);
-    add_slices_(bench_.groups(divide_up<cl_long>(y.size, bench_.items() / adders)), partials_,
+    const cl_uint adders = map_.lanes_for(slices, 8);
+    add_slices_(map_.groups(divide_up<cl_long>(y.size, map_.items() / adders)), partials_,
                 static_cast<cl_int>(slices), y.size, alpha, beta, y.memory, y.layout, adders);
   }
 
@@ -52,7 +52,7 @@ public:
 
   /// A dense, row-major copy in `memory`.
   matrix_operand<T> copy(const matrix_operand<T>& a, buffer& memory) const {
-    memory.reserve(bench_.ctx(), a.layout.rows * a.layout.columns * sizeof(T));
+    memory.reserve(map_.ctx(), a.layout.rows * a.layout.columns * sizeof(T));
     const matrix_layout dense{0, a.layout.columns, 1, a.layout.rows, a.layout.columns};
     copy_matrix_(over(a), a.memory, a.layout, memory.handle(), dense);
     return {{*a.owner, memory.handle()}, dense};
@@ -60,21 +60,21 @@ public:
 
 private:
   launch_shape over(const matrix_operand<T>& a) const {
-    return bench_.mapping(a.layout.rows * round_up<cl_long>(a.layout.columns, bench_.pack()));
+    return map_.elementwise(a.layout.rows * round_up<cl_long>(a.layout.columns, map_.pack()));
   }
 
   /// A CPU's item that goes down columns is kept to few rows, so that the next finds them cached.
   cl_long slice_for(const matrix_operand<T>& a, cl_long groups) const {
     const cl_long shortest = a.by_rows() ? 4096 : 64;
     const cl_long wanted =
-        bench_.on_cpu() && !a.by_rows() ? 512 : divide_up(2 * bench_.busy_groups(), groups);
+        map_.on_cpu() && !a.by_rows() ? 512 : divide_up(2 * map_.busy_groups(), groups);
     return round_up(std::max(divide_up(a.layout.columns, wanted), shortest), shortest);
   }
 
-  workbench<T> bench_;
-  program program_ = bench_.build("matrix_vector", {
+  pack_mapping<T> map_;
+  program program_ = map_.build("matrix_vector", {
 #include <viennacl_ext/linalg/kernels/matrix_vector.cl>
-                                                   });
+                                                 });
   kernel dot_rows_ = program_["dot_rows"];
   kernel add_rows_ = program_["add_rows"];
   kernel add_slices_ = program_["add_slices"];

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/linalg/detail/workbench.hpp>
+#include <viennacl_ext/linalg/detail/pack_mapping.hpp>
 #include <viennacl_ext/linalg/normal_system.hpp>
 
 #include <array>
@@ -33,8 +33,8 @@ template <typename T>
 class normal_equations {
 public:
   normal_equations(const context& ctx, int unknowns, std::string_view model)
-      : bench_(ctx), unknowns_(checked(unknowns)),
-        program_(bench_.build(
+      : map_(ctx), unknowns_(checked(unknowns)),
+        program_(map_.build(
             "normal_equations",
             {
 #include <viennacl_ext/linalg/kernels/normal_sums.cl>
@@ -55,15 +55,15 @@ public:
                          static_cast<cl_long>(unknowns_));
     if (!(scale > 0))
       throw argument_error(detail::concat("the scale must be positive, not ", scale));
-    bench_.require_here({detail::placement_of(&data)...});
+    map_.require_here({detail::placement_of(&data)...});
     std::array<T, max_unknowns> x{};
     std::copy(estimate.begin(), estimate.end(), x.begin());
     const auto count = static_cast<cl_long>(observations);
-    const int groups = bench_.reducing_groups(bench_.on_cpu() ? 16 * count : count);
-    accumulate_(bench_.groups(groups), count, x, kind, static_cast<T>(scale), partials_, data...);
-    finish_(bench_.groups(static_cast<cl_long>(sums())), partials_, groups, totals_);
+    const int groups = map_.reducing_groups(map_.on_cpu() ? 16 * count : count);
+    accumulate_(map_.groups(groups), count, x, kind, static_cast<T>(scale), partials_, data...);
+    finish_(map_.groups(static_cast<cl_long>(sums())), partials_, groups, totals_);
     std::vector<T> totals(sums());
-    bench_.read(totals_.handle(), 0, totals.size(), totals.data());
+    map_.read(totals_.handle(), 0, totals.size(), totals.data());
     return unpacked(totals);
   }
 
@@ -90,13 +90,13 @@ private:
     return system;
   }
 
-  detail::workbench<T> bench_;
+  detail::pack_mapping<T> map_;
   std::size_t unknowns_;
   program program_;
   kernel accumulate_ = program_["accumulate_rows"];
   kernel finish_ = program_["finish_rows"];
-  detail::buffer partials_{bench_.ctx(), sums() * detail::workbench<T>::most_groups * sizeof(T)};
-  detail::buffer totals_{bench_.ctx(), sums() * sizeof(T)};
+  detail::buffer partials_{map_.ctx(), sums() * detail::pack_mapping<T>::most_groups * sizeof(T)};
+  detail::buffer totals_{map_.ctx(), sums() * sizeof(T)};
 };
 
 } // namespace viennacl_ext::linalg

@@ -4,7 +4,8 @@
 /// viennacl::scalar of the same context. On one device a result has the same bits on every run, and
 /// a NaN among the elements always gives NaN.
 
-#include <viennacl_ext/linalg/detail/workbench.hpp>
+#include <viennacl_ext/linalg/detail/kernel_cache.hpp>
+#include <viennacl_ext/linalg/detail/pack_mapping.hpp>
 
 namespace viennacl_ext::linalg {
 
@@ -15,34 +16,34 @@ enum class reduction : cl_int { dot, sum, norm_1, norm_2, norm_inf, maximum, min
 template <typename T>
 class reduction_kernels {
 public:
-  explicit reduction_kernels(const context& ctx) : bench_(ctx) {}
+  explicit reduction_kernels(const context& ctx) : map_(ctx) {}
 
   void enqueue(reduction kind, const vector_operand<T>& x, const vector_operand<T>& y,
                cl_mem result) const {
     const auto& [first, second] = kind >= reduction::norm_inf ? extrema_ : sums_;
-    const int groups = bench_.reducing_groups(x.size);
-    first(bench_.groups(groups), kind, x.memory, x.layout, y.memory, y.layout, x.size, partials_,
+    const int groups = map_.reducing_groups(x.size);
+    first(map_.groups(groups), kind, x.memory, x.layout, y.memory, y.layout, x.size, partials_,
           result);
     if (groups > 1)
-      second(bench_.groups(1), kind, partials_, groups, result);
+      second(map_.groups(1), kind, partials_, groups, result);
   }
 
   T fetch(reduction kind, const vector_operand<T>& x, const vector_operand<T>& y) const {
     enqueue(kind, x, y, result_.handle());
     T value = 0;
-    bench_.read(result_.handle(), 0, 1, &value);
+    map_.read(result_.handle(), 0, 1, &value);
     return value;
   }
 
 private:
-  workbench<T> bench_;
-  program program_ = bench_.build("reductions", {
+  pack_mapping<T> map_;
+  program program_ = map_.build("reductions", {
 #include <viennacl_ext/linalg/kernels/reductions.cl>
-                                                });
+                                              });
   std::pair<kernel, kernel> sums_{program_["sums"], program_["finish_sums"]};
   std::pair<kernel, kernel> extrema_{program_["extrema"], program_["finish_extrema"]};
-  buffer partials_{bench_.ctx(), workbench<T>::most_groups * 4 * sizeof(T)};
-  buffer result_{bench_.ctx(), sizeof(T)};
+  buffer partials_{map_.ctx(), pack_mapping<T>::most_groups * 4 * sizeof(T)};
+  buffer result_{map_.ctx(), sizeof(T)};
 };
 
 inline void check_reduction(reduction kind, cl_long size, cl_long other_size) {

@@ -2,7 +2,8 @@
 /// \file
 /// Scaled sums of vectors, in one pass. They enqueue and return; operands may overlap in any way.
 
-#include <viennacl_ext/linalg/detail/workbench.hpp>
+#include <viennacl_ext/linalg/detail/kernel_cache.hpp>
+#include <viennacl_ext/linalg/detail/pack_mapping.hpp>
 
 #include <array>
 
@@ -36,21 +37,21 @@ struct scaled_sum_kernel {
     T a, b, c;
   };
 
-  explicit scaled_sum_kernel(const context& ctx) : bench(ctx) {}
+  explicit scaled_sum_kernel(const context& ctx) : map(ctx) {}
 
   void operator()(const vector_operand<T>& out, const std::array<term<T>, 3>& terms) const {
     const auto& [a, x] = terms[0];
     const auto& [b, y] = terms[1];
     const auto& [c, z] = terms[2];
-    launch(bench.mapping(out.size),
+    launch(map.elementwise(out.size),
            plan{out.layout, x.layout, y.layout, z.layout, out.size, a.value, b.value, c.value},
            out.memory, x.memory, y.memory, z.memory, a.memory, b.memory, c.memory);
   }
 
-  workbench<T> bench;
-  kernel launch = bench.build("scaled_sum", {
+  pack_mapping<T> map;
+  kernel launch = map.build("scaled_sum", {
 #include <viennacl_ext/linalg/kernels/scaled_sum.cl>
-                                            })["scaled_sum"];
+                                          })["scaled_sum"];
 };
 
 /// Stands for an input; if writing `out` could change that before it is read, for a copy of it.
@@ -63,7 +64,7 @@ public:
     if (input.size == 0 || !(always_copy || may_overlap(input, out)))
       return;
     const auto& copier = kernels_for<scaled_sum_kernel<T>>(*input.owner);
-    copy_ = buffer(copier.bench.ctx(), input.size * sizeof(T));
+    copy_ = buffer(copier.map.ctx(), input.size * sizeof(T));
     this->memory = copy_.handle();
     this->layout = {};
     copier(*this, {{{1, input}}});
@@ -122,7 +123,7 @@ void scaled_sum(Out&& out, detail::factor<detail::element_t<Out>> a,
   detail::sum_terms<T>(out, {{{a, x}, {b, y}, {c, z}}}, 3);
 }
 
-/// y += a x.
+/// y += a x: BLAS's axpy.
 template <typename Out, typename T>
 void add_scaled(Out&& y, detail::factor<detail::element_t<Out>> a,
                 const viennacl::vector_base<T>& x) {

@@ -26,17 +26,17 @@ struct sparse_operand : placement {
 template <typename T>
 class sparse_kernels {
 public:
-  explicit sparse_kernels(const context& ctx) : bench_(ctx) {}
+  explicit sparse_kernels(const context& ctx) : map_(ctx) {}
 
   /// Returns how many partial sums of x . y it leaves in `partials`, if that is not null.
   int multiply(const vector_operand<T>& y, const sparse_operand<T>& a, const vector_operand<T>& x,
                cl_mem partials) {
-    const int groups = bench_.reducing_groups(a.rows + a.nonzeros);
+    const int groups = map_.reducing_groups(a.rows + a.nonzeros);
     const auto launch = [&](const kernel& product, auto... own) {
-      product(bench_.groups(groups), starts_of(a), a.columns, a.memory, a.rows, x.memory, x.layout,
+      product(map_.groups(groups), starts_of(a), a.columns, a.memory, a.rows, x.memory, x.layout,
               y.memory, y.layout, partials, own...);
     };
-    const cl_uint lanes = bench_.lanes_for(a.nonzeros / a.rows, 6);
+    const cl_uint lanes = map_.lanes_for(a.nonzeros / a.rows, 6);
     if (lanes == 1)
       launch(short_rows_);
     else
@@ -45,7 +45,7 @@ public:
   }
 
   void diagonal(const vector_operand<T>& out, const sparse_operand<T>& a) {
-    diagonal_(bench_.mapping(a.rows), starts_of(a), a.columns, a.memory, a.rows, out.memory,
+    diagonal_(map_.elementwise(a.rows), starts_of(a), a.columns, a.memory, a.rows, out.memory,
               out.layout);
   }
 
@@ -54,15 +54,15 @@ private:
   cl_mem starts_of(const sparse_operand<T>& a) {
     if (a.nonzeros > 0)
       return a.starts;
-    if (zeros_.reserve(bench_.ctx(), (a.rows + 1) * sizeof(cl_uint)))
-      zeros_.fill(bench_.ctx(), 0);
+    if (zeros_.reserve(map_.ctx(), (a.rows + 1) * sizeof(cl_uint)))
+      zeros_.fill(map_.ctx(), 0);
     return zeros_.handle();
   }
 
-  workbench<T> bench_;
-  program program_ = bench_.build("sparse", {
+  pack_mapping<T> map_;
+  program program_ = map_.build("sparse", {
 #include <viennacl_ext/linalg/kernels/sparse.cl>
-                                            });
+                                          });
   kernel short_rows_ = program_["multiply_short_rows"];
   kernel long_rows_ = program_["multiply_long_rows"];
   kernel diagonal_ = program_["sparse_diagonal"];

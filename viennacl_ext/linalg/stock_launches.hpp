@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/linalg/detail/workbench.hpp>
+#include <viennacl_ext/linalg/detail/pack_mapping.hpp>
 
 namespace viennacl_ext::linalg {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/parallel/detail/dealer.hpp>
+#include <viennacl_ext/parallel/detail/scheduler.hpp>
 #include <viennacl_ext/parallel/frame_transfer.hpp>
 #include <viennacl_ext/parallel/per_worker.hpp>
 
@@ -67,7 +67,7 @@ public:
   template <typename... Arguments>
   explicit frame_stream(device_group& group, const stream_params& prm = {},
                         const Arguments&... arguments)
-      : group_(group), params_(validated(prm)), dealer_(group.size(), prm.ring),
+      : group_(group), params_(validated(prm)), scheduler_(group.size(), prm.ring),
         stations_(group, arguments...) {}
 
   /// Takes the frame over and returns its index. Nothing is copied on this thread.
@@ -118,7 +118,7 @@ public:
         seconds = detail::transfer_ring::await_frame(*done.transfer_);
     });
     lock.lock();
-    dealer_.collect(done.worker_, done.failure_ ? std::nullopt : seconds);
+    scheduler_.collect(done.worker_, done.failure_ ? std::nullopt : seconds);
     start_frames();
     return done;
   }
@@ -158,7 +158,7 @@ private:
 
   void start_frames() {
     while (!waiting_.empty()) {
-      const std::optional<std::size_t> worker = dealer_.deal();
+      const std::optional<std::size_t> worker = scheduler_.assign();
       if (!worker)
         break;
       received outcome;
@@ -190,7 +190,7 @@ private:
   mutable std::mutex mutex_;
   std::mutex receiving_;
   std::condition_variable changed_;
-  detail::dealer dealer_;
+  detail::scheduler scheduler_;
   std::deque<frame> waiting_;
   std::deque<std::future<received>> started_;
   std::uint64_t submitted_ = 0, dropped_ = 0;

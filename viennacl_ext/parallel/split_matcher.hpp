@@ -100,18 +100,18 @@ private:
     const stereo::result_views out = views();
     const int busy = static_cast<int>(
         std::count_if(bands_.begin(), bands_.end(), [](strip band) { return band.rows > 0; }));
-    stereo::detail::noticeboard board(size, busy);
+    stereo::detail::boundary_exchange exchange(size, busy);
     group_.run_on_all([&](const context&, std::size_t index) {
       const params prm = params_of(index);
       try {
         if (bands_[index].rows == size.height)
           engines_[index]({prm, left, right, nullptr, out});
         else if (bands_[index].rows > 0)
-          engines_[index]({prm, left, right, nullptr, out}, bands_[index], board);
+          engines_[index]({prm, left, right, nullptr, out}, bands_[index], exchange);
       } catch (const stereo::detail::band_abandoned&) {
         // The band that failed reports why.
       } catch (...) {
-        board.abandon();
+        exchange.abandon();
         throw;
       }
     });

@@ -8,7 +8,7 @@ namespace viennacl_ext::stereo {
 
 namespace detail {
 
-/// From a prepared pair to verdicts, by block matching.
+/// The stages that are particular to block matching.
 class bm_method {
 public:
   using params = bm_params;
@@ -27,9 +27,9 @@ public:
 
   static path_layout paths(const params& /*prm*/) { return {}; }
 
-  void claim(claims& need, const params& prm, extent window, int /*rows*/) {
-    left_.claim(need, window);
-    right_.claim(need, window);
+  void plan_memory(memory_plan& need, const params& prm, extent window, int /*rows*/) {
+    left_.plan_memory(need, window);
+    right_.plan_memory(need, window);
     need(scratch_,
          map_.for_cpu() ? map_.workers(window.height) * scratch_bytes(prm, window.width) : 0);
   }
@@ -44,7 +44,7 @@ public:
   }
 
   /// Matches all rows of the pair that was described last.
-  void match(const params& prm, const prepared_pair& pair, const verdicts& found,
+  void match(const params& prm, const prepared_pair& pair, const winners& found,
              const strip_task& /*task*/) {
     const extent size = pair.size();
     if (map_.for_cpu())
@@ -76,7 +76,7 @@ private:
            other_row_bytes(width, range_);
   }
 
-  void match_on_cpu(const params& prm, extent size, const verdicts& found) {
+  void match_on_cpu(const params& prm, extent size, const winners& found) {
     const int band_rows = divide_up(size.height, map_.workers(size.height));
     launch({divide_up(size.height, band_rows), 1}, prm, size, band_rows, found, prm.block_size / 2,
            scratch_, scratch_bytes(prm, size.width));
@@ -84,7 +84,7 @@ private:
 
   /// A band starts by summing a whole block's rows, so bands are only as short as it takes to give
   /// every compute unit several work-groups.
-  void match_on_gpu(const params& prm, extent size, const verdicts& found) {
+  void match_on_gpu(const params& prm, extent size, const winners& found) {
     const int tiles = divide_up(size.width, winner_tile(range_).pixels);
     const int wanted_groups = 8 * static_cast<int>(map_.ctx().device().compute_units);
     const int band_rows = std::clamp(size.height / divide_up(wanted_groups, tiles), 6, 64);
@@ -95,9 +95,9 @@ private:
 
   template <typename... Extra>
   void launch(const launch_shape& shape, const params& prm, extent size, int band_rows,
-              const verdicts& found, const Extra&... extra) {
+              const winners& found, const Extra&... extra) {
     match_blocks_(shape, left_.handle(), right_.handle(), left_.margin(), size.width, size.height,
-                  band_rows, prm.min_disparity, judging_of(prm, 0), found.left, found.right,
+                  band_rows, prm.min_disparity, wta_params_of(prm, 0), found.left, found.right,
                   extra...);
   }
 

@@ -10,7 +10,7 @@ namespace viennacl_ext::stereo {
 
 namespace detail {
 
-/// From a prepared pair to verdicts, by semi-global matching.
+/// The stages that are particular to semi-global matching.
 class sgm_method {
 public:
   using params = sgm_params;
@@ -32,10 +32,10 @@ public:
   }
 
   /// For strips of up to `rows` rows, within planes of the size `window`.
-  void claim(claims& need, const params& prm, extent window, int rows) {
-    left_.claim(need, window);
-    right_.claim(need, window);
-    std::visit([&](auto& paths) { paths.claim(need, prm, {window.width, rows}); }, paths_);
+  void plan_memory(memory_plan& need, const params& prm, extent window, int rows) {
+    left_.plan_memory(need, window);
+    right_.plan_memory(need, window);
+    std::visit([&](auto& paths) { paths.plan_memory(need, prm, {window.width, rows}); }, paths_);
   }
 
   void describe(const params& /*prm*/, const prepared_pair& pair) {
@@ -48,7 +48,7 @@ public:
   }
 
   /// Does `task` on the pair that was described last.
-  void match(const params& prm, const prepared_pair& pair, const verdicts& found,
+  void match(const params& prm, const prepared_pair& pair, const winners& found,
              const strip_task& task) {
     const path_layout layout = paths(prm);
     const image<std::uint32_t> none;

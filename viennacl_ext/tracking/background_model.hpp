@@ -22,8 +22,8 @@ public:
                         map_.span_options())["update_background"]) {
   }
 
-  /// Enqueues judging a frame and learning from it. `foreground` becomes 255 or 0, and `background`
-  /// each pixel's commonest level. A frame of another size starts anew.
+  /// Enqueues classifying a frame and learning from it. `foreground` becomes 255 or 0, and
+  /// `background` each pixel's commonest level. A frame of another size starts anew.
   void operator()(const image<std::uint8_t>& grey, image<std::uint8_t>& foreground,
                   image<std::uint8_t>& background) {
     const extent size = grey.size();

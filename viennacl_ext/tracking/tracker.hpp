@@ -47,12 +47,12 @@ public:
     for (followed& each : followed_)
       each.expect_at(time);
 
-    std::vector<std::vector<followed*>> claims = claims_on(blobs);
+    std::vector<std::vector<followed*>> occupants = tracks_in(blobs);
     for (std::size_t i = 0; i < blobs.size(); ++i)
-      if (claims[i].size() == 1)
-        claims[i].front()->see(blobs[i], time);
+      if (occupants[i].size() == 1)
+        occupants[i].front()->see(blobs[i], time);
       else
-        share(blobs[i], claims[i]);
+        share(blobs[i], occupants[i]);
 
     std::vector<track> tracks;
     for (followed& each : followed_) {
@@ -64,7 +64,7 @@ public:
                                    [](const track& each) { return each.state == track_state::up; }),
                     followed_.end());
     for (std::size_t i = 0; i < blobs.size(); ++i)
-      if (claims[i].empty()) {
+      if (occupants[i].empty()) {
         last_id_ = last_id_ % INT_MAX + 1;
         tracks.push_back(followed_.emplace_back(followed{{blobs[i], last_id_}, time}));
       }
@@ -142,22 +142,23 @@ private:
   }
 
   /// The tracks in each blob.
-  std::vector<std::vector<followed*>> claims_on(const std::vector<blob>& blobs) {
-    const std::vector<int> blob_of =
-        detail::assign(static_cast<int>(followed_.size()), static_cast<int>(blobs.size()), 1.25,
-                       [&](int row, int column) { return cost_of(followed_[row], blobs[column]); });
+  std::vector<std::vector<followed*>> tracks_in(const std::vector<blob>& blobs) {
+    const std::vector<int> blob_of = detail::shortest_augmenting_paths(
+        static_cast<int>(followed_.size()), static_cast<int>(blobs.size()), 1.25,
+        [&](int row, int column) { return cost_of(followed_[row], blobs[column]); });
 
-    std::vector<std::vector<followed*>> claims(blobs.size());
+    std::vector<std::vector<followed*>> occupants(blobs.size());
     for (std::size_t i = 0; i < followed_.size(); ++i)
       if (blob_of[i] != detail::unassigned)
-        claims[blob_of[i]].push_back(&followed_[i]);
+        occupants[blob_of[i]].push_back(&followed_[i]);
     for (std::size_t i = 0; i < followed_.size(); ++i)
       for (std::size_t j = 0; j < blobs.size() && blob_of[i] == detail::unassigned; ++j)
-        if (has_joined(followed_[i], blobs[j], claims[j].empty() ? nullptr : claims[j].front())) {
-          claims[j].push_back(&followed_[i]);
+        if (has_joined(followed_[i], blobs[j],
+                       occupants[j].empty() ? nullptr : occupants[j].front())) {
+          occupants[j].push_back(&followed_[i]);
           break;
         }
-    return claims;
+    return occupants;
   }
 
   /// A long blob shows how far apart its two tracks are. If they were expected much nearer or

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/detail/borrowed_image.hpp>
-#include <viennacl_ext/core/detail/claims.hpp>
+#include <viennacl_ext/core/detail/memory_plan.hpp>
 #include <viennacl_ext/core/rectangle.hpp>
 
 #include <array>
@@ -13,7 +13,7 @@ namespace viennacl_ext::detail {
 /// are copied to pinned memory first, so the caller's may go as soon as send() returns.
 class upload_slot {
 public:
-  void claim(claims& need, std::size_t bytes) { need(device_, bytes); }
+  void plan_memory(memory_plan& need, std::size_t bytes) { need(device_, bytes); }
 
   /// Enqueues the upload of `source`, without gaps, and returns a view of where it will be.
   /// Waits only if the upload before the last is still under way.

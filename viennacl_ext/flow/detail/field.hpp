@@ -1,7 +1,7 @@
 #pragma once
 
+#include <viennacl_ext/flow/detail/kernel_params.hpp>
 #include <viennacl_ext/flow/detail/lattice.hpp>
-#include <viennacl_ext/flow/detail/rules.hpp>
 
 namespace viennacl_ext::flow::detail {
 
@@ -37,19 +37,19 @@ public:
                             map.span_options()) {
   }
 
-  void from_nodes(const matching& found, const blend_rules& rules, int level, field& out) const {
+  void from_nodes(const matching& found, const blend_params& prm, int level, field& out) const {
     out.reshape(map_.ctx(), found.frames.lattice_at(level));
     from_nodes_(map_.pixels(out.shape.size()), found.finest.shape, found.finest.nodes,
-                found.direction, out.shape, found.frames.pixels(), found.frames.tones(), rules,
+                found.direction, out.shape, found.frames.pixels(), found.frames.tones(), prm,
                 out.flows);
   }
 
-  void from_field(const matching& found, const blend_rules& rules, const field& source, int spacing,
+  void from_field(const matching& found, const blend_params& prm, const field& source, int spacing,
                   int level, field& out) const {
     out.reshape(map_.ctx(), found.frames.lattice_at(level));
     from_field_(map_.pixels(out.shape.size()), found.finest.shape, found.finest.nodes,
                 found.direction, source.shape, source.flows, spacing, out.shape,
-                found.frames.pixels(), found.frames.tones(), rules, out.flows);
+                found.frames.pixels(), found.frames.tones(), prm, out.flows);
   }
 
 private:

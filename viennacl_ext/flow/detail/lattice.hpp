@@ -63,12 +63,12 @@ struct frame_pair {
 /// A lattice and what it holds for both directions.
 struct node_set {
   lattice shape;
-  buffer nodes, claims;
+  buffer nodes, reverse_matches;
 
   void reshape(const context& ctx, const lattice& wanted) {
     shape = wanted;
     nodes.reserve(ctx, shape.nodes() * sizeof(node));
-    claims.reserve(ctx, shape.nodes() * sizeof(cl_uint));
+    reverse_matches.reserve(ctx, shape.nodes() * sizeof(cl_uint));
   }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/flow/detail/lattice.hpp>
-#include <viennacl_ext/flow/detail/recipe.hpp>
+#include <viennacl_ext/flow/detail/presets.hpp>
 
 namespace viennacl_ext::flow::detail {
 
@@ -18,19 +18,19 @@ public:
                             map.span_options().define("ITEMS", items())) {
   }
 
-  void operator()(const stage& work, const fill_rules& rules, const node_set& own) {
+  void operator()(const stage& work, const fill_params& prm, const node_set& own) {
     const lattice& shape = own.shape;
     for (buffer* moments : {&by_rows_, &by_columns_})
       moments->reserve(map_.ctx(), shape.nodes() * sizeof(cl_float16));
     const buffer& checked = by_columns_; // free until the first spreading
-    check_(map_.pixels(shape.both_ways()), shape, rules, own.nodes, checked);
-    seed_(map_.pixels(shape.both_ways()), shape, rules, checked, own.nodes, by_rows_);
+    check_(map_.pixels(shape.both_ways()), shape, prm, own.nodes, checked);
+    seed_(map_.pixels(shape.both_ways()), shape, prm, checked, own.nodes, by_rows_);
     for (int fit = 1; fit <= work.fits; ++fit)
       for (int round = 1; round <= work.rounds; ++round) {
-        spread_(lines(shape.rows), shape, rules, shape.rows, shape.columns, by_rows_, by_columns_,
+        spread_(lines(shape.rows), shape, prm, shape.rows, shape.columns, by_rows_, by_columns_,
                 buffer(), cl_int{0});
-        spread_(lines(shape.columns), shape, rules, shape.columns, shape.rows, by_columns_,
-                by_rows_, round == work.rounds ? own.nodes : buffer(), cl_int{fit == work.fits});
+        spread_(lines(shape.columns), shape, prm, shape.columns, shape.rows, by_columns_, by_rows_,
+                round == work.rounds ? own.nodes : buffer(), cl_int{fit == work.fits});
       }
   }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <viennacl_ext/flow/detail/lattice.hpp>
+#include <viennacl_ext/flow/detail/presets.hpp>
 #include <viennacl_ext/flow/detail/proposals.hpp>
-#include <viennacl_ext/flow/detail/recipe.hpp>
 
 namespace viennacl_ext::flow::detail {
 
@@ -54,21 +54,21 @@ public:
   }
 
   /// `coarser` may be empty. The reach is in full-size pixels.
-  void operator()(const frame_pair& frames, const stage& work, const match_rules& rules,
+  void operator()(const frame_pair& frames, const stage& work, const match_params& prm,
                   extent reach, const node_set& coarser, hint_field hinted, hint_field remembered,
                   node_set& own) {
     own.reshape(map_.ctx(), frames.lattice_at(work.level, work.stride));
-    inherit(frames, rules, coarser, own);
+    inherit(frames, prm, coarser, own);
     if (work.wide)
       search(own.shape, grid_extent(reach, 1 << work.level));
     for (int done = 0; done < work.passes; ++done) {
       propose(done > 0    ? pass::later
               : work.wide ? pass::after_search
                           : pass::first,
-              rules, hinted, remembered, own);
-      sweep(own.shape, rules);
-      choose_(map_.pixels(own.shape.both_ways()), own.shape, frames.pixels(), lists_, sums_, rules,
-              own.nodes, own.claims);
+              prm, hinted, remembered, own);
+      sweep(own.shape, prm);
+      choose_(map_.pixels(own.shape.both_ways()), own.shape, frames.pixels(), lists_, sums_, prm,
+              own.nodes, own.reverse_matches);
     }
   }
 
@@ -91,11 +91,11 @@ private:
                           : launch_shape{{lanes, count, layers}, {lanes, teams}};
   }
 
-  void inherit(const frame_pair& frames, const match_rules& rules, const node_set& coarser,
+  void inherit(const frame_pair& frames, const match_params& prm, const node_set& coarser,
                const node_set& own) {
     edges_.reserve(map_.ctx(), 2 * own.shape.nodes() * sizeof(cl_short4));
     inherit_(map_.pixels(own.shape.both_ways()), own.shape, frames.pixels(), coarser.shape,
-             coarser.nodes, coarser.claims, rules, own.nodes, own.claims, edges_);
+             coarser.nodes, coarser.reverse_matches, prm, own.nodes, own.reverse_matches, edges_);
   }
 
   void search(const lattice& shape, extent reach) {
@@ -103,19 +103,19 @@ private:
     search_(lane_teams(shape.nodes()), shape, codes_.handle(), reach.width, reach.height, finds_);
   }
 
-  void propose(pass kind, const match_rules& rules, hint_field hinted, hint_field remembered,
+  void propose(pass kind, const match_params& prm, hint_field hinted, hint_field remembered,
                const node_set& own) {
     lists_.reserve(map_.ctx(), own.shape.nodes() * 3 * lanes * sizeof(cl_short));
     propose_(map_.pixels({own.shape.columns * lanes, 2 * own.shape.rows}), own.shape,
              codes_.handle(), proposals_.handle(), static_cast<cl_int>(kind), own.nodes, finds_,
-             own.claims, hinted.vectors, hint_grid(hinted), remembered.vectors,
-             hint_grid(remembered), rules.outside_cost, lists_);
+             own.reverse_matches, hinted.vectors, hint_grid(hinted), remembered.vectors,
+             hint_grid(remembered), prm.outside_cost, lists_);
   }
 
-  void sweep(const lattice& shape, const match_rules& rules) {
+  void sweep(const lattice& shape, const match_params& prm) {
     sums_.reserve(map_.ctx(), shape.nodes() * paths * lanes * sizeof(cl_ushort));
     sweep_(lane_teams(2 * std::max(shape.columns, shape.rows), paths), shape, lists_, edges_,
-           rules.step_weight, sums_);
+           prm.step_weight, sums_);
   }
 
   mapping map_;

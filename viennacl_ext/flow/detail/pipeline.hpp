@@ -1,8 +1,8 @@
 #pragma once
 
-#include <viennacl_ext/flow/detail/delivery.hpp>
 #include <viennacl_ext/flow/detail/history.hpp>
 #include <viennacl_ext/flow/detail/node_filler.hpp>
+#include <viennacl_ext/flow/detail/output_writer.hpp>
 #include <viennacl_ext/flow/detail/refiner.hpp>
 #include <viennacl_ext/flow/hints.hpp>
 
@@ -20,9 +20,9 @@ enum class succession {
 /// The steps of the flow in their order, and the frames and nodes that a sequence keeps.
 class pipeline {
 public:
-  pipeline(const context& ctx, const params& prm, recipe how)
-      : params_(checked(prm)), recipe_(std::move(how)), map_(ctx, prm.variant) {
-    if (!recipe_.refinements.empty())
+  pipeline(const context& ctx, const params& prm, preset_settings how)
+      : params_(checked(prm)), settings_(std::move(how)), map_(ctx, prm.variant) {
+    if (!settings_.refinements.empty())
       refine_.emplace(map_);
   }
 
@@ -55,11 +55,11 @@ public:
 
   /// Without `first`, the frame held is the first.
   void operator()(const imgproc::frame* first, const imgproc::frame& second, succession kind,
-                  const hints& guesses, result& out) {
-    check(first, second, guesses);
+                  const hints& external, result& out) {
+    check(first, second, external);
     const std::array<outputs, 2> views = views_of(out, grid_extent(second.size(), params_.grid));
     if (first != nullptr)
-      prepare(second.size(), guesses.given_);
+      prepare(second.size(), external.given_);
     const bool remembers = params_.temporal_hints && kind != succession::unrelated && holds_nodes_;
     const hint_field remembered =
         remembers ? history_.hints_from(nodes_.back(), kind == succession::chained ? 1 : 0)
@@ -70,11 +70,12 @@ public:
     take(second);
 
     const frame_pair frames{pyramids_, 1 - newest_slot_};
-    match(frames, {on_device(guesses), guesses.grid_}, remembered);
+    match(frames, {on_device(external), external.grid_}, remembered);
     for (cl_int direction = 0; direction < (params_.backward ? 2 : 1); ++direction) {
       const matching found{frames, nodes_.back(), direction};
       make_field(found);
-      deliver_(found, field_, recipe_.costs, params_.grid, crop_, regions_, views[direction]);
+      write_outputs_(found, field_, settings_.costs, params_.grid, crop_, regions_,
+                     views[direction]);
     }
     holds_frame_ = holds_nodes_ = true;
   }
@@ -83,7 +84,7 @@ public:
 
 private:
   void check(const imgproc::frame* first, const imgproc::frame& second,
-             const hints& guesses) const {
+             const hints& external) const {
     const char* earlier = first != nullptr ? "the first frame" : "the frame before";
     require_same_size(earlier, first != nullptr ? first->size() : frame_size_, "the next",
                       second.size());
@@ -96,13 +97,13 @@ private:
       if (each != nullptr)
         std::visit([&](const auto& pixels) { pixels.require_usable_in(map_.ctx()); },
                    imgproc::detail::frame_access::pixels(*each));
-    if (!guesses.given_)
+    if (!external.given_)
       return;
-    guesses.vectors_.require_usable_in(map_.ctx());
-    check_hint_grid(guesses.grid_, params_.grid);
-    require_same_size("the image of hints", guesses.vectors_.size(),
-                      concat("the frames' grid of ", guesses.grid_),
-                      grid_extent(second.size(), guesses.grid_));
+    external.vectors_.require_usable_in(map_.ctx());
+    check_hint_grid(external.grid_, params_.grid);
+    require_same_size("the image of hints", external.vectors_.size(),
+                      concat("the frames' grid of ", external.grid_),
+                      grid_extent(second.size(), external.grid_));
   }
 
   std::array<outputs, 2> views_of(result& out, extent cells) const {
@@ -122,13 +123,13 @@ private:
   /// A hint may point anywhere, so with hints the frames are not cropped to the regions.
   void prepare(extent size, bool hinted) {
     const extent reach =
-        size == frame_size_ ? plan_.reach : plan_for(recipe_, size, params_.reach).reach;
+        size == frame_size_ ? plan_.reach : plan_for(settings_, size, params_.reach).reach;
     const rectangle crop = crop_for(regions_, size, hinted ? size : reach);
     if (size == frame_size_ && crop == crop_)
       return;
     forget();
     frame_size_ = {};
-    plan_ = plan_for(recipe_, size, params_.reach);
+    plan_ = plan_for(settings_, size, params_.reach);
     crop_ = crop;
     pyramids_.lay_out(crop_.size, plan_.stages.front().level);
     match_.lay_out(pyramids_);
@@ -143,50 +144,50 @@ private:
     match_.describe(pyramids_, newest_slot_, plan_.stages.back().level);
   }
 
-  image<flow_vector> on_device(const hints& guesses) {
-    return guesses.given_ ? hint_upload_.part_of(map_.ctx(), guesses.vectors_,
-                                                 cells_under(crop_, guesses.grid_))
-                          : image<flow_vector>();
+  image<flow_vector> on_device(const hints& external) {
+    return external.given_ ? hint_upload_.part_of(map_.ctx(), external.vectors_,
+                                                  cells_under(crop_, external.grid_))
+                           : image<flow_vector>();
   }
 
   void match(const frame_pair& frames, hint_field hinted, hint_field remembered) {
     const node_set none;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
-      match_(frames, plan_.stages[i], recipe_.matching, plan_.reach, i > 0 ? nodes_[i - 1] : none,
+      match_(frames, plan_.stages[i], settings_.matching, plan_.reach, i > 0 ? nodes_[i - 1] : none,
              hinted, remembered, nodes_[i]);
-      fill_(plan_.stages[i], recipe_.filling, nodes_[i]);
+      fill_(plan_.stages[i], settings_.filling, nodes_[i]);
     }
   }
 
   void make_field(const matching& found) {
-    resample_.from_nodes(found, recipe_.from_nodes,
-                         refine_ ? recipe_.refinements.front().level : log2_of(params_.grid),
+    resample_.from_nodes(found, settings_.from_nodes,
+                         refine_ ? settings_.refinements.front().level : log2_of(params_.grid),
                          field_);
     if (!refine_)
       return;
-    const auto filter = [&](const blend_rules& rules, int spacing, int level) {
-      resample_.from_field(found, rules, field_, spacing, level, spare_field_);
+    const auto filter = [&](const blend_params& prm, int spacing, int level) {
+      resample_.from_field(found, prm, field_, spacing, level, spare_field_);
       std::swap(field_, spare_field_);
     };
-    for (const refinement& work : recipe_.refinements) {
+    for (const refinement& work : settings_.refinements) {
       if (work.level != field_.shape.level)
-        filter(recipe_.from_coarser, 1, work.level);
+        filter(settings_.from_coarser, 1, work.level);
       for (int warp = 0; warp < work.warps; ++warp) {
-        (*refine_)(found, recipe_, work, field_);
-        filter(recipe_.from_field, work.spacing, work.level);
+        (*refine_)(found, settings_, work, field_);
+        filter(settings_.from_field, work.spacing, work.level);
       }
     }
   }
 
   params params_;
-  recipe recipe_;
+  preset_settings settings_;
   mapping map_;
   pyramid_pair pyramids_{map_};
   node_matcher match_{map_};
   node_filler fill_{map_};
   resampler resample_{map_};
   std::optional<refiner> refine_;
-  delivery deliver_{map_};
+  output_writer write_outputs_{map_};
   history history_{map_};
 
   std::vector<rectangle> regions_;

@@ -17,7 +17,7 @@ enum class source : cl_char {
   neighbour,
   neighbour_flow,
   search,
-  claim,
+  reverse,
   hint,
   history
 };
@@ -39,17 +39,17 @@ inline constexpr std::array<proposal_list, 3> proposal_lists{{
       {source::search, 0, 0}, {source::search, 1, 0}, {source::search, 2, 0}, {source::search, 3, 0},
       {source::match, 1, 0}, {source::match, -1, 0}, {source::match, 0, 1}, {source::match, 0, -1},
       {source::neighbour, 3, 0}, {source::neighbour, -3, 0}, {source::neighbour, 0, 3},
-      {source::claim, 0, -3}, {source::hint, 6, 6}, {source::history, -6, -6}}},
+      {source::reverse, 0, -3}, {source::hint, 6, 6}, {source::history, -6, -6}}},
     {{{source::flow, 0, 0}, {source::match, 0, 0},
       {source::match, 1, 0}, {source::match, -1, 0}, {source::match, 0, 1}, {source::match, 0, -1},
       {source::neighbour, 2, 0}, {source::neighbour, -2, 0}, {source::neighbour, 0, 2}, {source::neighbour, 0, -2},
       {source::neighbour, 6, -6}, {source::neighbour, -6, 6}, {source::neighbour_flow, 0, 12},
-      {source::claim, 0, -12}, {source::hint, 6, 6}, {source::history, -6, -6}}},
+      {source::reverse, 0, -12}, {source::hint, 6, 6}, {source::history, -6, -6}}},
     {{{source::match, 0, 0}, {source::flow, 0, 0},
       {source::match, 1, 0}, {source::match, -1, 0}, {source::match, 0, 1}, {source::match, 0, -1},
       {source::neighbour, 1, 0}, {source::neighbour, -1, 0}, {source::neighbour, 0, 1}, {source::neighbour, 0, -1},
       {source::neighbour, 3, 3}, {source::neighbour, -3, -3}, {source::neighbour, 3, -3}, {source::neighbour, -3, 3},
-      {source::neighbour, 8, 0}, {source::claim, -8, 0}}}}};
+      {source::neighbour, 8, 0}, {source::reverse, -8, 0}}}}};
 // clang-format on
 
 } // namespace viennacl_ext::flow::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/flow/detail/field.hpp>
-#include <viennacl_ext/flow/detail/recipe.hpp>
+#include <viennacl_ext/flow/detail/presets.hpp>
 #include <viennacl_ext/linalg/coupled_laplacian.hpp>
 
 namespace viennacl_ext::flow::detail {
@@ -22,12 +22,12 @@ public:
   }
 
   /// Warps the other frame by `current` once, and improves that in place.
-  void operator()(const matching& found, const recipe& how, const refinement& work,
+  void operator()(const matching& found, const preset_settings& how, const refinement& work,
                   const field& current) {
     linearise(found, how.variational, current);
     for (int done = 0; done < work.reweightings; ++done) {
       reweigh(how.variational, current.shape);
-      system_.relax(*forces_, *steps_, work.sweeps, how.omega);
+      system_.relax(*right_side_, *steps_, work.sweeps, how.omega);
     }
     viennacl::vector_base<float> flows(current.flows.handle(), system_.size1(), 0, 1,
                                        viennacl::context(map_.ctx().viennacl()));
@@ -39,25 +39,25 @@ public:
     return system_;
   }
   const viennacl::vector_base<float>& right_side() const {
-    return *forces_;
+    return *right_side_;
   }
 
 private:
-  void linearise(const matching& found, const variational_rules& rules, const field& current) {
+  void linearise(const matching& found, const variational_params& prm, const field& current) {
     const extent size = current.shape.size();
     system_.resize(size);
     steps_.resize(map_.ctx(), system_.size1());
-    forces_.resize(map_.ctx(), system_.size1());
+    right_side_.resize(map_.ctx(), system_.size1());
     constraints_.reserve(map_.ctx(), 3 * size.pixels() * sizeof(cl_float4));
-    joints_.reserve(map_.ctx(), 2 * size.pixels() * sizeof(cl_float4));
+    smoothness_.reserve(map_.ctx(), 2 * size.pixels() * sizeof(cl_float4));
     linearise_(map_.pixels(size), found.finest.shape, found.finest.nodes, found.direction,
-               current.shape, current.flows, found.frames.pixels(), found.frames.tones(), rules,
-               constraints_, joints_, *steps_);
+               current.shape, current.flows, found.frames.pixels(), found.frames.tones(), prm,
+               constraints_, smoothness_, *steps_);
   }
 
-  void reweigh(const variational_rules& rules, const lattice& shape) {
-    reweigh_(map_.pixels(shape.size()), shape, constraints_, joints_, *steps_, rules,
-             system_.blocks(), system_.links(), *forces_);
+  void reweigh(const variational_params& prm, const lattice& shape) {
+    reweigh_(map_.pixels(shape.size()), shape, constraints_, smoothness_, *steps_, prm,
+             system_.blocks(), system_.links(), *right_side_);
   }
 
   mapping map_;
@@ -65,8 +65,8 @@ private:
   kernel linearise_ = program_["linearise"];
   kernel reweigh_ = program_["reweigh"];
   linalg::coupled_laplacian<float> system_;
-  linalg::detail::own_vector<float> steps_, forces_;
-  buffer constraints_, joints_;
+  linalg::detail::own_vector<float> steps_, right_side_;
+  buffer constraints_, smoothness_;
 };
 
 } // namespace viennacl_ext::flow::detail

@@ -1,5 +1,5 @@
 R"CL(
-// Picks each node's candidate, and refines it by a least-squares step on the brightness. An item
+// Picks each node's candidate, and refines it by a Lucas-Kanade step. An item
 // takes a node.
 
 #if SPAN == 1
@@ -71,10 +71,10 @@ INLINE covariances compare_windows(__global const ushort* own, __global const us
   return found;
 }
 
-// Also claims the node of the other direction that the match lands on.
+// Also offers the match, reversed, to the node of the other direction that it lands on.
 __kernel void choose(lattice l, __global const ushort* pixels, __global const candidates* lists,
-                     __global const ushort* sums, match_rules rules, __global node* restrict nodes,
-                     __global uint* claims) {
+                     __global const ushort* sums, match_params prm, __global node* restrict nodes,
+                     __global uint* reverse_matches) {
   FOR_MY_PIXELS (l.columns, 2 * l.rows) {
     const int direction = DIRECTION(l, y), row = NODE_ROW(l, y), index = y * l.columns + x;
     const int lane = best_lane(sums + (ulong)index * LANES, (ulong)2 * l.rows * l.columns * LANES);
@@ -85,8 +85,8 @@ __kernel void choose(lattice l, __global const ushort* pixels, __global const ca
     const float2 target = node_centre(l, x, row) + match;
     if (lies_inside(l, target, 0)) {
       const int2 at = node_at(l, target);
-      atomic_min(claims + node_index(l, 1 - direction, at.x, at.y),
-                 claim_of(lists[index].cost[lane] / 4, -move));
+      atomic_min(reverse_matches + node_index(l, 1 - direction, at.x, at.y),
+                 packed_match(lists[index].cost[lane] / 4, -move));
 
       const int2 corner = window_corner(l, x, row) + 2 - (int2)(4, FIT_ROWS / 2);
       const int offset = corner.y * l.pitch + corner.x;
@@ -94,16 +94,16 @@ __kernel void choose(lattice l, __global const ushort* pixels, __global const ca
           pixels + own_origin(l, direction) + offset,
           pixels + own_origin(l, 1 - direction) + offset + move.y * l.pitch + move.x, l.pitch);
       const float trace = c.xx + c.yy;
-      const float ridge = rules.step_ridge * trace + 0.01f;
+      const float ridge = prm.step_ridge * trace + 0.01f;
       const float xx = c.xx + ridge, yy = c.yy + ridge;
       const float2 step =
           (float2)(c.xy * c.yt - yy * c.xt, c.xy * c.xt - xx * c.yt) / (xx * yy - c.xy * c.xy);
-      match += (float2)(clamped_float(step.x, -rules.longest_step, rules.longest_step),
-                        clamped_float(step.y, -rules.longest_step, rules.longest_step));
+      match += (float2)(clamped_float(step.x, -prm.longest_step, prm.longest_step),
+                        clamped_float(step.y, -prm.longest_step, prm.longest_step));
       // About the variance of the gradient in its weakest direction.
       const float weakest = (c.xx * c.yy - c.xy * c.xy) / (trace + 1e-6f);
       const float ratio = GREATER(weakest, 0) /
-                          (GREATER(weakest, 0) + rules.texture_ratio * trace + rules.texture_floor);
+                          (GREATER(weakest, 0) + prm.texture_ratio * trace + prm.texture_floor);
       textured = ratio * ratio;
     }
     nodes[index].match = match;

@@ -19,7 +19,7 @@ typedef struct {
   float keep_beyond;     // a match this far from the fit stands,
   float keep_trust;      // if it is trusted more than this
   float least_trust;     // of a match that counts at all
-} fill_rules;
+} fill_params;
 
 typedef struct {
   float2 match;
@@ -27,7 +27,7 @@ typedef struct {
 } checked_match;
 
 // An item takes a node.
-__kernel void check_both_ways(lattice l, fill_rules rules, __global const node* nodes,
+__kernel void check_both_ways(lattice l, fill_params prm, __global const node* nodes,
                               __global checked_match* restrict checked) {
   FOR_MY_PIXELS (l.columns, 2 * l.rows) {
     __global const node* own = nodes + y * l.columns + x;
@@ -36,10 +36,10 @@ __kernel void check_both_ways(lattice l, fill_rules rules, __global const node* 
     __global const node* back = nodes + node_index(l, 1 - DIRECTION(l, y), at.x, at.y);
     const float2 gap =
         own->match + back->match + change_over(back->slope, target - node_centre(l, at.x, at.y));
-    const float tolerance = rules.tolerance + rules.tolerance_share * magnitude(own->match);
+    const float tolerance = prm.tolerance + prm.tolerance_share * magnitude(own->match);
     const float closeness = GREATER(1 - squared(gap) / (tolerance * tolerance), 0);
-    const float trust = lies_inside(l, target, rules.border) ? own->trust * closeness : 0;
-    const checked_match found = {own->match, trust > rules.least_trust ? trust : 0, own->guide};
+    const float trust = lies_inside(l, target, prm.border) ? own->trust * closeness : 0;
+    const checked_match found = {own->match, trust > prm.least_trust ? trust : 0, own->guide};
     checked[y * l.columns + x] = found;
   }
 }
@@ -80,8 +80,8 @@ INLINE moments transposed(moments m) {
 // So that sums neither overflow nor become subnormal, which is slow.
 #define FULL_WEIGHT 1e10f
 
-INLINE moments seed_of(fill_rules rules, float weight, float2 match, float2 flow, float2 links) {
-  const float total = weight + rules.floor_weight;
+INLINE moments seed_of(fill_params prm, float weight, float2 match, float2 flow, float2 links) {
+  const float total = weight + prm.floor_weight;
   const float2 value = weight > 0 ? match : flow;
   moments seed = no_moments();
   seed.plain = FULL_WEIGHT * total * (float4)(1, value, 0);
@@ -89,13 +89,13 @@ INLINE moments seed_of(fill_rules rules, float weight, float2 match, float2 flow
   return seed;
 }
 
-INLINE float link_between(fill_rules rules, float guide, float other_guide) {
-  return native_exp(-rules.decay -
-                    LESSER(rules.edge_decay * fabs(guide - other_guide), rules.most_decay));
+INLINE float link_between(fill_params prm, float guide, float other_guide) {
+  return native_exp(-prm.decay -
+                    LESSER(prm.edge_decay * fabs(guide - other_guide), prm.most_decay));
 }
 
 // Trusts a checked match if enough of its neighbours agree. An item takes a node.
-__kernel void seed_moments(lattice l, fill_rules rules, __global const checked_match* checked,
+__kernel void seed_moments(lattice l, fill_params prm, __global const checked_match* checked,
                            __global node* restrict nodes, __global moments* restrict seeds) {
   FOR_MY_PIXELS (l.columns, 2 * l.rows) {
     const int direction = DIRECTION(l, y), row = NODE_ROW(l, y);
@@ -107,28 +107,26 @@ __kernel void seed_moments(lattice l, fill_rules rules, __global const checked_m
       for (int i = 0; i < 25; ++i) {
         const checked_match other =
             checked[node_index(l, direction, x + i % 5 - 2, row + i / 5 - 2)];
-        support += (other.trust > 0) &
-                   (squared(other.match - own.match) < rules.agreement * rules.agreement);
+        support +=
+            (other.trust > 0) & (squared(other.match - own.match) < prm.agreement * prm.agreement);
       }
     }
-    const float trust = support >= 25 * rules.least_support ? own.trust : 0;
+    const float trust = support >= 25 * prm.least_support ? own.trust : 0;
     nodes[index].trust = trust;
     const float2 links =
-        (float2)(link_between(rules, own.guide,
-                              checked[node_index(l, direction, x - 1, row)].guide),
-                 link_between(rules, own.guide,
-                              checked[node_index(l, direction, x, row - 1)].guide));
-    seeds[index] = seed_of(rules, trust, own.match, nodes[index].flow, links);
+        (float2)(link_between(prm, own.guide, checked[node_index(l, direction, x - 1, row)].guide),
+                 link_between(prm, own.guide, checked[node_index(l, direction, x, row - 1)].guide));
+    seeds[index] = seed_of(prm, trust, own.match, nodes[index].flow, links);
   }
 }
 
 // Fits a node to sums whose lines are columns, and gives its seed for another round.
-INLINE moments fit_node(lattice l, fill_rules rules, moments m, bool last, __global node* own) {
+INLINE moments fit_node(lattice l, fill_params prm, moments m, bool last, __global node* own) {
   const float share = 1 / m.plain.x;
   const float2 mean = m.plain.yz * share;
   const float2 centroid = (float2)(m.plain.w, m.along.x) * share;
   // A slope is believed less the further it must reach.
-  const float ridge = rules.ridge + rules.far_ridge * squared(centroid);
+  const float ridge = prm.ridge + prm.far_ridge * squared(centroid);
   const float xx = GREATER(m.second.y * share - centroid.x * centroid.x, 0) + ridge;
   const float yy = GREATER(m.second.x * share - centroid.y * centroid.y, 0) + ridge;
   const float xy = m.along.w * share - centroid.x * centroid.y;
@@ -136,7 +134,7 @@ INLINE moments fit_node(lattice l, fill_rules rules, moments m, bool last, __glo
   const float2 with_y = m.along.yz * share - mean * centroid.y;
   float4 slope = (float4)(yy * with_x - xy * with_y, xx * with_y - xy * with_x) /
                  GREATER(xx * yy - xy * xy, ridge * ridge);
-  const float4 steepest = rules.steepest * l.stride;
+  const float4 steepest = prm.steepest * l.stride;
   slope = GREATER(-steepest, LESSER(slope, steepest));
   const float2 fitted = mean - change_over(slope, centroid);
 
@@ -146,13 +144,13 @@ INLINE moments fit_node(lattice l, fill_rules rules, moments m, bool last, __glo
     const float2 explained = slope.lo * with_x + slope.hi * with_y;
     const float scatter = m.rest.x * share - squared(mean) - explained.x - explained.y;
     const bool keeps_own =
-        own->trust > rules.keep_trust && residual > rules.keep_beyond * rules.keep_beyond;
+        own->trust > prm.keep_trust && residual > prm.keep_beyond * prm.keep_beyond;
     own->flow = keeps_own ? match : fitted;
     own->slope = slope / (float)l.stride;
     own->scatter = native_sqrt(GREATER(scatter, 0));
     own->extrapolation = magnitude(centroid);
   }
-  return seed_of(rules, own->trust / (1 + residual / (rules.residual_scale * rules.residual_scale)),
+  return seed_of(prm, own->trust / (1 + residual / (prm.residual_scale * prm.residual_scale)),
                  match, own->flow, m.rest.zy);
 }
 
@@ -179,8 +177,8 @@ INLINE moments arriving(__local moments* shared, moments own, int sense, int str
 // A two-sided recursive filter along the lines of `in`, which `out` gets transposed. A group takes
 // a line, and each of its ITEMS items a stretch of that. With `nodes`, the lines are columns and
 // `out` gets the seeds for another fit.
-__kernel GROUP_SIZE(ITEMS, 1) void spread_moments(lattice l, fill_rules rules, int lines,
-                                                  int length, __global const moments* in,
+__kernel GROUP_SIZE(ITEMS, 1) void spread_moments(lattice l, fill_params prm, int lines, int length,
+                                                  __global const moments* in,
                                                   __global moments* restrict out,
                                                   __global node* nodes, int last) {
   const int line = get_group_id(1), direction = get_group_id(2);
@@ -212,7 +210,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void spread_moments(lattice l, fill_rules rules, i
     const int index = out_start + i * lines;
     const moments total = gathered(out[index], after, 1, 0);
     after = gathered(no_moments(), gathered(in[i], after, 1, 0), LINK(total), 1);
-    out[index] = nodes ? fit_node(l, rules, total, last, nodes + index) : transposed(total);
+    out[index] = nodes ? fit_node(l, prm, total, last, nodes + index) : transposed(total);
   }
 }
 )CL"

@@ -12,23 +12,23 @@ typedef struct {
   float texture_floor; // the same for the weakest gradient itself, squared
   float step_ridge;    // damps the sub-pixel step, as a share of the texture
   float longest_step;
-} match_rules;
+} match_params;
 
 // No frame is as large, and a short holds it.
 #define LONGEST_MOVE 20000.0f
 
-// A node that is the target of the other direction's matches holds the cheapest one's way back, as
-// 8 bits of cost and 12 for each axis.
-#define NO_CLAIM UINT_MAX
+// A node's reverse match is the cheapest match of the other direction that lands on it, negated. It
+// is packed as 8 bits of cost and 12 for each axis, so that an atomic minimum picks it.
+#define NO_REVERSE_MATCH UINT_MAX
 
-INLINE uint claim_of(int cost, int2 move) {
+INLINE uint packed_match(int cost, int2 move) {
   return move.x < -2047 || move.x > 2046 || move.y < -2047 || move.y > 2046
-             ? NO_CLAIM
+             ? NO_REVERSE_MATCH
              : (uint)cost << 24 | (move.y + 2048) << 12 | (move.x + 2048);
 }
 
-INLINE int2 claimed_move(uint claim) {
-  return (int2)(claim & 4095, claim >> 12 & 4095) - 2048;
+INLINE int2 unpacked_move(uint reverse) {
+  return (int2)(reverse & 4095, reverse >> 12 & 4095) - 2048;
 }
 
 INLINE float guide_at(lattice l, __global const ushort* pixels, int direction, int column,
@@ -38,24 +38,24 @@ INLINE float guide_at(lattice l, __global const ushort* pixels, int direction, i
   return (first[0] + first[1] + first[l.pitch] + first[l.pitch + 1]) * (GREY_STEP / 4);
 }
 
-INLINE edge edge_of(match_rules rules, float2 step, float contrast) {
+INLINE edge edge_of(match_params prm, float2 step, float contrast) {
   const float share =
-      rules.least_jump + (1 - rules.least_jump) / (1 + fabs(contrast) / rules.jump_contrast);
-  const edge made = {rounded(rules.step_weight * step.x), rounded(rules.step_weight * step.y),
-                     rounded(rules.jump * share), 0};
+      prm.least_jump + (1 - prm.least_jump) / (1 + fabs(contrast) / prm.jump_contrast);
+  const edge made = {rounded(prm.step_weight * step.x), rounded(prm.step_weight * step.y),
+                     rounded(prm.jump * share), 0};
   return made;
 }
 
 // Starts each node from the nearest one of the coarser lattice; without that, from rest.
 __kernel void inherit(lattice l, __global const ushort* pixels, lattice coarse,
-                      __global const node* parents, __global const uint* parent_claims,
-                      match_rules rules, __global node* restrict nodes,
-                      __global uint* restrict claims, __global edge* restrict edges) {
+                      __global const node* parents, __global const uint* parent_reverse_matches,
+                      match_params prm, __global node* restrict nodes,
+                      __global uint* restrict reverse_matches, __global edge* restrict edges) {
   const int scale = parents ? 1 << (coarse.level - l.level) : 1;
   FOR_MY_PIXELS (l.columns, 2 * l.rows) {
     const int direction = DIRECTION(l, y), row = NODE_ROW(l, y), index = y * l.columns + x;
     node own = {0};
-    uint claim = NO_CLAIM;
+    uint reverse = NO_REVERSE_MATCH;
     if (parents) {
       const float2 point = rescaled(node_centre(l, x, row), 1.0f / scale);
       const int2 at = node_at(coarse, point);
@@ -64,16 +64,16 @@ __kernel void inherit(lattice l, __global const ushort* pixels, lattice coarse,
       const float2 change = change_over(own.slope, point - node_centre(coarse, at.x, at.y));
       own.match = (own.match + change) * (float)scale;
       own.flow = (own.flow + change) * (float)scale;
-      if (parent_claims[parent] != NO_CLAIM)
-        claim = claim_of(255, scale * claimed_move(parent_claims[parent]));
+      if (parent_reverse_matches[parent] != NO_REVERSE_MATCH)
+        reverse = packed_match(255, scale * unpacked_move(parent_reverse_matches[parent]));
     }
     own.guide = guide_at(l, pixels, direction, x, row);
     nodes[index] = own;
-    claims[index] = claim;
-    edges[index] = edge_of(rules, own.slope.lo * (float)l.stride,
+    reverse_matches[index] = reverse;
+    edges[index] = edge_of(prm, own.slope.lo * (float)l.stride,
                            own.guide - guide_at(l, pixels, direction, x - 1, row));
     edges[2 * l.rows * l.columns + index] =
-        edge_of(rules, own.slope.hi * (float)l.stride,
+        edge_of(prm, own.slope.hi * (float)l.stride,
                 own.guide - guide_at(l, pixels, direction, x, row - 1));
   }
 }
@@ -85,7 +85,7 @@ enum {
   FROM_NEIGHBOUR,
   FROM_NEIGHBOUR_FLOW,
   FROM_SEARCH,
-  FROM_CLAIM,
+  FROM_REVERSE,
   FROM_HINT,
   FROM_HISTORY
 };
@@ -120,9 +120,9 @@ INLINE float2 neighbours_flow(lattice l, __global const node* nodes, int directi
 // nothing to offer leaves its place to the neighbour that the proposal names.
 __kernel void propose(lattice shape, __global const uint* codes, __global const proposal* proposals,
                       int pass, __global const node* nodes, __global const short2* finds,
-                      __global const uint* claims, IMAGE(const float2, hints), hint_grid hinted,
-                      IMAGE(const float2, history), hint_grid remembered, int outside_cost,
-                      __global candidates* restrict lists) {
+                      __global const uint* reverse_matches, IMAGE(const float2, hints),
+                      hint_grid hinted, IMAGE(const float2, history), hint_grid remembered,
+                      int outside_cost, __global candidates* restrict lists) {
   const lattice l = shape; // PoCL would read an argument again after every store
   FOR_MY_PIXELS (l.columns*(LANES / SPAN), 2 * l.rows) {
     const int column = x / (LANES / SPAN), index = y * l.columns + column;
@@ -142,8 +142,8 @@ __kernel void propose(lattice shape, __global const uint* codes, __global const 
       } else if (wanted.source == FROM_SEARCH) {
         const short2 find = finds[index * FINDS + wanted.x];
         flow = (float2)(find.x, find.y);
-      } else if (wanted.source == FROM_CLAIM && claims[index] != NO_CLAIM) {
-        const int2 move = claimed_move(claims[index]);
+      } else if (wanted.source == FROM_REVERSE && reverse_matches[index] != NO_REVERSE_MATCH) {
+        const int2 move = unpacked_move(reverse_matches[index]);
         flow = (float2)(move.x, move.y);
       } else if (wanted.source == FROM_HINT && hints && direction == 0) {
         flow = hint_at(PASS_IMAGE(hints), hinted, l, centre);

@@ -1,5 +1,5 @@
 R"CL(
-// Gives each pixel of a field the consensus of the flows around it, each carried to the pixel along
+// Gives each pixel of a field a robust mean of the flows around it, each carried to the pixel along
 // its slope: their weighted median, averaged with those near that. A flow counts for more if it
 // lies close, if the frame looks alike there, and if it takes the pixel to one that looks alike. An
 // item takes a pixel.
@@ -11,7 +11,7 @@ typedef struct {
   float least_match;    // the share of the weight that no mismatch takes away
   float doubted_weight; // of an untrusted node; a trusted one has 1 more. Not for fields
   float radius;         // within which flows are averaged
-} blend_rules;
+} blend_params;
 
 // Votes go in packs of eight, which a CPU works on at once.
 #define OF_TAP(packs, member, tap) ELEMENT((packs)[(tap) / 8].member, (tap) % 8)
@@ -23,9 +23,9 @@ typedef struct {
 // 1 at 0, and a quarter at 1.
 #define FALLING(square) (1 / ((1 + (square)) * (1 + (square))))
 
-INLINE float8 weights_of(blend_rules rules, float8 taps_x, float8 taps_y, float8 contrast) {
-  const float8 apart = (taps_x * taps_x + taps_y * taps_y) * (1 / (rules.spread * rules.spread));
-  const float8 unlike = contrast * contrast * (1 / (rules.contrast * rules.contrast));
+INLINE float8 weights_of(blend_params prm, float8 taps_x, float8 taps_y, float8 contrast) {
+  const float8 apart = (taps_x * taps_x + taps_y * taps_y) * (1 / (prm.spread * prm.spread));
+  const float8 unlike = contrast * contrast * (1 / (prm.contrast * prm.contrast));
   return FALLING(apart + unlike + apart * unlike);
 }
 
@@ -49,17 +49,17 @@ INLINE float2 weighted_median(const votes* all, int packs) {
 }
 
 // Positive for the votes within the radius of `centre`.
-INLINE float8 closeness(votes some, float2 centre, blend_rules rules) {
+INLINE float8 closeness(votes some, float2 centre, blend_params prm) {
   const float8 dx = some.x - centre.x, dy = some.y - centre.y;
-  return rules.radius * rules.radius - (dx * dx + dy * dy);
+  return prm.radius * prm.radius - (dx * dx + dy * dy);
 }
 
 // Where all votes lie near `nearest`, there is no need for a median.
-INLINE float2 consensus(votes* all, int packs, float2 nearest, blend_rules rules, lattice field,
-                        frame_pair frames, int x, int y) {
+INLINE float2 robust_mean(votes* all, int packs, float2 nearest, blend_params prm, lattice field,
+                          frame_pair frames, int x, int y) {
   float8 beyond = 0;
   FOR_UP_TO (pack, packs)
-    beyond += GREATER(-closeness(all[pack], nearest, rules), (float8)0);
+    beyond += GREATER(-closeness(all[pack], nearest, prm), (float8)0);
 
   float2 centre = nearest;
   if (sum_of_eight(beyond) > 0) {
@@ -68,16 +68,15 @@ INLINE float2 consensus(votes* all, int packs, float2 nearest, blend_rules rules
       const float8 miss =
           (other_brightnesses(field, frames, (float)x + all[pack].x, (float)y + all[pack].y) -
            own) *
-          (1 / rules.mismatch);
-      all[pack].weight *= rules.least_match + FALLING(miss * miss);
+          (1 / prm.mismatch);
+      all[pack].weight *= prm.least_match + FALLING(miss * miss);
     }
     centre = weighted_median(all, packs);
   }
 
   votes sums = {0, 0, 1e-30f};
   FOR_UP_TO (pack, packs) {
-    const float8 weight =
-        all[pack].weight * GREATER(closeness(all[pack], centre, rules), (float8)0);
+    const float8 weight = all[pack].weight * GREATER(closeness(all[pack], centre, prm), (float8)0);
     sums.x += weight * (all[pack].x - centre.x);
     sums.y += weight * (all[pack].y - centre.y);
     sums.weight += weight;
@@ -112,7 +111,7 @@ INLINE eight_nodes nodes_from(lattice l, __global const node* nodes, int directi
 // From the 4x4 nodes around.
 __kernel void resample_nodes(lattice l, __global const node* nodes, int direction, lattice field,
                              __global const ushort* pixels, __global const int2* tones,
-                             blend_rules rules, __global float2* restrict flows) {
+                             blend_params prm, __global float2* restrict flows) {
   const frame_pair frames = frames_of(field, pixels, tones, direction);
   const float scale = ratio_of_levels(l, field), per_node = 1.0f / l.stride;
   eight_nodes around[2];
@@ -133,11 +132,11 @@ __kernel void resample_nodes(lattice l, __global const node* nodes, int directio
       const float8 dx = point.x - n->x, dy = point.y - n->y;
       all[pack].x = (n->u + n->u_by_x * dx + n->u_by_y * dy) * scale;
       all[pack].y = (n->v + n->v_by_x * dx + n->v_by_y * dy) * scale;
-      all[pack].weight = (rules.doubted_weight + n->trust) *
-                         weights_of(rules, dx * per_node, dy * per_node, own - n->guide);
+      all[pack].weight = (prm.doubted_weight + n->trust) *
+                         weights_of(prm, dx * per_node, dy * per_node, own - n->guide);
     }
     flows[y * field.width + x] =
-        consensus(all, 2, (float2)(all[0].x.s5, all[0].y.s5), rules, field, frames, x, y);
+        robust_mean(all, 2, (float2)(all[0].x.s5, all[0].y.s5), prm, field, frames, x, y);
   }
 }
 
@@ -146,7 +145,7 @@ __kernel void resample_nodes(lattice l, __global const node* nodes, int directio
 __kernel void resample_field(lattice l, __global const node* nodes, int direction, lattice source,
                              __global const float2* source_flows, int spacing, lattice field,
                              __global const ushort* pixels, __global const int2* tones,
-                             blend_rules rules, __global float2* restrict flows) {
+                             blend_params prm, __global float2* restrict flows) {
   const frame_pair frames = frames_of(field, pixels, tones, direction);
   const frame_pair source_frames = frames_of(source, pixels, tones, direction);
   const int shift = source.level - field.level;
@@ -169,11 +168,11 @@ __kernel void resample_field(lattice l, __global const node* nodes, int directio
       }
       all[pack].x = (u + slope.x * dx + slope.z * dy) * scale;
       all[pack].y = (v + slope.y * dx + slope.w * dy) * scale;
-      all[pack].weight = weights_of(rules, dx * per_tap, dy * per_tap, own - guide);
+      all[pack].weight = weights_of(prm, dx * per_tap, dy * per_tap, own - guide);
     }
     flows[y * field.width + x] =
-        consensus(all, 3, source_flows[(y >> shift) * source.width + (x >> shift)] * scale, rules,
-                  field, frames, x, y);
+        robust_mean(all, 3, source_flows[(y >> shift) * source.width + (x >> shift)] * scale, prm,
+                    field, frames, x, y);
   }
 }
 )CL"

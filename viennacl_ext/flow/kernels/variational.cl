@@ -22,7 +22,7 @@ typedef struct {
   float slope_share;   // how much of the nodes' slope is expected
   float inertia;       // the weight of a step's square
   float sharpness;     // of the interpolation: -a in Keys's kernel
-} variational_rules;
+} variational_params;
 
 // In each of the three, x du + y dv + z should be 0. The first w weighs the first two together.
 typedef struct {
@@ -85,25 +85,27 @@ INLINE float4 constraint(float2 gradient, float difference, float flat, float we
                   weight);
 }
 
-// Between a pixel and the next in its row, or the one below.
+// The smoothness term between a pixel and the next in its row, or the one below.
 typedef struct {
   float2 step; // of the field, less what the slope expects
   float weight;
   float unused;
-} joint;
+} smoothness_term;
 
-INLINE joint joint_of(variational_rules rules, float2 step, float2 expected, float contrast) {
-  const joint made = {
-      step - rules.slope_share * expected,
-      rules.smoothness * (rules.least_link + native_exp(-fabs(contrast) / rules.edge_contrast)), 0};
+INLINE smoothness_term smoothness_term_of(variational_params prm, float2 step, float2 expected,
+                                          float contrast) {
+  const smoothness_term made = {
+      step - prm.slope_share * expected,
+      prm.smoothness * (prm.least_link + native_exp(-fabs(contrast) / prm.edge_contrast)), 0};
   return made;
 }
 
 // Also clears the steps.
 __kernel void linearise(lattice l, __global const node* nodes, int direction, lattice field,
                         __global const float2* flows, __global const ushort* pixels,
-                        __global const int2* tones, variational_rules rules,
-                        __global constraints* restrict data, __global joint* restrict joints,
+                        __global const int2* tones, variational_params prm,
+                        __global constraints* restrict data,
+                        __global smoothness_term* restrict smoothness,
                         __global float2* restrict steps) {
   const frame_pair frames = frames_of(field, pixels, tones, direction);
   FOR_MY_PIXELS (field.width, field.height) {
@@ -113,8 +115,8 @@ __kernel void linearise(lattice l, __global const node* nodes, int direction, la
     const float2 flow = flows[index], target = (float2)(x, y) + flow;
     const derivatives own = own_derivatives(field, frames, x, y);
     const derivatives other =
-        other_derivatives(field, frames, nearest_inside(field, target), rules.sharpness);
-    const float weight = lies_inside(field, target, 0) ? rules.doubted_weight + over->trust : 0;
+        other_derivatives(field, frames, nearest_inside(field, target), prm.sharpness);
+    const float weight = lies_inside(field, target, 0) ? prm.doubted_weight + over->trust : 0;
 
     // A motion that stretches the image weakens its gradient.
     const float2 change = other.gradient - own.gradient +
@@ -122,17 +124,18 @@ __kernel void linearise(lattice l, __global const node* nodes, int direction, la
                                    slope.z * other.gradient.x + slope.w * other.gradient.y);
     const float xy = 0.5f * (own.xy + other.xy);
     const constraints found = {
-        constraint((float2)(0.5f * (own.xx + other.xx), xy), change.x, rules.flat_gradient,
-                   rules.gradient * weight),
-        constraint((float2)(xy, 0.5f * (own.yy + other.yy)), change.y, rules.flat_gradient, 0),
+        constraint((float2)(0.5f * (own.xx + other.xx), xy), change.x, prm.flat_gradient,
+                   prm.gradient * weight),
+        constraint((float2)(xy, 0.5f * (own.yy + other.yy)), change.y, prm.flat_gradient, 0),
         constraint(0.5f * (own.gradient + other.gradient), other.value - own.value,
-                   rules.flat_brightness, rules.brightness * weight)};
+                   prm.flat_brightness, prm.brightness * weight)};
     data[index] = found;
-    joints[2 * index] = joint_of(rules, flows[index + (x + 1 < field.width)] - flow, slope.lo,
-                                 own_brightness(field, frames, x + 1, y) - own.value);
-    joints[2 * index + 1] =
-        joint_of(rules, flows[y + 1 < field.height ? index + field.width : index] - flow, slope.hi,
-                 own_brightness(field, frames, x, y + 1) - own.value);
+    smoothness[2 * index] =
+        smoothness_term_of(prm, flows[index + (x + 1 < field.width)] - flow, slope.lo,
+                           own_brightness(field, frames, x + 1, y) - own.value);
+    smoothness[2 * index + 1] =
+        smoothness_term_of(prm, flows[y + 1 < field.height ? index + field.width : index] - flow,
+                           slope.hi, own_brightness(field, frames, x, y + 1) - own.value);
     steps[index] = 0;
   }
 }
@@ -146,48 +149,50 @@ INLINE float residual_of(float4 constraint, float2 step) {
   return constraint.x * step.x + constraint.y * step.y + constraint.z;
 }
 
-// Adds a joint's pull on one of its ends, the first if `sense` is 1, and gives its weight.
-INLINE float pull(float2* force, variational_rules rules, joint j, float2 first, float2 second,
-                  float sense) {
+// Adds a term's share to the right-hand side of one of its pixels, the first if `sense` is 1, and
+// gives its weight.
+INLINE float add_smoothness(float2* rhs, variational_params prm, smoothness_term term, float2 first,
+                            float2 second, float sense) {
   const float weight =
-      j.weight * robust(squared(j.step + (second - first)), rules.link_softness, rules.jump);
-  *force += sense * weight * j.step;
+      term.weight * robust(squared(term.step + (second - first)), prm.link_softness, prm.jump);
+  *rhs += sense * weight * term.step;
   return weight;
 }
 
 // Fills a linalg::coupled_laplacian and its right-hand side, with the weights at `steps`.
-__kernel void reweigh(lattice field, __global const constraints* data, __global const joint* joints,
-                      __global const float2* steps, variational_rules rules,
-                      __global float* restrict blocks, __global float2* restrict links,
-                      __global float2* restrict forces) {
+__kernel void reweigh(lattice field, __global const constraints* data,
+                      __global const smoothness_term* smoothness, __global const float2* steps,
+                      variational_params prm, __global float* restrict blocks,
+                      __global float2* restrict links, __global float2* restrict right_side) {
   FOR_MY_PIXELS (field.width, field.height) {
     const int index = y * field.width + x, above = index - field.width;
     const float2 step = steps[index];
     const float4 a = data[index].gradient_x, b = data[index].gradient_y, c = data[index].brightness;
     const float of_gradient =
         a.w * robust(squared((float2)(residual_of(a, step), residual_of(b, step))),
-                     rules.data_softness, rules.outlier);
-    const float of_brightness = c.w * robust(residual_of(c, step) * residual_of(c, step),
-                                             rules.data_softness, rules.outlier);
+                     prm.data_softness, prm.outlier);
+    const float of_brightness =
+        c.w * robust(residual_of(c, step) * residual_of(c, step), prm.data_softness, prm.outlier);
     const float3 block =
         of_gradient * (a.xxy * a.xyy + b.xxy * b.xyy) + of_brightness * c.xxy * c.xyy;
-    float2 force = -of_gradient * (a.xy * a.z + b.xy * b.z) - of_brightness * c.xy * c.z;
+    float2 rhs = -of_gradient * (a.xy * a.z + b.xy * b.z) - of_brightness * c.xy * c.z;
 
     float2 link = 0;
     if (x + 1 < field.width)
-      link.x = pull(&force, rules, joints[2 * index], step, steps[index + 1], 1);
+      link.x = add_smoothness(&rhs, prm, smoothness[2 * index], step, steps[index + 1], 1);
     if (y + 1 < field.height)
-      link.y = pull(&force, rules, joints[2 * index + 1], step, steps[index + field.width], 1);
+      link.y =
+          add_smoothness(&rhs, prm, smoothness[2 * index + 1], step, steps[index + field.width], 1);
     if (x > 0)
-      pull(&force, rules, joints[2 * index - 2], steps[index - 1], step, -1);
+      add_smoothness(&rhs, prm, smoothness[2 * index - 2], steps[index - 1], step, -1);
     if (y > 0)
-      pull(&force, rules, joints[2 * above + 1], steps[above], step, -1);
+      add_smoothness(&rhs, prm, smoothness[2 * above + 1], steps[above], step, -1);
 
-    blocks[3 * (long)index] = block.x + rules.inertia;
+    blocks[3 * (long)index] = block.x + prm.inertia;
     blocks[3 * (long)index + 1] = block.y;
-    blocks[3 * (long)index + 2] = block.z + rules.inertia;
+    blocks[3 * (long)index + 2] = block.z + prm.inertia;
     links[index] = link;
-    forces[index] = force;
+    right_side[index] = rhs;
   }
 }
 )CL"

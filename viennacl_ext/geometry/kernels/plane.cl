@@ -9,10 +9,10 @@ typedef struct {
   float tolerance;
   int width, height;
   int stride; // of the lattice of pixels that are observed
-} plane_rules;
+} plane_params;
 
-#define MODEL_PARAMETERS IMAGE(const float, disparity), rectified_rig rig, plane_rules rules
-#define MODEL_ARGUMENTS PASS_IMAGE(disparity), rig, rules
+#define MODEL_PARAMETERS IMAGE(const float, disparity), rectified_rig rig, plane_params prm
+#define MODEL_ARGUMENTS PASS_IMAGE(disparity), rig, prm
 
 // x / z, y / z and the disparity with the offset, which is positive if it is known.
 INLINE float3 seen_at(int x, int y, MODEL_PARAMETERS) {
@@ -22,8 +22,8 @@ INLINE float3 seen_at(int x, int y, MODEL_PARAMETERS) {
 }
 
 INLINE float3 observed(int i, MODEL_PARAMETERS) {
-  const int columns = (rules.width + rules.stride - 1) / rules.stride;
-  return seen_at(i % columns * rules.stride, i / columns * rules.stride, MODEL_ARGUMENTS);
+  const int columns = (prm.width + prm.stride - 1) / prm.stride;
+  return seen_at(i % columns * prm.stride, i / columns * prm.stride, MODEL_ARGUMENTS);
 }
 
 // Positive for what lies beyond the plane.

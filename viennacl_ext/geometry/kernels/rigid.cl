@@ -14,7 +14,7 @@ typedef struct {
   float variances[3];
   float covariance; // of the first two
   float unused;
-} landmark;
+} feature;
 
 INLINE float3 rotated(const float* motion, float3 v) {
   return (float3)(motion[0] * v.x + motion[1] * v.y + motion[2] * v.z,

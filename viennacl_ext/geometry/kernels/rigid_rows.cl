@@ -1,10 +1,10 @@
 R"CL(
-// How a landmark bears on a rigid motion. A step is six numbers: a shift of the translation, and a
+// How a feature bears on a rigid motion. A step is six numbers: a shift of the translation, and a
 // rotation vector that is applied after the rotation.
 
 #define MODEL_PARAMETERS                                                                           \
-  __global const landmark *landmarks, int count, rectified_rig rig, rigid_motion base
-#define MODEL_ARGUMENTS landmarks, count, rig, base
+  __global const feature *features, int count, rectified_rig rig, rigid_motion base
+#define MODEL_ARGUMENTS features, count, rig, base
 
 INLINE void take_step(float* motion, const float* step) {
   // By Cayley's form, which is a rotation exactly and needs no sine.
@@ -24,28 +24,28 @@ INLINE void take_step(float* motion, const float* step) {
 
 // Three rows, each the six derivatives and then the residual, scaled and mixed so that their errors
 // are independent and of size 1. Returns the residuals' squared length; NaN for no rows.
-INLINE float rows_of(const landmark* mark, const float* motion, rectified_rig rig,
+INLINE float rows_of(const feature* tracked, const float* motion, rectified_rig rig,
                      float rows[3][7]) {
-  const float3 turned = rotated(motion, (float3)(mark->x, mark->y, 1));
-  const float3 point = turned + mark->z * translation_of(motion);
+  const float3 turned = rotated(motion, (float3)(tracked->x, tracked->y, 1));
+  const float3 point = turned + tracked->z * translation_of(motion);
   if (!(point.z > 0))
     return NAN;
   const float nearness = 1 / point.z;
   const float ratios[3] = {point.x * nearness, point.y * nearness,
-                           (point.x - rig.baseline * mark->z) * nearness};
+                           (point.x - rig.baseline * tracked->z) * nearness};
   float by_z[3];
 #pragma unroll
   for (int k = 0; k < 3; ++k) {
     const float focal = k == 1 ? rig.focal_y : rig.focal_x;
     const float3 by_point = focal * nearness * (float3)(k != 1, k == 1, -ratios[k]);
-    const float3 by_shift = mark->z * by_point, by_turn = cross(turned, by_point);
+    const float3 by_shift = tracked->z * by_point, by_turn = cross(turned, by_point);
     const float row[7] = {by_shift.x,
                           by_shift.y,
                           by_shift.z,
                           by_turn.x,
                           by_turn.y,
                           by_turn.z,
-                          focal * ratios[k] - mark->seen[k]};
+                          focal * ratios[k] - tracked->seen[k]};
 #pragma unroll
     for (int j = 0; j < 7; ++j)
       rows[k][j] = row[j];
@@ -53,14 +53,14 @@ INLINE float rows_of(const landmark* mark, const float* motion, rectified_rig ri
   }
 
   // Cholesky's factor of the errors' covariance, in which that of the depth reaches all three.
-  const float v = mark->z_variance;
-  const float per_00 = rsqrt(mark->variances[0] + v * by_z[0] * by_z[0]);
-  const float l_10 = (mark->covariance + v * by_z[1] * by_z[0]) * per_00;
+  const float v = tracked->z_variance;
+  const float per_00 = rsqrt(tracked->variances[0] + v * by_z[0] * by_z[0]);
+  const float l_10 = (tracked->covariance + v * by_z[1] * by_z[0]) * per_00;
   const float l_20 = v * by_z[2] * by_z[0] * per_00;
-  const float per_11 = rsqrt(mark->variances[1] + v * by_z[1] * by_z[1] - l_10 * l_10);
+  const float per_11 = rsqrt(tracked->variances[1] + v * by_z[1] * by_z[1] - l_10 * l_10);
   const float l_21 = (v * by_z[2] * by_z[1] - l_20 * l_10) * per_11;
   const float per_22 =
-      rsqrt(mark->variances[2] + v * by_z[2] * by_z[2] - l_20 * l_20 - l_21 * l_21);
+      rsqrt(tracked->variances[2] + v * by_z[2] * by_z[2] - l_20 * l_20 - l_21 * l_21);
 #pragma unroll
   for (int j = 0; j < 7; ++j) {
     rows[0][j] *= per_00;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <viennacl_ext/core/detail/claims.hpp>
 #include <viennacl_ext/core/detail/mapping.hpp>
+#include <viennacl_ext/core/detail/memory_plan.hpp>
 
 #include <cstdint>
 
@@ -36,7 +36,7 @@ public:
                      .define("TILE_ITEMS", tile_.items)) {
   }
 
-  void claim(viennacl_ext::detail::claims& need, extent size) {
+  void plan_memory(viennacl_ext::detail::memory_plan& need, extent size) {
     for (viennacl_ext::detail::buffer* plane : {&parents_, &areas_, &components_})
       need(*plane, size.pixels() * sizeof(cl_uint));
   }
@@ -52,8 +52,8 @@ public:
   labels label(const image<T>& pixels, int tolerance) {
     using viennacl_ext::detail::divide_up;
     const auto [width, height] = pixels.size();
-    viennacl_ext::detail::claims granted(map_.ctx());
-    claim(granted, pixels.size());
+    viennacl_ext::detail::memory_plan allocating(map_.ctx());
+    plan_memory(allocating, pixels.size());
 
     const int across = divide_up(width, tile_.size.width);
     const int down = divide_up(height, tile_.size.height);

@@ -20,7 +20,7 @@ __kernel void sum_columns(IMAGE(const uchar, source), int2 size, int radius, int
 }
 
 // `reciprocal` is 2^40 over the square's area, rounded up, which divides any sum exactly.
-INLINE int judged(int sum, int own, int radius, ulong reciprocal, int rule, int level) {
+INLINE int filtered_value(int sum, int own, int radius, ulong reciprocal, int rule, int level) {
   const int mean = (uint)(sum + 2 * radius * (radius + 1)) * reciprocal >> 40, excess = own - mean;
   return rule == MEAN                                 ? mean
          : rule == ABOVE_MEAN                         ? GREATER(excess, 0)
@@ -58,7 +58,7 @@ __kernel void sum_rows(IMAGE(const ushort, columns), IMAGE(const uchar, source),
   for (int i = 0; i < COLUMNS; ++i)
     values[i] = left + i <= last ? ROW(source, y)[left + i] : 0;
   for (int i = 0; i < COLUMNS; ++i)
-    values[i] = judged(sums[i], values[i], radius, reciprocal, rule, level);
+    values[i] = filtered_value(sums[i], values[i], radius, reciprocal, rule, level);
   for (int i = 0; i < COLUMNS; ++i)
     if (left + i <= last)
       ROW(out, y)[left + i] = values[i];

@@ -13,12 +13,12 @@ typedef struct {
   float strength;
   float guide_scale;
   float value_scale;
-} edge_rules;
+} edge_params;
 
 // Never 0, so that every pixel stays joined to a known one.
-INLINE float edge_weight(edge_rules rules, int contrast, value a, value b) {
-  const float step = IS_KNOWN(a) && IS_KNOWN(b) ? distance(a, b) / rules.value_scale : 0;
-  return rules.strength * fmax(exp(-(float)abs(contrast) / rules.guide_scale - step * step), 1e-4f);
+INLINE float edge_weight(edge_params prm, int contrast, value a, value b) {
+  const float step = IS_KNOWN(a) && IS_KNOWN(b) ? distance(a, b) / prm.value_scale : 0;
+  return prm.strength * fmax(exp(-(float)abs(contrast) / prm.guide_scale - step * step), 1e-4f);
 }
 
 // A known value not far from a hole's pixel, for the solver to start from.
@@ -35,7 +35,7 @@ INLINE value first_guess(IMAGE(const value, values), int x, int y, int width, in
 
 // The outputs are contiguous. Edges that leave the image join a pixel to itself, and are ignored.
 __kernel void set_up_smoothing(IMAGE(const value, values), IMAGE(const uchar, confidence),
-                               IMAGE(const uchar, guide), int width, int height, edge_rules rules,
+                               IMAGE(const uchar, guide), int width, int height, edge_params prm,
                                __global float* mass, __global float* right, __global float* down,
                                __global value* pull, __global value* start) {
   const int x = get_global_id(0), y = get_global_id(1);
@@ -51,7 +51,7 @@ __kernel void set_up_smoothing(IMAGE(const value, values), IMAGE(const uchar, co
   mass[i] = trust;
   pull[i] = known ? trust * own : (value)0;
   start[i] = known ? own : first_guess(PASS_IMAGE(values), x, y, width, height);
-  right[i] = edge_weight(rules, ROW(guide, y)[next_x] - intensity, own, ROW(values, y)[next_x]);
-  down[i] = edge_weight(rules, ROW(guide, next_y)[x] - intensity, own, ROW(values, next_y)[x]);
+  right[i] = edge_weight(prm, ROW(guide, y)[next_x] - intensity, own, ROW(values, y)[next_x]);
+  down[i] = edge_weight(prm, ROW(guide, next_y)[x] - intensity, own, ROW(values, next_y)[x]);
 }
 )CL"

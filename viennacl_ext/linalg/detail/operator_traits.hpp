@@ -41,7 +41,7 @@ struct operator_traits<T, grid_laplacian<T>> {
   static constexpr bool has_diagonal = true;
 
   static void check(const grid_laplacian<T>& a, const placement& others) {
-    a.bench_.require_here({others});
+    a.map_.require_here({others});
   }
   static void diagonal(const grid_laplacian<T>& a, viennacl::vector_base<T>& out) {
     a.diagonal(out);

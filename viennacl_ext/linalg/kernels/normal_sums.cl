@@ -27,8 +27,8 @@ INLINE real loss_weight(const normal_sums* sums, real length) {
   return robust_weight(sums->loss, length / sums->scale);
 }
 
-// A row that the loss does not judge. For rows that stand or fall together, `weight` includes the
-// loss_weight of their joint length.
+// A row that the loss is not applied to. For rows that stand or fall together, `weight` includes
+// the loss_weight of their joint length.
 INLINE void add_weighted_row(normal_sums* sums, const real* jacobian, real residual, real weight) {
 #pragma unroll
   for (int i = 0; i < UNKNOWNS; ++i) {

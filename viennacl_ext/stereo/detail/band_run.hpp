@@ -8,65 +8,66 @@ namespace viennacl_ext::stereo::detail {
 ///
 /// A strip's paths come from all rows above and below it. So they are first relayed through the
 /// strips, which needs no volume of sums, and their state is saved at each border. Then each strip
-/// is matched between its borders, and last the verdicts are filtered in windows.
+/// is matched between its borders, and last the winners are filtered in windows.
 template <typename Method>
 class band_run {
 public:
   using params = typename Method::params;
 
-  band_run(stages<Method>& tools, const request<params>& job, strip band, const cut& chosen)
+  band_run(stages<Method>& tools, const request<params>& job, strip band, const strip_plan& chosen)
       : tools_(tools), job_(job), size_(job.size()), layout_(Method::paths(job.prm)),
-        keeps_verdicts_(chosen.keeps_verdicts),
-        matched_(band, chosen.match_rows, Method::halo(job.prm) + intake::halo, size_.height),
+        keeps_winners_(chosen.keeps_winners),
+        matched_(band, chosen.match_rows, Method::halo(job.prm) + preprocessor::halo, size_.height),
         filtered_(band, chosen.filter_rows, filters::halo(job.prm), size_.height),
         borders_(layout_, matched_, size_, chosen.keeps_borders) {}
 
   const strips& matched() const { return matched_; }
   const strips& filtered() const { return filtered_; }
-  bool keeps_verdicts() const { return keeps_verdicts_; }
+  bool keeps_winners() const { return keeps_winners_; }
   const border_store& borders() const { return borders_; }
 
-  void operator()(noticeboard& board) {
-    find_depth(board);
+  void operator()(boundary_exchange& exchange) {
+    find_depth(exchange);
     // Both chains of relays start at once, from the two ends of the image.
     const bool upper = matched_.band().first + matched_.band().end() <= size_.height;
     for (int round = 0; round < layout_.rounds; ++round) {
-      relay(board, round, upper ? direction::down : direction::up);
-      relay(board, round, upper ? direction::up : direction::down);
+      relay(exchange, round, upper ? direction::down : direction::up);
+      relay(exchange, round, upper ? direction::up : direction::down);
     }
     for (int i = matched_.count() - 1; i >= 0; --i)
-      match(board, i);
-    share_halos(board);
+      match(exchange, i);
+    share_halos(exchange);
     for (int i = 0; i < filtered_.count(); ++i)
-      filter(board, i);
+      filter(exchange, i);
   }
 
 private:
-  void find_depth(noticeboard& board) {
+  void find_depth(boundary_exchange& exchange) {
     depth_ = job_.prm.input_bits;
     if (depth_ != 0 || job_.left.bits() == 8)
       return;
     cl_uint bits = 0;
     for (int i = 0; i < matched_.count(); ++i)
-      bits |= tools_.match_intake.used_bits(job_.left, job_.right, matched_[i]);
-    depth_ = intake::depth_of(board.meet(bits));
+      bits |= tools_.preprocess.used_bits(job_.left, job_.right, matched_[i]);
+    depth_ = preprocessor::depth_of(exchange.barrier(bits));
   }
 
   const prepared_pair& described(int i) {
     if (std::exchange(described_strip_, i) != i) {
-      pair_ = &tools_.match_intake(job_.left, job_.right, matched_.window(i), depth_);
+      pair_ = &tools_.preprocess(job_.left, job_.right, matched_.window(i), depth_);
       tools_.method.describe(job_.prm, *pair_);
     }
     return *pair_;
   }
 
-  strip_task task_for(noticeboard& board, int i, int last_round, std::optional<direction> relay) {
+  strip_task task_for(boundary_exchange& exchange, int i, int last_round,
+                      std::optional<direction> relay) {
     strip_task task{matched_.within_window(i), last_round, relay, {}};
     for (int round = 0; round <= last_round; ++round)
       for (int view = 0; view < layout_.views; ++view) {
         const auto entering = [&](direction way) {
           return round < last_round || relay.value_or(way) == way
-                     ? borders_.entering(tools_.borders, board, round, view, way, i)
+                     ? borders_.entering(tools_.borders, exchange, round, view, way, i)
                      : nullptr;
         };
         path_borders& ends = task.borders[round][view];
@@ -79,7 +80,7 @@ private:
     return task;
   }
 
-  void relay(noticeboard& board, int round, direction way) {
+  void relay(boundary_exchange& exchange, int round, direction way) {
     const bool down = way == direction::down;
     // Matching itself carries the last round up this band; only a band above cannot wait for that.
     if (!down && round == layout_.rounds - 1 && matched_.band().first == 0)
@@ -89,22 +90,22 @@ private:
       if (down ? matched_[i].end() == size_.height : matched_[i].first == 0)
         return;
       const prepared_pair& pair = described(i);
-      tools_.method.match(job_.prm, pair, tools_.found, task_for(board, i, round, way));
+      tools_.method.match(job_.prm, pair, tools_.found, task_for(exchange, i, round, way));
       for (int view = 0; view < layout_.views; ++view)
-        borders_.save(tools_.borders, board, round, view, way, i);
+        borders_.save(tools_.borders, exchange, round, view, way, i);
     }
   }
 
-  void match(noticeboard& board, int i) {
+  void match(boundary_exchange& exchange, int i) {
     const prepared_pair& pair = described(i);
     tools_.method.match(job_.prm, pair, tools_.found,
-                        task_for(board, i, layout_.rounds - 1, std::nullopt));
+                        task_for(exchange, i, layout_.rounds - 1, std::nullopt));
     for (int view = 0; view < 2; ++view) {
       const image<std::uint32_t> found = rows_of(tools_.found[view], matched_.within_window(i));
-      if (keeps_verdicts_)
+      if (keeps_winners_)
         kept(view, matched_[i]).copy_from(found);
       else
-        found.download(rows_of(board.verdicts(view), matched_[i]));
+        found.download(rows_of(exchange.winners(view), matched_[i]));
     }
   }
 
@@ -112,32 +113,32 @@ private:
     return rows_of(tools_.kept[view], {part.first - filtered_.reach().first, part.rows});
   }
 
-  /// Filters read the verdicts of other bands, up to a halo's rows away.
-  void share_halos(noticeboard& board) {
+  /// Filters read the winners of other bands, up to a halo's rows away.
+  void share_halos(boundary_exchange& exchange) {
     const strip band = filtered_.band(), reach = filtered_.reach();
     const strip above{reach.first, band.first - reach.first};
     const strip below{band.end(), reach.end() - band.end()};
     const int edge = std::min(filters::halo(job_.prm), band.rows);
-    for (int view = 0; keeps_verdicts_ && view < 2; ++view)
+    for (int view = 0; keeps_winners_ && view < 2; ++view)
       for (strip part : {strip{band.first, above.rows > 0 ? edge : 0},
                          strip{band.end() - edge, below.rows > 0 ? edge : 0}})
         if (part.rows > 0)
-          kept(view, part).download(rows_of(board.verdicts(view), part));
-    board.meet();
-    for (int view = 0; keeps_verdicts_ && view < 2; ++view)
+          kept(view, part).download(rows_of(exchange.winners(view), part));
+    exchange.barrier();
+    for (int view = 0; keeps_winners_ && view < 2; ++view)
       for (strip part : {above, below})
         if (part.rows > 0)
-          kept(view, part).upload(rows_of(board.verdicts(view), part));
+          kept(view, part).upload(rows_of(exchange.winners(view), part));
   }
 
-  void filter(noticeboard& board, int i) {
+  void filter(boundary_exchange& exchange, int i) {
     const strip window = filtered_.window(i), inner = filtered_.within_window(i);
     for (int view = 0; view < 2; ++view)
-      if (keeps_verdicts_)
+      if (keeps_winners_)
         tools_.to_filter[view].copy_from(kept(view, window));
       else
-        tools_.to_filter[view].upload(rows_of(board.verdicts(view), window));
-    tools_.filters(job_.prm, tools_.filter_intake(job_.left, job_.right, window, depth_),
+        tools_.to_filter[view].upload(rows_of(exchange.winners(view), window));
+    tools_.filters(job_.prm, tools_.preprocess_for_filters(job_.left, job_.right, window, depth_),
                    tools_.to_filter, tools_.staged);
     if (job_.on_device == nullptr)
       return download_rows(tools_.staged, inner, job_.on_host, filtered_[i].first);
@@ -150,7 +151,7 @@ private:
   const request<params>& job_;
   extent size_;
   path_layout layout_;
-  bool keeps_verdicts_;
+  bool keeps_winners_;
   strips matched_, filtered_;
   border_store borders_;
   int depth_ = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <viennacl_ext/stereo/detail/cut.hpp>
-#include <viennacl_ext/stereo/detail/noticeboard.hpp>
+#include <viennacl_ext/stereo/detail/boundary_exchange.hpp>
+#include <viennacl_ext/stereo/detail/strip_plan.hpp>
 
 #include <vector>
 
@@ -13,7 +13,7 @@ using border_slots = std::vector<image<cl_uchar>>;
 /// The path states at the borders of a band's strips, for one pair. Border i is the top of strip i.
 ///
 /// Each pass and direction has a ring of slots on the device: one for each border if they are kept
-/// there, else two, with the noticeboard behind them.
+/// there, else two, and the rest wait in the boundary_exchange.
 class border_store {
 public:
   border_store(const path_layout& layout, const strips& parts, extent image_size, bool kept)
@@ -27,7 +27,7 @@ public:
         }
   }
 
-  void claim(claims& need, border_slots& slots) const {
+  void plan_memory(memory_plan& need, border_slots& slots) const {
     slots.resize(std::max(slots.size(), held_.size()));
     for (const ring& each : rings_)
       for (int i = 0; i < each.count; ++i)
@@ -36,14 +36,14 @@ public:
 
   /// The paths that enter strip `i` going this way; null at the edge of the image. Waits for them
   /// if they are another band's.
-  cl_mem entering(border_slots& slots, noticeboard& board, int round, int view, direction way,
-                  int i) {
+  cl_mem entering(border_slots& slots, boundary_exchange& exchange, int round, int view,
+                  direction way, int i) {
     const int border = way == direction::down ? i : i + 1;
     if (row_of(border) == 0 || row_of(border) == size_.height)
       return nullptr;
     const std::size_t slot = slot_of(round, view, way, border);
     if (std::exchange(held_[slot], border) != border)
-      slots[slot].upload(board.await({round, view, way, row_of(border)}));
+      slots[slot].upload(exchange.await({round, view, way, row_of(border)}));
     return slots[slot].handle();
   }
 
@@ -55,11 +55,12 @@ public:
   }
 
   /// Posts them, if they will be wanted after their slot is reused or by another band.
-  void save(border_slots& slots, noticeboard& board, int round, int view, direction way, int i) {
+  void save(border_slots& slots, boundary_exchange& exchange, int round, int view, direction way,
+            int i) {
     const int border = exit_of(way, i);
     if (border == 0 || border == parts_.count() || (!kept_ && is_reused(round, way)))
-      board.post({round, view, way, row_of(border)},
-                 slots[slot_of(round, view, way, border)].download());
+      exchange.post({round, view, way, row_of(border)},
+                    slots[slot_of(round, view, way, border)].download());
   }
 
 private:

@@ -12,7 +12,7 @@ public:
         program_(matching_program(
             map, "sgm_cpu", range_,
             {
-                sgm_rules_source,
+                sgm_recurrence_source,
 #include <viennacl_ext/stereo/kernels/sgm_costs_cpu.cl>
                 ,
 #include <viennacl_ext/stereo/kernels/sgm_step_cpu.cl>
@@ -29,7 +29,7 @@ public:
     return range_;
   }
 
-  void claim(claims& need, const sgm_params& prm, extent strip_size) {
+  void plan_memory(memory_plan& need, const sgm_params& prm, extent strip_size) {
     const std::size_t volume = strip_size.pixels() * range_;
     need(sums_, (prm.paths / 2 - 1) * volume);
     need(costs_, prm.feedback ? volume : 0);
@@ -46,7 +46,7 @@ public:
       next_task_.fill(map_.ctx(), 0);
       sweep({workers(size), 1}, pass.reference.handle(), pass.other.handle(), stored,
             pass.other.margin(), pass.guide, size.width, pass.part, pass.families,
-            cost_rules_of(prm), path_rules_of(prm), next_task_, scratch_, scratch_bytes(size),
+            cost_params_of(prm), path_params_of(prm), next_task_, scratch_, scratch_bytes(size),
             own_arguments...);
     };
     const path_borders& borders = pass.borders;
@@ -56,7 +56,7 @@ public:
       return run(relay_, -1, borders.from_below, borders.to_above);
     run(across_rows_, sums_, borders.from_above, borders.to_below, borders.from_below,
         borders.to_above);
-    run(along_rows_, sums_, judging_of(prm, pass), pass.verdicts, pass.other_view,
+    run(along_rows_, sums_, wta_params_of(prm, pass), pass.winners, pass.other_view,
         pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
   }
 

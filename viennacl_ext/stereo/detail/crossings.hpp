@@ -21,7 +21,8 @@ struct path_layout {
 
   int families(int round) const { return round == rounds - 1 ? last_families : 2; }
 
-  /// The state of one pass's paths in one direction, as an image of bytes (kernels/sgm_rules.cl).
+  /// The state of one pass's paths in one direction, as an image of bytes
+  /// (kernels/sgm_recurrence.cl).
   extent border_size(int round, int width) const {
     return {disparities, width * (families(round) - 1)};
   }
@@ -43,7 +44,7 @@ struct path_borders {
 struct strip_task {
   strip part;
   int last_round;
-  /// If set, the last round gives no verdicts, and only hands on the paths in this direction.
+  /// If set, the last round picks no winners, and only hands on the paths in this direction.
   std::optional<direction> relay;
   std::array<std::array<path_borders, 2>, 2> borders; ///< by round, then view
 };

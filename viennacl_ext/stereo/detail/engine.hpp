@@ -28,14 +28,14 @@ public:
       *this = engine(tools_->map.ctx(), prm);
   }
 
-  /// Throws budget_error unless some cut of the pair, or of any band of it, fits.
+  /// Throws budget_error unless the pair, or any band of it, fits whole or in strips.
   void require_budget(const request<params>& job, bool in_bands) {
-    const claims in_strips = need_of(job, {0, job.size().height}, cut());
-    const claims whole = need_of(job, nullptr);
+    const memory_plan in_strips = need_of(job, {0, job.size().height}, strip_plan());
+    const memory_plan whole = need_of(job, nullptr);
     const memory_limits limits = limits_of(job);
     if (limits.admit(in_strips) || (!in_bands && limits.admit(whole)))
       return;
-    const claims& least = !in_bands && whole.total() < in_strips.total() ? whole : in_strips;
+    const memory_plan& least = !in_bands && whole.total() < in_strips.total() ? whole : in_strips;
     const std::string what = concat("matching ", job.size(), " pixels over ", job.prm.disparities,
                                     " disparities needs ");
     if (least.largest() > limits.largest)
@@ -48,24 +48,25 @@ public:
 
   void operator()(const request<params>& job) {
     const strip all{0, job.size().height};
-    if (const claims whole = need_of(job, nullptr); limits_of(job).admit(whole)) {
+    if (const memory_plan whole = need_of(job, nullptr); limits_of(job).admit(whole)) {
       make_room(job, whole);
       return match_whole(job);
     }
     require_budget(job, false);
-    noticeboard board(job.size(), 1);
-    (*this)(job, all, board);
+    boundary_exchange exchange(job.size(), 1);
+    (*this)(job, all, exchange);
   }
 
   /// Does the rows of `band`, while other engines do the rest. The budget has been checked.
-  void operator()(const request<params>& job, strip band, noticeboard& board) {
-    const cut chosen = fastest_cut(band.rows, limits_of(job),
-                                   [&](const cut& trial) { return need_of(job, band, trial); });
+  void operator()(const request<params>& job, strip band, boundary_exchange& exchange) {
+    const strip_plan chosen = fastest_plan(band.rows, limits_of(job), [&](const strip_plan& trial) {
+      return need_of(job, band, trial);
+    });
     make_room(job, need_of(job, band, chosen));
     band_run<Method> run(*tools_, job, band, chosen);
-    claims granted(tools_->map.ctx());
-    claim(granted, job, &run);
-    run(board);
+    memory_plan allocating(tools_->map.ctx());
+    plan_memory(allocating, job, &run);
+    run(exchange);
   }
 
 private:
@@ -77,44 +78,44 @@ private:
   }
 
   /// All of the memory of a run in strips or, given none, of matching the pair whole.
-  void claim(claims& need, const request<params>& job, const band_run<Method>* run) {
+  void plan_memory(memory_plan& need, const request<params>& job, const band_run<Method>* run) {
     stages<Method>& tools = *tools_;
     const auto [width, height] = job.size();
     const extent matched{width, run ? run->matched().window_rows() : height};
     const extent filtered{width, run ? run->filtered().window_rows() : height};
-    const auto claim_result = [&](result& out, extent size) {
+    const auto plan_result = [&](result& out, extent size) {
       for_each_image([&](auto& pixels) { need(pixels, size); }, out);
     };
 
-    claim_result(job.on_device ? *job.on_device : tools.staged,
-                 job.on_device ? job.size() : extent{});
-    claim_result(tools.staged, run || !job.on_device ? filtered : extent{});
-    tools.match_intake.claim(need, job.left, job.right, matched.height);
-    tools.method.claim(need, job.prm, matched, run ? run->matched().rows() : height);
-    tools.found.claim(need, matched);
-    tools.filters.claim(need, job.prm, filtered);
+    plan_result(job.on_device ? *job.on_device : tools.staged,
+                job.on_device ? job.size() : extent{});
+    plan_result(tools.staged, run || !job.on_device ? filtered : extent{});
+    tools.preprocess.plan_memory(need, job.left, job.right, matched.height);
+    tools.method.plan_memory(need, job.prm, matched, run ? run->matched().rows() : height);
+    tools.found.plan_memory(need, matched);
+    tools.filters.plan_memory(need, job.prm, filtered);
     if (!run)
       return;
-    tools.filter_intake.claim(need, job.left, job.right, filtered.height);
-    tools.to_filter.claim(need, filtered);
-    tools.kept.claim(need, {width, run->keeps_verdicts() ? run->filtered().reach().rows : 0});
-    run->borders().claim(need, tools.borders);
+    tools.preprocess_for_filters.plan_memory(need, job.left, job.right, filtered.height);
+    tools.to_filter.plan_memory(need, filtered);
+    tools.kept.plan_memory(need, {width, run->keeps_winners() ? run->filtered().reach().rows : 0});
+    run->borders().plan_memory(need, tools.borders);
   }
 
-  claims need_of(const request<params>& job, const band_run<Method>* run) {
-    claims need;
-    claim(need, job, run);
+  memory_plan need_of(const request<params>& job, const band_run<Method>* run) {
+    memory_plan need;
+    plan_memory(need, job, run);
     return need;
   }
 
-  claims need_of(const request<params>& job, strip band, const cut& trial) {
+  memory_plan need_of(const request<params>& job, strip band, const strip_plan& trial) {
     const band_run<Method> run(*tools_, job, band, trial);
     return need_of(job, &run);
   }
 
   /// Memory is kept from call to call, unless what was needed before and what is needed now would
   /// exceed the budget together.
-  void make_room(const request<params>& job, const claims& need) {
+  void make_room(const request<params>& job, const memory_plan& need) {
     const context ctx = tools_->map.ctx();
     // Memory that queued work still uses is not free.
     if (last_.total() > 0 && need != last_)
@@ -127,10 +128,10 @@ private:
 
   void match_whole(const request<params>& job) {
     stages<Method>& tools = *tools_;
-    claims granted(tools.map.ctx());
-    claim(granted, job, nullptr);
+    memory_plan allocating(tools.map.ctx());
+    plan_memory(allocating, job, nullptr);
     const strip all{0, job.size().height};
-    const prepared_pair& pair = tools.match_intake(job.left, job.right, all, job.prm.input_bits);
+    const prepared_pair& pair = tools.preprocess(job.left, job.right, all, job.prm.input_bits);
     tools.method.describe(job.prm, pair);
     tools.method.match(job.prm, pair, tools.found,
                        {all, Method::paths(job.prm).rounds - 1, {}, {}});
@@ -140,7 +141,7 @@ private:
 
   params built_for_;
   std::unique_ptr<stages<Method>> tools_;
-  claims held_, last_;
+  memory_plan held_, last_;
 };
 
 } // namespace viennacl_ext::stereo::detail

@@ -6,7 +6,7 @@
 
 namespace viennacl_ext::stereo::detail {
 
-/// Everything between a matcher's verdicts and its result.
+/// Post-processing: everything between winner-takes-all and a matcher's result.
 class filters {
 public:
   explicit filters(const mapping& map)
@@ -26,7 +26,7 @@ public:
                  map.span_options().define("FILL_ITEMS", fill_items_)) {
   }
 
-  /// How many rows of verdicts, above and below, decide a row of the result. A region that reaches
+  /// How many rows of winners, above and below, decide a row of the result. A region that reaches
   /// `speckle_size` rows away is too large to erase, whatever lies beyond them.
   static int halo(const matching_params& prm) {
     const int median = 1, refinement = 2, support = 3, patching = 2;
@@ -34,16 +34,16 @@ public:
     return std::max(median + prm.speckle_size, refinement + patching) + std::max(guided, support);
   }
 
-  void claim(claims& need, const matching_params& prm, extent size) {
+  void plan_memory(memory_plan& need, const matching_params& prm, extent size) {
     for (plane* each : {&left_, &right_, &checked_})
       need(*each, size);
     need(dense_, is_dense(prm) ? size : extent{});
     need(support_, size);
-    speckles_.claim(need, prm.speckle_size > 0 ? size : extent{});
+    speckles_.plan_memory(need, prm.speckle_size > 0 ? size : extent{});
   }
 
   /// `out` has the size of the pair.
-  void operator()(const matching_params& prm, const prepared_pair& pair, const verdicts& found,
+  void operator()(const matching_params& prm, const prepared_pair& pair, const winners& found,
                   result& out) {
     const extent size = pair.size();
     const int tolerance = prm.left_right_tolerance < 0 ? 0xFFFF : prm.left_right_tolerance;

@@ -11,7 +11,7 @@ public:
       : context_(map.ctx()), lanes_(disparities),
         program_(matching_program(map, "sgm_gpu", range(),
                                   {
-                                      sgm_rules_source,
+                                      sgm_recurrence_source,
 #include <viennacl_ext/stereo/kernels/sgm_grid.cl>
                                       ,
 #include <viennacl_ext/stereo/kernels/sgm_costs_gpu.cl>
@@ -36,7 +36,7 @@ public:
     return lanes_.count * lanes_.disparities;
   }
 
-  void claim(claims& need, const sgm_params& prm, extent strip_size) {
+  void plan_memory(memory_plan& need, const sgm_params& prm, extent strip_size) {
     const grid cells = grid_of(strip_size.width, strip_size.height);
     const int families = prm.paths / 2;
     const std::size_t slots = count_lines(cells, families).slots;
@@ -52,35 +52,35 @@ public:
     const line_counts counts = count_lines(cells, pass.families);
     if (pass.costs != cost_use::fed_back)
       compute_costs_({{cells.pitch / 4 * (range() / 16), cells.rows}, 128}, pass.reference.handle(),
-                     pass.other.handle(), pass.other.margin(), pass.part, cells, cost_rules_of(prm),
-                     costs_);
+                     pass.other.handle(), pass.other.margin(), pass.part, cells,
+                     cost_params_of(prm), costs_);
 
-    const path_rules rules = path_rules_of(prm);
+    const path_params paths = path_params_of(prm);
     const path_borders& borders = pass.borders;
     plan_penalties_({{counts.lines, counts.most_segments + 1}, {32, 4}}, pass.guide, pass.part,
-                    cells, counts.lines, rules, cl_int{borders.from_above != nullptr},
+                    cells, counts.lines, paths, cl_int{borders.from_above != nullptr},
                     cl_int{borders.from_below != nullptr}, penalties_);
     if (pass.relay) {
       const bool down = *pass.relay == direction::down;
       (down ? relay_down_ : relay_up_)({counts.crossing * lanes_.count, sweep_items}, costs_,
-                                       penalties_, cells, rules, prm.disparities,
+                                       penalties_, cells, paths, prm.disparities,
                                        down ? borders.from_above : borders.from_below,
                                        down ? borders.to_below : borders.to_above);
       return;
     }
 
     const launch_shape sweep{counts.lines * lanes_.count, sweep_items};
-    sweep_outwards_(sweep, costs_, penalties_, cells, rules, prm.disparities, borders.from_above,
+    sweep_outwards_(sweep, costs_, penalties_, cells, paths, prm.disparities, borders.from_above,
                     borders.to_below, checkpoints_);
-    sweep_back_(sweep, costs_, penalties_, checkpoints_, cells, rules, prm.disparities,
+    sweep_back_(sweep, costs_, penalties_, checkpoints_, cells, paths, prm.disparities,
                 borders.from_below, borders.to_above, sums_);
 
     if (!pass.other_view.empty())
       clear_other_view(pass.other_view, pass.part.first, pass.part.rows);
     const int tiles = divide_up(cells.width, winner_tile(range()).pixels);
     pick_winners_({{tiles * winner_tile::items, pass.part.rows}, winner_tile::items}, sums_,
-                  pass.families, pass.part, cells, prm.min_disparity, judging_of(prm, pass),
-                  pass.verdicts, pass.other_view,
+                  pass.families, pass.part, cells, prm.min_disparity, wta_params_of(prm, pass),
+                  pass.winners, pass.other_view,
                   pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
   }
 

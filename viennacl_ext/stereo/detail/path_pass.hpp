@@ -1,7 +1,7 @@
 #pragma once
 /// \file
 /// One pass of semi-global matching, as both mappings understand it. The structs of OpenCL types
-/// mirror those of kernels/sgm_rules.cl.
+/// mirror those of kernels/sgm_recurrence.cl.
 
 #include <viennacl_ext/stereo/detail/crossings.hpp>
 #include <viennacl_ext/stereo/detail/winners.hpp>
@@ -10,18 +10,18 @@
 
 namespace viennacl_ext::stereo::detail {
 
-inline constexpr std::string_view sgm_rules_source =
-#include <viennacl_ext/stereo/kernels/sgm_rules.cl>
+inline constexpr std::string_view sgm_recurrence_source =
+#include <viennacl_ext/stereo/kernels/sgm_recurrence.cl>
     ;
 
-struct cost_rules {
+struct cost_params {
   cl_int min_disparity;
   cl_int disparities;
   cl_int gradient_limit;
   cl_int neutral;
 };
 
-struct path_rules {
+struct path_params {
   cl_int p1_along_rows;
   cl_int p1_across_rows;
   cl_int p1_nearer_below;
@@ -39,7 +39,7 @@ struct path_pass {
   const margined_plane& reference;
   const margined_plane& other;
   const image<std::uint16_t>& guide;
-  const image<std::uint32_t>& verdicts;
+  const image<std::uint32_t>& winners;
   const image<std::uint32_t>& other_view; ///< may be empty
   int families;
   cost_use costs;
@@ -49,22 +49,22 @@ struct path_pass {
   std::optional<direction> relay;
 };
 
-inline cost_rules cost_rules_of(const sgm_params& prm) {
+inline cost_params cost_params_of(const sgm_params& prm) {
   return {prm.min_disparity, prm.disparities, prm.gradient_limit, prm.neutral_cost};
 }
 
-inline path_rules path_rules_of(const sgm_params& prm) {
+inline path_params path_params_of(const sgm_params& prm) {
   return {prm.p1, prm.p1 / 2, prm.p1 / (prm.ground_prior ? 4 : 2), prm.p2,
           prm.adaptive_p2 ? std::max(prm.p2 / 4, prm.p1) : prm.p2};
 }
 
 /// A path that has settled on a disparity charges both its neighbours P1, which would pull the
 /// sub-pixel fit towards whole numbers. Nearly all paths have, so nearly all of it is taken off.
-inline judging judging_of(const sgm_params& prm, const path_pass& pass) {
-  const path_rules rules = path_rules_of(prm);
-  const int charged = 2 * rules.p1_along_rows +
-                      (pass.families - 1) * (rules.p1_across_rows + rules.p1_nearer_below);
-  return judging_of(prm, charged * 15 / 16);
+inline wta_params wta_params_of(const sgm_params& prm, const path_pass& pass) {
+  const path_params paths = path_params_of(prm);
+  const int charged = 2 * paths.p1_along_rows +
+                      (pass.families - 1) * (paths.p1_across_rows + paths.p1_nearer_below);
+  return wta_params_of(prm, charged * 15 / 16);
 }
 
 } // namespace viennacl_ext::stereo::detail

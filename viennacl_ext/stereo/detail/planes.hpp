@@ -2,8 +2,8 @@
 /// \file
 /// What the stages of a matcher hand each other. kernels/conventions.cl describes the contents.
 
-#include <viennacl_ext/core/detail/claims.hpp>
 #include <viennacl_ext/core/detail/mapping.hpp>
+#include <viennacl_ext/core/detail/memory_plan.hpp>
 #include <viennacl_ext/stereo/params.hpp>
 
 #include <cstdint>
@@ -12,9 +12,9 @@
 namespace viennacl_ext::stereo::detail {
 
 using viennacl_ext::detail::buffer;
-using viennacl_ext::detail::claims;
 using viennacl_ext::detail::divide_up;
 using viennacl_ext::detail::mapping;
+using viennacl_ext::detail::memory_plan;
 using viennacl_ext::detail::round_up;
 
 inline constexpr std::string_view conventions_source =
@@ -23,7 +23,7 @@ inline constexpr std::string_view conventions_source =
 
 inline constexpr int sixteenths = 16;
 
-/// Some whole rows of an image. As in kernels/sgm_rules.cl.
+/// Some whole rows of an image. As in kernels/sgm_recurrence.cl.
 struct strip {
   cl_int first;
   cl_int rows;
@@ -51,14 +51,14 @@ struct prepared_pair {
   extent size() const { return left.guide.size(); }
 };
 
-/// The unchecked winners of both views.
-struct verdicts {
+/// What winner-takes-all gives for both views, before the filters: packed disparities and leads.
+struct winners {
   image<std::uint32_t> left;
   image<std::uint32_t> right;
 
   image<std::uint32_t>& operator[](int view) { return view == 0 ? left : right; }
 
-  void claim(claims& need, extent size) {
+  void plan_memory(memory_plan& need, extent size) {
     need(left, size);
     need(right, size);
   }
@@ -71,7 +71,7 @@ public:
   margined_plane(int range, int pixel_bytes, cl_uchar outside)
       : margin_(range + 128), pixel_bytes_(pixel_bytes), outside_(outside) {}
 
-  void claim(claims& need, extent size) {
+  void plan_memory(memory_plan& need, extent size) {
     if (need(memory_, extent{size.width + 2 * margin_, size.height}.pixels() * pixel_bytes_))
       size_ = {};
   }

@@ -2,7 +2,7 @@
 
 #include <viennacl_ext/stereo/detail/border_store.hpp>
 #include <viennacl_ext/stereo/detail/filters.hpp>
-#include <viennacl_ext/stereo/detail/intake.hpp>
+#include <viennacl_ext/stereo/detail/preprocessor.hpp>
 
 namespace viennacl_ext::stereo::detail {
 
@@ -27,9 +27,9 @@ struct stages {
 
   mapping map;
   Method method;
-  intake match_intake{map}, filter_intake{map};
+  preprocessor preprocess{map}, preprocess_for_filters{map};
   detail::filters filters{map};
-  verdicts found, kept, to_filter;
+  winners found, kept, to_filter;
   result staged;
   border_slots borders;
 };

@@ -1,6 +1,6 @@
 #pragma once
 /// \file
-/// The host's side of describing pixels and picking winners, which all matchers share.
+/// The host's side of pixel descriptors and of winner-takes-all, which all matchers share.
 
 #include <viennacl_ext/stereo/detail/planes.hpp>
 
@@ -20,15 +20,15 @@ inline program describing_program(const mapping& map) {
           map.span_options()};
 }
 
-/// As in kernels/verdict.cl.
-struct judging {
+/// As in kernels/winner_takes_all.cl.
+struct wta_params {
   cl_int disparities;
   cl_int uniqueness;
   cl_int subpixel;
   cl_int flattening;
 };
 
-inline judging judging_of(const matching_params& prm, int flattening) {
+inline wta_params wta_params_of(const matching_params& prm, int flattening) {
   return {prm.disparities, prm.uniqueness, cl_int{prm.subpixel}, flattening};
 }
 
@@ -56,8 +56,8 @@ struct winner_tile {
 /// A program whose `sources` pick winners among `range` sums a pixel.
 inline program matching_program(const mapping& map, std::string_view name, int range,
                                 std::vector<std::string_view> sources, build_options options) {
-  static constexpr std::string_view verdict =
-#include <viennacl_ext/stereo/kernels/verdict.cl>
+  static constexpr std::string_view shared =
+#include <viennacl_ext/stereo/kernels/winner_takes_all.cl>
       ;
   static constexpr std::string_view on_cpu =
 #include <viennacl_ext/stereo/kernels/winners_cpu.cl>
@@ -68,10 +68,10 @@ inline program matching_program(const mapping& map, std::string_view name, int r
   options.define("RANGE", range);
   if (map.for_cpu()) {
     sources.insert(sources.begin(),
-                   {viennacl_ext::detail::wide_source, conventions_source, verdict, on_cpu});
+                   {viennacl_ext::detail::wide_source, conventions_source, shared, on_cpu});
   } else {
     sources.insert(sources.begin(),
-                   {viennacl_ext::detail::pairs_source, conventions_source, verdict, on_gpu});
+                   {viennacl_ext::detail::pairs_source, conventions_source, shared, on_gpu});
     options.define("TILE", winner_tile(range).pixels).define("TILE_ITEMS", winner_tile::items);
   }
   return {map.ctx(), name, sources, options};

@@ -14,7 +14,7 @@ INLINE words differences(__global const uchar* reference, __global const uchar* 
 __kernel GROUP_SIZE(1, 1) void match_blocks(__global const uchar* reference,
                                             __global const uchar* other, int margin, int width,
                                             int height, int band_rows, int min_disparity,
-                                            judging rules, IMAGE(uint, verdicts),
+                                            wta_params prm, IMAGE(uint, winners),
                                             IMAGE(uint, other_view), int radius,
                                             __global uchar* scratch, ulong scratch_bytes) {
   const int top = get_global_id(0) * band_rows;
@@ -23,7 +23,7 @@ __kernel GROUP_SIZE(1, 1) void match_blocks(__global const uchar* reference,
   __global ushort* columns =
       (__global ushort*)(scratch + get_global_id(0) * scratch_bytes) + radius * RANGE;
   words padding[SUM_VECTORS];
-  mark_padding(padding, rules.disparities);
+  mark_padding(padding, prm.disparities);
   batch_of_sums batch;
 #define ROW_AT(y) (GREATER(0, LESSER(y, height - 1)) * pitch + margin)
 #define COLUMN_AT(x) GREATER(-RANGE, LESSER(matched_column(x, min_disparity, width), width))
@@ -64,9 +64,9 @@ __kernel GROUP_SIZE(1, 1) void match_blocks(__global const uchar* reference,
       }
       offer_matches(matches, width - 1 - centre, totals);
       if (centre % BATCH == 0)
-        judge_batch(&batch, LESSER(BATCH, width - centre), rules, ROW(verdicts, y) + centre);
+        pick_batch_winners(&batch, LESSER(BATCH, width - centre), prm, ROW(winners, y) + centre);
     }
-    end_row(matches, width, min_disparity, rules.disparities, ROW(other_view, y));
+    end_row(matches, width, min_disparity, prm.disparities, ROW(other_view, y));
   }
 #undef ROW_AT
 #undef COLUMN_AT

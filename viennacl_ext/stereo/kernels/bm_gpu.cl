@@ -64,8 +64,8 @@ INLINE void move_blocks_down(__local tile_of_sums* tile, __global const uchar* r
 __kernel GROUP_SIZE(TILE_ITEMS, 1) void match_blocks(__global const uchar* reference,
                                                      __global const uchar* other, int margin,
                                                      int width, int height, int band_rows,
-                                                     int min_disparity, judging rules,
-                                                     IMAGE(uint, verdicts),
+                                                     int min_disparity, wta_params prm,
+                                                     IMAGE(uint, winners),
                                                      IMAGE(uint, other_view)) {
   __local tile_of_sums tile;
   const int first = get_group_id(0) * TILE;
@@ -90,10 +90,10 @@ __kernel GROUP_SIZE(TILE_ITEMS, 1) void match_blocks(__global const uchar* refer
 #pragma unroll
       for (int j = 0; j < BLOCK / 2; ++j)
         pairs[j] = tile.pairs[i % TILE * TILE_PITCH + i / TILE * (BLOCK / 2) + j];
-      note_block(&tile, i % TILE, i / TILE, pairs, rules.disparities);
+      note_block(&tile, i % TILE, i / TILE, pairs, prm.disparities);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    pick_winners(&tile, first, width, min_disparity, rules, ROW(verdicts, y), ROW(other_view, y));
+    pick_winners(&tile, first, width, min_disparity, prm, ROW(winners, y), ROW(other_view, y));
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 #undef ROW_AT

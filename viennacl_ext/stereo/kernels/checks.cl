@@ -26,7 +26,7 @@ INLINE bool agree(int a, int b, int tolerance) {
   return (uint)(whole_pixels(a) - whole_pixels(b) + tolerance) <= 2 * (uint)tolerance;
 }
 
-__kernel void check_matches(IMAGE(const uint, verdicts), IMAGE(const ushort, left),
+__kernel void check_matches(IMAGE(const uint, winners), IMAGE(const ushort, left),
                             IMAGE(const ushort, right), IMAGE(const ushort, left_guide),
                             IMAGE(const ushort, right_guide), int width, int height,
                             int min_disparity, int tolerance, IMAGE(ushort, checked)) {
@@ -34,7 +34,7 @@ __kernel void check_matches(IMAGE(const uint, verdicts), IMAGE(const ushort, lef
     const int found = ROW(left, y)[x];
     const int disparity = min_disparity + whole_pixels(found);
     const int partner = ROW(right, y)[clamped(matched_column(x, disparity, width), width)];
-    const bool stands = (lead_of(ROW(verdicts, y)[x]) != 0) &
+    const bool stands = (lead_of(ROW(winners, y)[x]) != 0) &
                         unmasked(OPTIONAL_ROW(left_guide, y), x) &
                         can_match(x, disparity, width, OPTIONAL_ROW(right_guide, y)) &
                         agree(found, partner, tolerance);
@@ -43,7 +43,7 @@ __kernel void check_matches(IMAGE(const uint, verdicts), IMAGE(const ushort, lef
 }
 
 // How many of 3x3 taps round a pixel stand and lie close to its value; at most 1 where the image is
-// perfectly plain, as there they only repeat one guess. An item takes a span.
+// perfectly plain, as there they only repeat one estimate. An item takes a span.
 __kernel void count_support(IMAGE(const ushort, checked), IMAGE(const ushort, values),
                             IMAGE(const ushort, blurred), int width, int height,
                             IMAGE(uchar, support)) {
@@ -69,7 +69,7 @@ INLINE float in_pixels(bool known, int sixteenths, int min_disparity) {
 }
 
 // `checked` says which of the `values` were matched.
-__kernel void write_left_view(IMAGE(const uint, verdicts), IMAGE(const ushort, checked),
+__kernel void write_left_view(IMAGE(const uint, winners), IMAGE(const ushort, checked),
                               IMAGE(const ushort, values), IMAGE(const uchar, support),
                               IMAGE(const ushort, left_guide), IMAGE(const ushort, right_guide),
                               int width, int height, int min_disparity, int fill,
@@ -83,7 +83,7 @@ __kernel void write_left_view(IMAGE(const uint, verdicts), IMAGE(const ushort, c
         can_match(x, min_disparity + whole_pixels(value), width, OPTIONAL_ROW(right_guide, y));
     const bool is_filled = (fill != 0) & !matched & unmasked(OPTIONAL_ROW(left_guide, y), x);
     const uint lead_floor = 64;
-    const uint trust = (lead_of(ROW(verdicts, y)[x]) + lead_floor) * ROW(support, y)[x];
+    const uint trust = (lead_of(ROW(winners, y)[x]) + lead_floor) * ROW(support, y)[x];
     ROW(disparity, y)[x] = in_pixels(matched | is_filled, value, min_disparity);
     ROW(confidence, y)[x] = matched ? 1 + trust * 254 / ((255 + lead_floor) * 9) : 0;
     ROW(filled, y)[x] = is_filled ? 255 : 0;

@@ -16,10 +16,10 @@ INLINE int whole_pixels(uint sixteenths) {
   return (sixteenths + SIXTEENTHS / 2) / SIXTEENTHS;
 }
 
-// A verdict is a uint: the disparity in the low half, and above it the winner's lead over its
-// nearest rival, from 1 to 255, or 0 if the match is not to be trusted.
-INLINE uint lead_of(uint verdict) {
-  return verdict >> 16;
+// Winner-takes-all packs a pixel's winner in a uint: the disparity in the low half, and above it
+// the lead over the runner-up, from 1 to 255, or 0 if it fails the uniqueness or texture check.
+INLINE uint lead_of(uint winner) {
+  return winner >> 16;
 }
 
 // The column of the mirrored right image that left column x matches; likewise from right to left.

@@ -84,9 +84,9 @@ __kernel void describe_gradient(IMAGE(const ushort, guide), int width, int heigh
   store_uchar(gradients + y * (ulong)(width + 2 * margin) + margin, x, width, gradient);
 }
 
-// Withdraws trust from verdicts whose block holds less gradient than `threshold`.
+// The texture check: rejects winners whose block holds less gradient than `threshold`.
 __kernel void reject_flat(__global const uchar* gradients, int width, int height, int margin,
-                          int radius, int threshold, IMAGE(uint, verdicts)) {
+                          int radius, int threshold, IMAGE(uint, winners)) {
   FOR_MY_SPAN(width, height);
   const int pitch = width + 2 * margin;
   span texture = (span)0;
@@ -106,6 +106,6 @@ __kernel void reject_flat(__global const uchar* gradients, int width, int height
 #endif
   for (int i = 0; i < SPAN && x + i < width; ++i)
     if (textures[i] < threshold)
-      ROW(verdicts, y)[x + i] &= 0xFFFF;
+      ROW(winners, y)[x + i] &= 0xFFFF;
 }
 )CL"

@@ -30,14 +30,14 @@ INLINE span median_of_nine(const span* window) {
 DEFINE_MEDIAN(uint)
 DEFINE_MEDIAN(ushort)
 
-__kernel void median_of_views(IMAGE(const uint, left_verdicts), IMAGE(const uint, right_verdicts),
+__kernel void median_of_views(IMAGE(const uint, left_winners), IMAGE(const uint, right_winners),
                               int width, int height, int reach, IMAGE(ushort, left),
                               IMAGE(ushort, right)) {
   FOR_MY_SPAN(width, height);
   store_ushort(ROW(left, y), x, width,
-               median_uint(PASS_IMAGE(left_verdicts), x, y, width, height, reach));
+               median_uint(PASS_IMAGE(left_winners), x, y, width, height, reach));
   store_ushort(ROW(right, y), x, width,
-               median_uint(PASS_IMAGE(right_verdicts), x, y, width, height, reach));
+               median_uint(PASS_IMAGE(right_winners), x, y, width, height, reach));
 }
 
 __kernel void median_of_dense(IMAGE(const ushort, dense), int width, int height,

@@ -38,8 +38,8 @@ INLINE void store_border(__global uchar* border, int family, int first, int line
 // upward L, and the costs of each row.
 __kernel GROUP_SIZE(1, 1) void sweep_across_rows(
     __global const uchar* reference, __global const uchar* other, __global const uchar* stored,
-    int margin, IMAGE(const ushort, guide), int width, strip part, int families, cost_rules costs,
-    path_rules paths, __global uint* next_task, __global uchar* scratch, ulong scratch_bytes,
+    int margin, IMAGE(const ushort, guide), int width, strip part, int families, cost_params costs,
+    path_params paths, __global uint* next_task, __global uchar* scratch, ulong scratch_bytes,
     __global uchar* sums, __global const uchar* from_above, __global uchar* to_below,
     __global const uchar* from_below, __global uchar* to_above) {
   cost_source source;
@@ -112,8 +112,8 @@ __kernel GROUP_SIZE(1, 1) void sweep_across_rows(
 // matched before this one. Scratch memory, in rows of a bundle: a spare row, two of L, and costs.
 __kernel GROUP_SIZE(1, 1) void relay_across_rows(
     __global const uchar* reference, __global const uchar* other, __global const uchar* stored,
-    int margin, IMAGE(const ushort, guide), int width, strip part, int families, cost_rules costs,
-    path_rules paths, __global uint* next_task, __global uchar* scratch, ulong scratch_bytes,
+    int margin, IMAGE(const ushort, guide), int width, strip part, int families, cost_params costs,
+    path_params paths, __global uint* next_task, __global uchar* scratch, ulong scratch_bytes,
     int dy, __global const uchar* from, __global uchar* to) {
   cost_source source;
   open_costs(&source, reference, other, stored, margin, width, part, costs);

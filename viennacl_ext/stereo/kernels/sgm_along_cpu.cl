@@ -68,9 +68,9 @@ INLINE row_sweep open_row(int y, __global const ushort* guide, __global uchar* s
 // `fed_back`, the costs plus feedback are written there.
 __kernel GROUP_SIZE(1, 1) void sweep_along_rows(
     __global const uchar* reference, __global const uchar* other, __global const uchar* stored,
-    int margin, IMAGE(const ushort, guide), int width, strip part, int families, cost_rules costs,
-    path_rules paths, __global uint* next_task, __global uchar* scratch, ulong scratch_bytes,
-    __global const uchar* sums, judging rules, IMAGE(uint, verdicts), IMAGE(uint, other_view),
+    int margin, IMAGE(const ushort, guide), int width, strip part, int families, cost_params costs,
+    path_params paths, __global uint* next_task, __global uchar* scratch, ulong scratch_bytes,
+    __global const uchar* sums, wta_params prm, IMAGE(uint, winners), IMAGE(uint, other_view),
     __global uchar* fed_back) {
   cost_source source;
   open_costs(&source, reference, other, stored, margin, width, part, costs);
@@ -78,7 +78,7 @@ __kernel GROUP_SIZE(1, 1) void sweep_along_rows(
   tabulate_p2(paths, p2);
   const step_penalties p1 = step_penalties_of(paths.p1_along_rows, paths.p1_along_rows);
   words padding[SUM_VECTORS];
-  mark_padding(padding, rules.disparities);
+  mark_padding(padding, prm.disparities);
   batch_of_sums batches[ROWS_TOGETHER];
   const ulong volume_bytes = cell_offset(0, part.rows, width);
   scratch += get_global_id(0) * scratch_bytes;
@@ -118,7 +118,7 @@ __kernel GROUP_SIZE(1, 1) void sweep_along_rows(
         continue;
       const int pixels = LESSER(BATCH, width - x);
       FOR_ROWS (r) {
-        judge_batch(&batches[r], pixels, rules, ROW(verdicts, part.first + rows[r].y) + x);
+        pick_batch_winners(&batches[r], pixels, prm, ROW(winners, part.first + rows[r].y) + x);
         if (fed_back)
           feed_back(&batches[r], pixels, rows[r].costs + x * RANGE,
                     fed_back + cell_offset(x, rows[r].y, width));
@@ -127,7 +127,7 @@ __kernel GROUP_SIZE(1, 1) void sweep_along_rows(
 
     if (other_view)
       FOR_ROWS (r)
-        end_row(rows[r].matches, width, costs.min_disparity, rules.disparities,
+        end_row(rows[r].matches, width, costs.min_disparity, prm.disparities,
                 ROW(other_view, part.first + rows[r].y));
   }
 }

@@ -12,22 +12,22 @@ typedef struct {
   int margin;
   int width;
   strip part;
-  cost_rules rules;
+  cost_params prm;
   bytes padding[CELL_VECTORS]; // MAX_COST beyond the range, else 0
 } cost_source;
 
 INLINE void open_costs(cost_source* source, __global const uchar* reference,
                        __global const uchar* other, __global const uchar* stored, int margin,
-                       int width, strip part, cost_rules rules) {
+                       int width, strip part, cost_params prm) {
   source->reference = reference;
   source->other = other;
   source->stored = stored;
   source->margin = margin;
   source->width = width;
   source->part = part;
-  source->rules = rules;
+  source->prm = prm;
   for (int d = 0; d < RANGE; ++d)
-    ((uchar*)source->padding)[d] = d < rules.disparities ? 0 : MAX_COST;
+    ((uchar*)source->padding)[d] = d < prm.disparities ? 0 : MAX_COST;
 }
 
 INLINE ulong cell_offset(int x, int y, int width) {
@@ -42,10 +42,10 @@ INLINE void find_costs(const cost_source* source, int x, int y, __global uchar* 
       AT(bytes, cell + v * WIDE) = AT(bytes, stored + v * WIDE);
     return;
   }
-  const cost_rules rules = source->rules;
+  const cost_params prm = source->prm;
   const ulong pitch = source->width + 2 * source->margin;
   const ulong row = 4 * (source->part.first + y) * pitch + source->margin;
-  const int column = matched_column(x, rules.min_disparity, source->width);
+  const int column = matched_column(x, prm.min_disparity, source->width);
   __global const uchar* feature = source->reference + row + x;
   const bytes census[3] = {(bytes)feature[0], (bytes)feature[pitch], (bytes)feature[2 * pitch]};
   const uchar slope = feature[3 * pitch];
@@ -62,10 +62,10 @@ INLINE void find_costs(const cost_source* source, int x, int y, __global uchar* 
     const bytes hamming = count_bits(a ^ b ^ c) + carries + carries;
     const bytes slopes = AT(bytes, candidates + 3 * pitch);
     const bytes cost = bytes_min(
-        hamming + bytes_min(bytes_distance(slopes, (bytes)slope), (bytes)rules.gradient_limit),
+        hamming + bytes_min(bytes_distance(slopes, (bytes)slope), (bytes)prm.gradient_limit),
         (bytes)MAX_COST);
     AT(bytes, cell + v * WIDE) =
-        (slopes == (bytes)0 ? (bytes)rules.neutral : cost) | source->padding[v];
+        (slopes == (bytes)0 ? (bytes)prm.neutral : cost) | source->padding[v];
     candidates += WIDE;
   }
 }
@@ -78,7 +78,7 @@ INLINE void prefetch_bundle(const cost_source* source, int x, int y) {
     return;
   }
   const ulong pitch = source->width + 2 * source->margin;
-  const int column = matched_column(x + BUNDLE, source->rules.min_disparity, source->width);
+  const int column = matched_column(x + BUNDLE, source->prm.min_disparity, source->width);
   for (int plane = 0; plane < 4; ++plane) {
     const ulong row = (4 * (source->part.first + y) + plane) * pitch + source->margin;
     PREFETCH(source->reference + row + x + BUNDLE / 2);

@@ -76,7 +76,7 @@ INLINE ulong cell_of(grid cells, int2 pixel) {
 
 // P2 on the way into each cell of a segment, a byte each. An item takes a segment of a line.
 __kernel void plan_penalties(IMAGE(const ushort, guide), strip part, grid cells, int lines,
-                             path_rules rules, int from_above, int from_below,
+                             path_params prm, int from_above, int from_below,
                              __global uint2* penalties) {
   const int index = get_global_id(0);
   const int segment = get_global_id(1);
@@ -96,7 +96,7 @@ __kernel void plan_penalties(IMAGE(const ushort, guide), strip part, grid cells,
     const int intensity =
         x >= 0 && x < cells.width && y >= top && y < bottom ? ROW(guide, y)[x] : -1;
     if (k >= 0 && previous >= 0 && intensity >= 0)
-      packed[k / 4] |= jump_penalty(rules, previous, intensity) << k % 4 * 8;
+      packed[k / 4] |= jump_penalty(prm, previous, intensity) << k % 4 * 8;
     previous = intensity;
   }
   penalties[slot_of(path, segment)] = (uint2)(packed[0], packed[1]);

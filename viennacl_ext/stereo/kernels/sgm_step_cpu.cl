@@ -33,9 +33,9 @@ INLINE uchar advance(__global const uchar* old, uchar lowest, __global const uch
   return LOWEST_BYTE(lowest_now);
 }
 
-INLINE void tabulate_p2(path_rules rules, uchar* by_contrast) {
+INLINE void tabulate_p2(path_params prm, uchar* by_contrast) {
   for (int contrast = 0; contrast < 256; ++contrast)
-    by_contrast[contrast] = jump_penalty(rules, contrast, 0);
+    by_contrast[contrast] = jump_penalty(prm, contrast, 0);
 }
 
 INLINE uchar p2_between(const uchar* by_contrast, int a, int b) {

@@ -7,9 +7,9 @@ R"CL(
 // segment out again from there while it goes through it backwards.
 
 // P1 in both halves: x for coming from the disparity below, y for coming from the one above.
-INLINE uint2 outward_p1(path_rules rules, line path) {
-  return path.family == 0 ? (uint2)pair_of(rules.p1_along_rows)
-                          : (uint2)(pair_of(rules.p1_nearer_below), pair_of(rules.p1_across_rows));
+INLINE uint2 outward_p1(path_params prm, line path) {
+  return path.family == 0 ? (uint2)pair_of(prm.p1_along_rows)
+                          : (uint2)(pair_of(prm.p1_nearer_below), pair_of(prm.p1_across_rows));
 }
 
 INLINE uint penalty_at(uint2 penalties, int step) {
@@ -76,11 +76,11 @@ INLINE int last_column(grid cells, line path) {
 
 __kernel GROUP_SIZE(SWEEP_ITEMS, 1) void sweep_outwards(
     __global const cost_piece* restrict costs, __global const uint2* restrict penalties, grid cells,
-    path_rules rules, int disparities, __global const uchar* from_above, __global uchar* to_below,
+    path_params prm, int disparities, __global const uchar* from_above, __global uchar* to_below,
     __global sum_piece* restrict checkpoints) {
   __local lane_mailbox mailboxes[2];
   const line path = line_at(cells, get_global_id(0) / LANES);
-  const uint2 p1 = outward_p1(rules, path);
+  const uint2 p1 = outward_p1(prm, path);
   lane_pairs state = load_border(from_above, path, segment_start(cells, path, 0).x - path.dx,
                                  cells.width, disparities);
 
@@ -100,11 +100,11 @@ __kernel GROUP_SIZE(SWEEP_ITEMS, 1) void sweep_outwards(
 // Only carries the paths that cross the strip from one border to the other, for strips that are
 // matched before this one. The launch leaves out the lines along rows.
 INLINE void relay(__global const cost_piece* restrict costs,
-                  __global const uint2* restrict penalties, grid cells, path_rules rules,
+                  __global const uint2* restrict penalties, grid cells, path_params prm,
                   int disparities, __global const uchar* from, __global uchar* to, bool down,
                   __local lane_mailbox* mailboxes) {
   const line path = line_at(cells, 2 * cells.rows + get_global_id(0) / LANES);
-  const uint2 p1 = outward_p1(rules, path);
+  const uint2 p1 = outward_p1(prm, path);
   const int top = segment_start(cells, path, 0).x, bottom = last_column(cells, path);
   const int last = path.segments - 1;
   lane_pairs state =
@@ -133,10 +133,10 @@ INLINE void relay(__global const cost_piece* restrict costs,
 #define DEFINE_RELAY(name, down)                                                                   \
   __kernel GROUP_SIZE(SWEEP_ITEMS, 1) void name(__global const cost_piece* restrict costs,         \
                                                 __global const uint2* restrict penalties,          \
-                                                grid cells, path_rules rules, int disparities,     \
+                                                grid cells, path_params prm, int disparities,      \
                                                 __global const uchar* from, __global uchar* to) {  \
     __local lane_mailbox mailboxes[2];                                                             \
-    relay(costs, penalties, cells, rules, disparities, from, to, down, mailboxes);                 \
+    relay(costs, penalties, cells, prm, disparities, from, to, down, mailboxes);                   \
   }
 DEFINE_RELAY(relay_down, true)
 DEFINE_RELAY(relay_up, false)
@@ -144,12 +144,12 @@ DEFINE_RELAY(relay_up, false)
 // Writes one volume of sums for each family.
 __kernel GROUP_SIZE(SWEEP_ITEMS, 1) void sweep_back(
     __global const cost_piece* restrict costs, __global const uint2* restrict penalties,
-    __global const sum_piece* restrict checkpoints, grid cells, path_rules rules, int disparities,
+    __global const sum_piece* restrict checkpoints, grid cells, path_params prm, int disparities,
     __global const uchar* from_below, __global uchar* to_above, __global sum_piece* restrict sums) {
   __local lane_mailbox mailboxes[2];
   const int index = get_global_id(0) / LANES;
   const line path = line_at(cells, index);
-  const uint2 p1 = outward_p1(rules, path);
+  const uint2 p1 = outward_p1(prm, path);
   const int stride = stride_of(cells, path);
   sums += path.family * volume_cells(cells) * CELL_PIECES;
 

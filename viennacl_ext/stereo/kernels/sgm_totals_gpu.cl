@@ -58,7 +58,7 @@ INLINE void feed_back(__local const tile_of_sums* tile, int pixels, __global uin
 __kernel GROUP_SIZE(TILE_ITEMS,
                     1) void pick_path_winners(__global const uint4* restrict sums, int families,
                                               strip part, grid cells, int min_disparity,
-                                              judging rules, IMAGE(uint, verdicts),
+                                              wta_params prm, IMAGE(uint, winners),
                                               IMAGE(uint, other_view), __global uint* costs) {
   __local tile_of_sums tile;
   const int first = get_group_id(0) * TILE;
@@ -68,11 +68,11 @@ __kernel GROUP_SIZE(TILE_ITEMS,
 
   sums += cell * BLOCKS;
   if (families == 2)
-    load_totals(&tile, sums, volume_cells(cells) * BLOCKS, 2, pixels, rules.disparities);
+    load_totals(&tile, sums, volume_cells(cells) * BLOCKS, 2, pixels, prm.disparities);
   else
-    load_totals(&tile, sums, volume_cells(cells) * BLOCKS, 4, pixels, rules.disparities);
+    load_totals(&tile, sums, volume_cells(cells) * BLOCKS, 4, pixels, prm.disparities);
   barrier(CLK_LOCAL_MEM_FENCE);
-  pick_winners(&tile, first, cells.width, min_disparity, rules, ROW(verdicts, y),
+  pick_winners(&tile, first, cells.width, min_disparity, prm, ROW(winners, y),
                other_view ? ROW(other_view, y) : 0);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (costs)

@@ -35,8 +35,8 @@ INLINE void mark_padding(words* padding, int disparities) {
     padding[v] = disparities_of(v) < (words)disparities ? (words)0 : (words)NO_SUM;
 }
 
-// Pixels wait here until there are enough to judge together. Each stage of judging waits on the one
-// before, so only taking a stage for many pixels at a time keeps the CPU busy.
+// Pixels wait here for winner-takes-all. Each of its steps (minimum, position, runner-up) depends
+// on the one before, so only taking a step for many pixels at a time keeps the CPU busy.
 #define BATCH (RANGE <= 512 ? 16 : 4)
 
 typedef struct {
@@ -44,8 +44,9 @@ typedef struct {
   ushort best[BATCH];
 } batch_of_sums;
 
-INLINE void judge_batch(batch_of_sums* batch, int pixels, judging rules, __global uint* verdicts) {
-  ushort winners[BATCH], rivals[BATCH];
+INLINE void pick_batch_winners(batch_of_sums* batch, int pixels, wta_params prm,
+                               __global uint* winners) {
+  ushort argmins[BATCH], rivals[BATCH];
   for (int i = 0; i < pixels; ++i) {
     words lowest = batch->sums[i][0];
     FOR_VECTORS (v, SUM_VECTORS)
@@ -58,11 +59,11 @@ INLINE void judge_batch(batch_of_sums* batch, int pixels, judging rules, __globa
       const int v = SUM_VECTORS - 1 - from_end;
       first = batch->sums[i][v] == (words)batch->best[i] ? disparities_of(v) : first;
     }
-    winners[i] = LOWEST_WORD(first);
+    argmins[i] = LOWEST_WORD(first);
   }
   for (int i = 0; i < pixels; ++i) {
     // The difference wraps round for disparities below the winner's neighbour.
-    const words from_below = word_numbers() - (words)(winners[i] - 1);
+    const words from_below = word_numbers() - (words)(argmins[i] - 1);
     words lowest = (words)NO_SUM;
     FOR_VECTORS (v, SUM_VECTORS)
       lowest = from_below + (words)(v * WORDS) > (words)2 ? words_min(lowest, batch->sums[i][v])
@@ -71,9 +72,9 @@ INLINE void judge_batch(batch_of_sums* batch, int pixels, judging rules, __globa
   }
   for (int i = 0; i < pixels; ++i) {
     const ushort* sums = (const ushort*)batch->sums[i];
-    const int winner = winners[i];
-    verdicts[i] = verdict_of(rules, winner, batch->best[i], sums[GREATER(winner - 1, 0)],
-                             sums[LESSER(winner + 1, RANGE - 1)], rivals[i]);
+    const int winner = argmins[i];
+    winners[i] = packed_winner(prm, winner, batch->best[i], sums[GREATER(winner - 1, 0)],
+                               sums[LESSER(winner + 1, RANGE - 1)], rivals[i]);
   }
 }
 

@@ -39,7 +39,7 @@ INLINE void note_block(__local tile_of_sums* tile, int pixel, int block, const u
 }
 
 // Only the blocks beside the winner are read sum by sum.
-INLINE uint judge_pixel(__local tile_of_sums* tile, int pixel, judging rules) {
+INLINE uint pick_winner(__local tile_of_sums* tile, int pixel, wta_params prm) {
   __local const half_of_pair* sums = sums_of(tile, pixel);
   uint best_block = UINT_MAX;
   for (uint block = 0; block < BLOCKS; ++block)
@@ -53,13 +53,13 @@ INLINE uint judge_pixel(__local tile_of_sums* tile, int pixel, judging rules) {
       winner = start + i;
 
   const int below = max(winner - 1, 0);
-  const int above = min(winner + 1, rules.disparities - 1);
+  const int above = min(winner + 1, prm.disparities - 1);
   uint rival = NO_SUM;
   for (int block = 0; block < BLOCKS; ++block)
     if (block != below / BLOCK && block != above / BLOCK)
       rival = min(rival, (uint)tile->block_minima[block * TILE + pixel]);
   const int before = below / BLOCK * BLOCK;
-  const int after = min(above / BLOCK * BLOCK + BLOCK, rules.disparities) - 1;
+  const int after = min(above / BLOCK * BLOCK + BLOCK, prm.disparities) - 1;
 #pragma unroll
   for (int i = 0; i < BLOCK - 1; ++i) {
     if (before + i < below)
@@ -68,29 +68,29 @@ INLINE uint judge_pixel(__local tile_of_sums* tile, int pixel, judging rules) {
       rival = min(rival, (uint)sums[after - i]);
   }
   tile->best[pixel] = best;
-  return verdict_of(rules, winner, best, sums[below], sums[above], rival);
+  return packed_winner(prm, winner, best, sums[below], sums[above], rival);
 }
 
 // Needs the tile's sums and block minima. `first` is the tile's first column. `other_view` must
 // start as all ones; it gets sum << 16 | disparity, and may be null.
 INLINE void pick_winners(__local tile_of_sums* tile, int first, int width, int min_disparity,
-                         judging rules, __global uint* verdicts, __global uint* other_view) {
+                         wta_params prm, __global uint* winners, __global uint* other_view) {
   const int item = get_local_id(0);
   const int pixels = min(TILE, width - first);
   if (item < pixels)
-    verdicts[first + item] = judge_pixel(tile, item, rules);
+    winners[first + item] = pick_winner(tile, item, prm);
   if (!other_view)
     return;
 
   // A pixel of the other view is a diagonal of the tile. The last items go first, as they were
   // idle above.
-  for (int diagonal = TILE_ITEMS - 1 - item; diagonal < pixels + rules.disparities - 1;
+  for (int diagonal = TILE_ITEMS - 1 - item; diagonal < pixels + prm.disparities - 1;
        diagonal += TILE_ITEMS) {
     const int skew = diagonal - (pixels - 1); // disparity minus pixel
     const int column = matched_column(first, min_disparity + skew, width);
     if (column < 0 || column >= width)
       continue;
-    const int end = min(pixels, rules.disparities - skew);
+    const int end = min(pixels, prm.disparities - skew);
     uint lowest = UINT_MAX;
 #pragma unroll 8
     for (int pixel = max(0, -skew); pixel < end; ++pixel)

@@ -9,13 +9,14 @@ namespace viennacl_ext::tracking::detail {
 
 inline constexpr int unassigned = -1;
 
-/// For each row a column of its own, or none at the price of `idle`, so that the sum of
-/// `cost(row, column)` is least. Costs are not negative, and infinite for a pair that is ruled out.
+/// Solves the linear assignment problem: gives each row a column of its own, or none at the price
+/// of `idle`, so that the sum of `cost(row, column)` is least. Costs are not negative, and infinite
+/// for a pair that is ruled out.
 ///
-/// Rows join one by one along shortest augmenting paths: O(rows · columns) if few compete, and
-/// rows times that at worst.
+/// Rows join one by one, each by Dijkstra's search on reduced costs, as in the Hungarian and
+/// Jonker-Volgenant methods: O(rows · columns) if few compete, and rows times that at worst.
 template <typename Cost>
-std::vector<int> assign(int rows, int columns, double idle, Cost cost) {
+std::vector<int> shortest_augmenting_paths(int rows, int columns, double idle, Cost cost) {
   // Column `columns + row` stands for leaving that row without.
   const int all = columns + rows;
   std::vector<int> column_of(rows, unassigned), row_of(all, unassigned), reached_from(all), settled;

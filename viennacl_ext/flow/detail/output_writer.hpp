@@ -21,14 +21,14 @@ struct outputs {
 };
 
 /// Writes a field out on the caller's grid, with its costs and occlusions.
-class delivery {
+class output_writer {
 public:
-  explicit delivery(const mapping& map)
-      : map_(map), program_(map.ctx(), "flow_deliver",
+  explicit output_writer(const mapping& map)
+      : map_(map), program_(map.ctx(), "flow_outputs",
                             {
                                 span_source,
                                 lattice_source,
-#include <viennacl_ext/flow/kernels/deliver.cl>
+#include <viennacl_ext/flow/kernels/outputs.cl>
                             },
                             map.span_options()
                                 .define("COST_PER_OCTAVE", cost_per_octave)
@@ -36,15 +36,16 @@ public:
   }
 
   /// The field covers `crop` of the frames; no regions means all of them.
-  void operator()(const matching& found, const field& flows, const cost_rules& rules, int grid,
+  void operator()(const matching& found, const field& flows, const cost_params& prm, int grid,
                   rectangle crop, const std::vector<rectangle>& regions,
                   const outputs& whole) const {
     const outputs out = whole.part(cells_under(crop, grid));
     const auto write = [&](rectangle pixels) {
       const rectangle cells =
           cells_under({pixels.x - crop.x, pixels.y - crop.y, pixels.size}, grid);
-      deliver_(map_.pixels(cells.size), found.finest.shape, found.finest.nodes, found.direction,
-               flows.shape, flows.flows, grid, cells, rules, out.vectors, out.costs, out.occlusion);
+      write_outputs_(map_.pixels(cells.size), found.finest.shape, found.finest.nodes,
+                     found.direction, flows.shape, flows.flows, grid, cells, prm, out.vectors,
+                     out.costs, out.occlusion);
     };
     if (regions.empty()) {
       write(crop);
@@ -58,7 +59,7 @@ public:
 private:
   mapping map_;
   program program_;
-  kernel deliver_ = program_["deliver"];
+  kernel write_outputs_ = program_["write_outputs"];
   kernel blank_ = program_["blank"];
 };
 

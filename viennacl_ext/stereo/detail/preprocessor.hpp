@@ -10,24 +10,26 @@
 
 namespace viennacl_ext::stereo::detail {
 
-/// Brings rows of a pair to the device and turns them into planes of one depth.
-class intake {
+/// Uploads rows of a pair, patches its masked pixels, and scales and blurs it into the planes that
+/// matching reads, which are alike for all bit depths.
+class preprocessor {
 public:
   /// Masked pixels are patched from up to this many rows away.
   static constexpr int halo = 2;
 
-  explicit intake(mapping map) : map_(std::move(map)) {}
+  explicit preprocessor(mapping map) : map_(std::move(map)) {}
 
-  /// For taking in `rows` rows at a time.
-  void claim(claims& need, const input& left, const input& right, int rows) {
+  /// For `rows` rows at a time.
+  void plan_memory(memory_plan& need, const input& left, const input& right, int rows) {
     const extent size{left.size().width, rows};
     const std::size_t bytes = size.pixels() * left.bits() / 8;
     for (std::size_t side = 0; side < 2; ++side) {
       const input& given = side == 0 ? left : right;
       const bool on_host = std::visit([](const auto& held) { return !held.on_host.empty(); },
                                       input_access::pixels(given));
-      slots_[side].claim(need, on_host ? bytes : 0);
-      mask_slots_[side].claim(need, input_access::mask(given).on_host.empty() ? 0 : size.pixels());
+      slots_[side].plan_memory(need, on_host ? bytes : 0);
+      mask_slots_[side].plan_memory(need,
+                                    input_access::mask(given).on_host.empty() ? 0 : size.pixels());
       need(planes_of(side).blurred, size);
       need(planes_of(side).guide, size);
     }
@@ -50,7 +52,7 @@ public:
     return image<cl_uint>::wrap(map_.ctx(), used_bits_.handle(), {1, 1}).download()(0, 0);
   }
 
-  /// As in prepare_planes of kernels/intake.cl.
+  /// As in prepare_planes of kernels/preprocess.cl.
   static int depth_of(cl_uint used_bits) {
     int depth = 8;
     while (used_bits >> depth != 0)
@@ -63,11 +65,11 @@ private:
   template <typename T>
   struct typed_stage {
     explicit typed_stage(const mapping& map)
-        : built(map.ctx(), "stereo_intake",
+        : built(map.ctx(), "stereo_preprocess",
                 {
                     viennacl_ext::detail::span_source,
                     conventions_source,
-#include <viennacl_ext/stereo/kernels/intake.cl>
+#include <viennacl_ext/stereo/kernels/preprocess.cl>
                 },
                 map.span_options().define("PIXEL", sizeof(T) == 1 ? "uchar" : "ushort")) {
     }

@@ -11,25 +11,25 @@ namespace viennacl_ext::detail {
 
 /// The device memory of an algorithm's stages. A stage states its needs once, to an object that
 /// either only notes them or also allocates them, so a forecast cannot differ from the fact.
-class claims {
+class memory_plan {
 public:
   /// Only notes.
-  claims() = default;
+  memory_plan() = default;
 
   /// Also allocates what is not there yet.
-  explicit claims(const context& ctx) : granting_(&ctx) {}
+  explicit memory_plan(const context& ctx) : context_(&ctx) {}
 
   /// Returns whether the memory is new.
   bool operator()(buffer& memory, std::size_t bytes) {
     sizes_.push_back(bytes);
-    return granting_ != nullptr && memory.reserve(*granting_, bytes);
+    return context_ != nullptr && memory.reserve(*context_, bytes);
   }
 
   template <typename T>
   void operator()(image<T>& pixels, extent size) {
     sizes_.push_back(size.pixels() * sizeof(T));
-    if (granting_ != nullptr && !size.empty())
-      pixels.ensure(*granting_, size);
+    if (context_ != nullptr && !size.empty())
+      pixels.ensure(*context_, size);
   }
 
   std::uint64_t total() const {
@@ -39,19 +39,21 @@ public:
     return sizes_.empty() ? 0 : *std::max_element(sizes_.begin(), sizes_.end());
   }
 
-  /// The most that is held once both have been granted. Stages must state their needs in a fixed
+  /// The most that is held once both have been allocated. Stages must state their needs in a fixed
   /// order, with a size of 0 for what they can do without.
-  claims merged_with(claims other) const {
+  memory_plan merged_with(memory_plan other) const {
     other.sizes_.resize(std::max(sizes_.size(), other.sizes_.size()));
     for (std::size_t i = 0; i < sizes_.size(); ++i)
       other.sizes_[i] = std::max(sizes_[i], other.sizes_[i]);
     return other;
   }
 
-  friend bool operator!=(const claims& a, const claims& b) { return a.sizes_ != b.sizes_; }
+  friend bool operator!=(const memory_plan& a, const memory_plan& b) {
+    return a.sizes_ != b.sizes_;
+  }
 
 private:
-  const context* granting_ = nullptr;
+  const context* context_ = nullptr;
   std::vector<std::size_t> sizes_;
 };
 

@@ -16,14 +16,14 @@ public:
   band_abandoned() : error("another device failed") {}
 };
 
-/// The host memory in which the bands of one pair, each on a thread of its own, leave things for
-/// each other, and for their own later use.
-class noticeboard {
+/// Passes path states and halo rows of winners, through host memory, between the bands of one pair,
+/// each of which has a thread. A band also parks here what its device has no room for.
+class boundary_exchange {
 public:
   /// Round, view, direction, and the row above which the paths cross.
   using crossing = std::tuple<int, int, direction, int>;
 
-  noticeboard(extent size, int bands) : size_(size), bands_(bands) {}
+  boundary_exchange(extent size, int bands) : size_(size), bands_(bands) {}
 
   /// A border that is there already stays, as others may be reading it.
   void post(crossing place, host_image<cl_uchar> border) {
@@ -39,8 +39,8 @@ public:
     return borders_.at(place);
   }
 
-  /// Waits until all bands have come here, and gives the union of all bits given so far.
-  cl_uint meet(cl_uint bits = 0) {
+  /// Waits for all bands, and gives the bitwise or of all `bits` given so far.
+  cl_uint barrier(cl_uint bits = 0) {
     std::unique_lock<std::mutex> lock(mutex_);
     bits_ |= bits;
     const int complete = (arrivals_++ / bands_ + 1) * bands_;
@@ -56,13 +56,13 @@ public:
     changed_.notify_all();
   }
 
-  /// A band writes its own rows, and reads others' after meet().
-  host_view<std::uint32_t> verdicts(int view) {
+  /// A band writes its own rows, and reads others' after barrier().
+  host_view<std::uint32_t> winners(int view) {
     const std::lock_guard<std::mutex> lock(mutex_);
     // Not initialised, so that rows which stay on their devices take no memory.
-    if (!verdicts_[view])
-      verdicts_[view].reset(new std::uint32_t[size_.pixels()]); // NOLINT(modernize-make-unique)
-    return {verdicts_[view].get(), size_};
+    if (!winners_[view])
+      winners_[view].reset(new std::uint32_t[size_.pixels()]); // NOLINT(modernize-make-unique)
+    return {winners_[view].get(), size_};
   }
 
 private:
@@ -78,7 +78,7 @@ private:
   std::mutex mutex_;
   std::condition_variable changed_;
   std::map<crossing, host_image<cl_uchar>> borders_;
-  std::array<std::unique_ptr<std::uint32_t[]>, 2> verdicts_;
+  std::array<std::unique_ptr<std::uint32_t[]>, 2> winners_;
   int arrivals_ = 0;
   cl_uint bits_ = 0;
   bool abandoned_ = false;

@@ -17,7 +17,7 @@ typedef struct {
   int disparities;
   int gradient_limit;
   int neutral; // where either pixel is masked or outside its image
-} cost_rules;
+} cost_params;
 
 typedef struct {
   int p1_along_rows;
@@ -25,7 +25,7 @@ typedef struct {
   int p1_nearer_below; // across rows, where the lower pixel has the larger disparity
   int p2;
   int p2_at_edges;
-} path_rules;
+} path_params;
 
 // How far x moves as a path of a family other than 0 goes one row down.
 INLINE int slant_of(int family) {
@@ -33,11 +33,10 @@ INLINE int slant_of(int family) {
 }
 
 // P2 between two pixels of a guide: depth tends to jump where intensity does.
-INLINE uint jump_penalty(path_rules rules, int a, int b) {
+INLINE uint jump_penalty(path_params prm, int a, int b) {
   const uint halving_contrast = 6;
   const uint contrast = LESSER(GREATER(a - b, b - a), 255);
-  return GREATER(rules.p2 * halving_contrast / (halving_contrast + contrast),
-                 (uint)rules.p2_at_edges);
+  return GREATER(prm.p2 * halving_contrast / (halving_contrast + contrast), (uint)prm.p2_at_edges);
 }
 
 // What a first pass adds to a cost, given by how much its sum lost to the pixel's best.

@@ -1,9 +1,9 @@
 R"CL(
-// Rigid motions for detail::consensus.
+// The RANSAC model of a rigid motion; see detail::ransac.
 
-#define DRAWN 4 // landmarks for a guess
-#define GUESS_STEPS 5
-#define AGREEMENT_REACH 5.0f // in a landmark's own errors
+#define SAMPLE_SIZE 4 // features in a sample
+#define GAUSS_NEWTON_STEPS 5
+#define INLIER_THRESHOLD 5.0f // in a feature's standard deviations
 
 // Solves six equations, each its coefficients and then its right side, by Gauss-Jordan. They are
 // positive definite, so they need no pivots.
@@ -25,21 +25,21 @@ INLINE void solve(float equations[6][7], float* x) {
 
 // By Gauss-Newton steps from `base`.
 INLINE bool propose(uint* seed, float* motion, MODEL_PARAMETERS) {
-  int drawn[DRAWN], found = 0;
-  for (int tries = 0; found < DRAWN && tries < 1000; ++tries) {
+  int drawn[SAMPLE_SIZE], found = 0;
+  for (int tries = 0; found < SAMPLE_SIZE && tries < 1000; ++tries) {
     drawn[found] = random_below(seed, count);
-    found += !isnan(landmarks[drawn[found]].z);
+    found += !isnan(features[drawn[found]].z);
   }
-  if (found < DRAWN)
+  if (found < SAMPLE_SIZE)
     return false;
   for (int i = 0; i < 12; ++i)
     motion[i] = base.at[i];
-  for (int round = 0; round < GUESS_STEPS; ++round) {
+  for (int round = 0; round < GAUSS_NEWTON_STEPS; ++round) {
     float equations[6][7] = {{0}};
-    for (int each = 0; each < DRAWN; ++each) {
-      const landmark mark = landmarks[drawn[each]];
+    for (int each = 0; each < SAMPLE_SIZE; ++each) {
+      const feature tracked = features[drawn[each]];
       float rows[3][7];
-      if (isnan(rows_of(&mark, motion, rig, rows)))
+      if (isnan(rows_of(&tracked, motion, rig, rows)))
         return false;
 #pragma unroll
       for (int i = 0; i < 6; ++i) {
@@ -56,11 +56,12 @@ INLINE bool propose(uint* seed, float* motion, MODEL_PARAMETERS) {
   return true;
 }
 
-// Every third landmark is enough to choose by.
-INLINE float agreement(const float* motion, int i, MODEL_PARAMETERS) {
-  const landmark mark = landmarks[3 * i];
+// Every third feature is enough to choose by.
+INLINE float inlier_score(const float* motion, int i, MODEL_PARAMETERS) {
+  const feature tracked = features[3 * i];
   float rows[3][7];
-  const float spare = 1 - rows_of(&mark, motion, rig, rows) / (AGREEMENT_REACH * AGREEMENT_REACH);
+  const float spare =
+      1 - rows_of(&tracked, motion, rig, rows) / (INLIER_THRESHOLD * INLIER_THRESHOLD);
   return spare > 0 ? spare : 0;
 }
 )CL"

@@ -1,11 +1,11 @@
 R"CL(
-// Makes landmarks of a lattice of patches in the later left image. Disparity and flow say where a
-// patch lies in the other three images and how it is deformed there; aligning it with each then
-// sharpens the place, measures its error and proves that there is texture. An item takes a patch.
+// Tracks features, the patches on a lattice in the later left image, into the other three images.
+// Disparity and flow predict a patch's place and affine warp in each; Lucas-Kanade then refines the
+// place, gives its covariance and rejects patches without texture. An item takes a feature.
 
 #define SIDE (2 * RADIUS + 1)
 #define AREA (SIDE * SIDE)
-#define ALIGNING_STEPS 6
+#define MOST_ITERATIONS 6
 #define LEAST_CORRELATION 0.8f
 #define FARTHEST_SHIFT 2.0f // from where disparity or flow put it
 #define ROUNDING_VARIANCE (1.0f / 6)
@@ -61,14 +61,15 @@ INLINE float3 inverse_of(float3 m) {
   return (float3)(m.z, -m.y, m.x) / (m.x * m.z - m.y * m.y);
 }
 
-// Moves `at` to where the image is most like the patch, whatever its brightness and contrast, and
-// returns the covariance of that place; NaN if they are unlike. It is expected to move by `leeway`.
-INLINE float3 align(const patch* own, IMAGE(const PIXEL, pixels), int2 size, float2 leeway,
-                    placement* at) {
+// Inverse compositional Lucas-Kanade for a translation, invariant to gain and bias. Moves `at` to
+// the best fit and returns its covariance; NaN if the correlation is poor. `leeway` is the standard
+// deviation of a prior on the shift.
+INLINE float3 lucas_kanade(const patch* own, IMAGE(const PIXEL, pixels), int2 size, float2 leeway,
+                           placement* at) {
   const float2 start = at->middle, stiffness = 1 / (leeway * leeway);
   float2 shift = 0;
   float correlation = 0, noise = 0;
-  for (int step = 0; step < ALIGNING_STEPS; ++step) {
+  for (int step = 0; step < MOST_ITERATIONS; ++step) {
     if (!lies_inside(*at, size))
       return NAN;
     float sum = 0, squares = 0, product = 0, pull_x = 0, pull_y = 0;
@@ -145,14 +146,14 @@ INLINE placement along_flow(IMAGE(const float2, flow), int grid_shift, int x, in
   IMAGE(const PIXEL, name##_left), IMAGE(const PIXEL, name##_right),                               \
       IMAGE(const float, name##_disparity)
 
-__kernel void find_landmarks(VIEW(earlier), VIEW(later), IMAGE(const float2, flow), int grid_shift,
+__kernel void track_features(VIEW(earlier), VIEW(later), IMAGE(const float2, flow), int grid_shift,
                              int2 size, int2 lattice, int spacing, rectified_rig rig,
-                             float least_variance, __global landmark* restrict landmarks) {
+                             float least_variance, __global feature* restrict features) {
   const int index = get_global_id(0);
   if (index >= lattice.x * lattice.y)
     return;
-  const landmark none = {0, 0, NAN};
-  landmarks[index] = none;
+  const feature none = {0, 0, NAN};
+  features[index] = none;
   const int x = MARGIN + index % lattice.x * spacing, y = MARGIN + index / lattice.x * spacing;
   const float3 surface = surface_at(PASS_IMAGE(later_disparity), x, y);
   placement before = along_flow(PASS_IMAGE(flow), grid_shift, x, y);
@@ -169,29 +170,30 @@ __kernel void find_landmarks(VIEW(earlier), VIEW(later), IMAGE(const float2, flo
   const float2 anywhere = 3, along_row = (float2)(3, 0.3f);
   const placement here = {(float2)(x, y), (float2)(1, 0), (float2)(0, 1)};
   placement beside = across(here, surface.x, surface.yz);
-  const float beside_variance = align(&own, PASS_IMAGE(later_right), size, along_row, &beside).x;
+  const float beside_variance =
+      lucas_kanade(&own, PASS_IMAGE(later_right), size, along_row, &beside).x;
   if (!(beside_variance > 0))
     return;
-  const float3 covariance = align(&own, PASS_IMAGE(earlier_left), size, anywhere, &before);
+  const float3 covariance = lucas_kanade(&own, PASS_IMAGE(earlier_left), size, anywhere, &before);
   if (!(covariance.x > 0))
     return;
   placement before_beside = across(before, old_surface.x, old_surface.yz);
   const float last_variance =
-      align(&own, PASS_IMAGE(earlier_right), size, along_row, &before_beside).x;
+      lucas_kanade(&own, PASS_IMAGE(earlier_right), size, along_row, &before_beside).x;
   if (!(last_variance > 0))
     return;
 
   const float3 sight = sight_of(rig, x, y, x - beside.middle.x);
   const float per_pixel = 1 / (rig.focal_x * rig.baseline);
-  const landmark found = {sight.x,
-                          sight.y,
-                          sight.z,
-                          (beside_variance + least_variance) * per_pixel * per_pixel,
-                          {before.middle.x - rig.centre_x, before.middle.y - rig.centre_y,
-                           before_beside.middle.x - rig.centre_x - rig.disparity_offset},
-                          {covariance.x + least_variance, covariance.z + least_variance,
-                           last_variance + least_variance},
-                          covariance.y};
-  landmarks[index] = found;
+  const feature found = {sight.x,
+                         sight.y,
+                         sight.z,
+                         (beside_variance + least_variance) * per_pixel * per_pixel,
+                         {before.middle.x - rig.centre_x, before.middle.y - rig.centre_y,
+                          before_beside.middle.x - rig.centre_x - rig.disparity_offset},
+                         {covariance.x + least_variance, covariance.z + least_variance,
+                          last_variance + least_variance},
+                         covariance.y};
+  features[index] = found;
 }
 )CL"

@@ -1,6 +1,6 @@
 #pragma once
 /// \file
-/// Cutting the rows that a device is to match into strips that fit its memory budget.
+/// Dividing the rows that a device is to match into strips that fit its memory budget.
 
 #include <viennacl_ext/stereo/detail/crossings.hpp>
 
@@ -45,11 +45,12 @@ private:
   strip reach_{};
 };
 
-/// What is not kept on the device goes to the host and back.
-struct cut {
+/// The heights of the strips for matching and for filtering, and what stays on the device between
+/// them. The rest goes to the host and back. The default needs the least memory.
+struct strip_plan {
   int match_rows = path_borders::row_multiple;
   int filter_rows = path_borders::row_multiple;
-  bool keeps_verdicts = false;
+  bool keeps_winners = false;
   bool keeps_borders = false;
 };
 
@@ -57,32 +58,32 @@ struct memory_limits {
   std::uint64_t total;
   std::uint64_t largest;
 
-  bool admit(const claims& need) const {
+  bool admit(const memory_plan& need) const {
     return need.total() <= total && need.largest() <= largest;
   }
 };
 
-/// A fast cut of `band_rows` within `limits`, which must admit the default cut. `need_of` gives the
-/// claims of a cut.
+/// A fast plan for `band_rows` within `limits`, which must admit the default plan. `need_of` gives
+/// the memory_plan of a strip_plan.
 ///
 /// Most memory goes to the strips that are matched, because short ones leave a GPU idle. What
 /// spares trips to the host gets some first, if that is little.
 template <typename NeedOf>
-cut fastest_cut(int band_rows, memory_limits limits, NeedOf need_of) {
+strip_plan fastest_plan(int band_rows, memory_limits limits, NeedOf need_of) {
   constexpr int step = path_borders::row_multiple;
-  cut chosen;
+  strip_plan chosen;
   const std::uint64_t spare = limits.total - need_of(chosen).total();
   const auto plus = [&](std::uint64_t bytes) {
     return memory_limits{need_of(chosen).total() + bytes, limits.largest};
   };
-  const auto adopt = [&](const cut& trial, memory_limits within) {
+  const auto adopt = [&](const strip_plan& trial, memory_limits within) {
     const bool fits = within.admit(need_of(trial));
     chosen = fits ? trial : chosen;
     return fits;
   };
-  const auto grow = [&](int cut::*rows, memory_limits within) {
+  const auto grow = [&](int strip_plan::*rows, memory_limits within) {
     for (int more = viennacl_ext::detail::next_power_of_two(band_rows); more >= step; more /= 2) {
-      cut trial = chosen;
+      strip_plan trial = chosen;
       trial.*rows = std::min(trial.*rows + more, round_up(band_rows, step));
       adopt(trial, within);
     }
@@ -91,13 +92,13 @@ cut fastest_cut(int band_rows, memory_limits limits, NeedOf need_of) {
   };
 
   adopt({step, step, true, false}, plus(spare / 8));
-  grow(&cut::filter_rows, plus(spare / 16));
-  grow(&cut::match_rows, limits);
-  cut trial = chosen;
+  grow(&strip_plan::filter_rows, plus(spare / 16));
+  grow(&strip_plan::match_rows, limits);
+  strip_plan trial = chosen;
   trial.keeps_borders = true;
   while (8 * trial.match_rows >= 7 * chosen.match_rows && !adopt(trial, limits))
     trial.match_rows -= step;
-  grow(&cut::filter_rows, limits);
+  grow(&strip_plan::filter_rows, limits);
   return chosen;
 }
 

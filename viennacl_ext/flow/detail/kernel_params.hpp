@@ -1,13 +1,13 @@
 #pragma once
 /// \file
-/// The constants of each step, as `slow` has them. The kernels' structs of the same names explain
-/// them.
+/// The constants of each stage's kernels, as the `slow` preset has them. The structs of the same
+/// names in kernels/ say what each means.
 
 #include <viennacl_ext/core/detail/opencl.hpp>
 
 namespace viennacl_ext::flow::detail {
 
-struct match_rules {
+struct match_params {
   cl_int step_weight = 8;
   cl_int outside_cost = 145;
   cl_float jump = 160;
@@ -19,7 +19,7 @@ struct match_rules {
   cl_float longest_step = 0.7F;
 };
 
-struct fill_rules {
+struct fill_params {
   cl_float tolerance = 1.8F;
   cl_float tolerance_share = 0.032F;
   cl_float border = 2;
@@ -38,11 +38,11 @@ struct fill_rules {
   cl_float least_trust = 0.1F;
 };
 
-struct blend_rules {
+struct blend_params {
   cl_float spread, contrast, mismatch, least_match, doubted_weight, radius;
 };
 
-struct variational_rules {
+struct variational_params {
   cl_float gradient = 1;
   cl_float brightness = 0.1F;
   cl_float flat_gradient = 0.5F;
@@ -60,7 +60,7 @@ struct variational_rules {
   cl_float sharpness = 0.75F;
 };
 
-struct cost_rules {
+struct cost_params {
   cl_float base = 0.02F;
   cl_float length = 0.003F;
   cl_float gap = 0.03F;

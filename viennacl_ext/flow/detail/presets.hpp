@@ -2,7 +2,7 @@
 /// \file
 /// What each preset does.
 
-#include <viennacl_ext/flow/detail/rules.hpp>
+#include <viennacl_ext/flow/detail/kernel_params.hpp>
 #include <viennacl_ext/flow/params.hpp>
 
 #include <vector>
@@ -28,7 +28,7 @@ struct refinement {
   int spacing; ///< of the median after each warp
 };
 
-struct recipe {
+struct preset_settings {
   /// From coarse to fine. The first `coarse_stages` move up the pyramid for a longer reach, and
   /// copies of the next fill the gap.
   std::vector<stage> stages;
@@ -36,17 +36,17 @@ struct recipe {
   extent reach{256, 128};
   std::vector<refinement> refinements;
   float omega = 1.85F;
-  match_rules matching;
-  fill_rules filling;
-  blend_rules from_nodes{2.4F, 20, 1.5F, 0.12F, 0.88F, 0.7F};
-  blend_rules from_coarser{1, 20, 10, 0.1F, 0.5F, 0.5F};
-  blend_rules from_field{3.2F, 15, 6, 0.48F, 0.5F, 0.1F};
-  variational_rules variational;
-  cost_rules costs;
+  match_params matching;
+  fill_params filling;
+  blend_params from_nodes{2.4F, 20, 1.5F, 0.12F, 0.88F, 0.7F};
+  blend_params from_coarser{1, 20, 10, 0.1F, 0.5F, 0.5F};
+  blend_params from_field{3.2F, 15, 6, 0.48F, 0.5F, 0.1F};
+  variational_params variational;
+  cost_params costs;
 };
 
-inline recipe slow_recipe() {
-  recipe made;
+inline preset_settings slow_settings() {
+  preset_settings made;
   made.stages = {
       {3, 2, true, 2, 2, 1}, {2, 2, true, 2, 2, 1}, {1, 2, false, 2, 2, 2}, {0, 4, false, 2, 3, 2}};
   made.refinements = {{1, 2, 3, 4, 2}, {0, 2, 2, 5, 2}};
@@ -54,12 +54,12 @@ inline recipe slow_recipe() {
 }
 
 /// With no refinement to come, the nodes themselves must be smooth.
-inline recipe medium_recipe() {
-  recipe made;
+inline preset_settings medium_settings() {
+  preset_settings made;
   made.stages = {
       {3, 2, true, 1, 1, 1}, {2, 4, true, 1, 2, 1}, {1, 4, false, 1, 2, 1}, {0, 4, false, 1, 2, 2}};
   made.reach = {192, 96};
-  match_rules& match = made.matching;
+  match_params& match = made.matching;
   match.step_weight = 6;
   match.outside_cost = 163;
   match.jump = 256;
@@ -67,7 +67,7 @@ inline recipe medium_recipe() {
   match.texture_floor = 0.012F;
   match.step_ridge = 0.07F;
   match.longest_step = 0.44F;
-  fill_rules& fill = made.filling;
+  fill_params& fill = made.filling;
   fill.tolerance = 1.36F;
   fill.tolerance_share = 0.009F;
   fill.border = 1.14F;
@@ -87,14 +87,14 @@ inline recipe medium_recipe() {
   return made;
 }
 
-inline recipe fast_recipe() {
-  recipe made = medium_recipe();
+inline preset_settings fast_settings() {
+  preset_settings made = medium_settings();
   made.stages = {{3, 2, true, 1, 1, 1}, {2, 4, false, 1, 1, 1}, {1, 4, false, 1, 2, 1}};
   made.coarse_stages = 1;
   made.matching.step_weight = 4;
   made.matching.least_jump = 0.4F;
   made.matching.jump_contrast = 12.8F;
-  fill_rules& fill = made.filling;
+  fill_params& fill = made.filling;
   fill.border = 1.8F;
   fill.agreement = 3;
   fill.decay = 0.04F;
@@ -105,10 +105,10 @@ inline recipe fast_recipe() {
   return made;
 }
 
-inline recipe recipe_for(preset level) {
-  return level == preset::fast     ? fast_recipe()
-         : level == preset::medium ? medium_recipe()
-                                   : slow_recipe();
+inline preset_settings settings_for(preset level) {
+  return level == preset::fast     ? fast_settings()
+         : level == preset::medium ? medium_settings()
+                                   : slow_settings();
 }
 
 /// The stages and the reach for one size of frame.
@@ -117,7 +117,7 @@ struct plan {
   extent reach;
 };
 
-inline plan plan_for(const recipe& wanted, extent frame, extent reach) {
+inline plan plan_for(const preset_settings& wanted, extent frame, extent reach) {
   int raised = 0;
   if (reach == extent{}) {
     const int longest_side_at_base = 1600;

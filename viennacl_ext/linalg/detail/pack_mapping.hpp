@@ -1,12 +1,11 @@
 #pragma once
 /// \file
-/// The shapes of the linear algebra's launches, and how free functions find their kernels.
+/// The shapes of the linear algebra's launches.
 
 #include <viennacl_ext/core/program.hpp>
 #include <viennacl_ext/linalg/detail/operands.hpp>
 
 #include <algorithm>
-#include <list>
 
 namespace viennacl_ext::linalg::detail {
 
@@ -29,12 +28,12 @@ inline bool& forcing_gpu_mapping() {
 
 /// A context, and the mapping of kernels/packs.cl that suits its device.
 template <typename T>
-class workbench {
+class pack_mapping {
 public:
   /// The most partial results that a reduction leaves.
   static constexpr int most_groups = 2048;
 
-  explicit workbench(context ctx)
+  explicit pack_mapping(context ctx)
       : context_(std::move(ctx)),
         on_cpu_(context_.device().kind == device_kind::cpu && !forcing_gpu_mapping()) {
     require_precision<T>(context_.device());
@@ -95,7 +94,7 @@ public:
   }
 
   /// For a kernel that only maps `count` elements.
-  launch_shape mapping(cl_long count) const {
+  launch_shape elementwise(cl_long count) const {
     return groups(on_cpu_ ? std::clamp<cl_long>(count / 16384, 1, busy_groups())
                           : divide_up<cl_long>(count, items() * pack()));
   }
@@ -118,39 +117,5 @@ private:
   context context_;
   bool on_cpu_;
 };
-
-/// This thread's `Kernels` for the current queue of `owner`, made from a context on first use.
-///
-/// ViennaCL's contexts have no room for our scratch memory and do not tell when they end, so each
-/// thread keeps the sets that it used last. A set holds on to its queue, whose address can
-/// therefore not come to mean another.
-template <typename Kernels>
-Kernels& kernels_for(viennacl::ocl::context& owner) {
-  struct entry {
-    entry(viennacl::ocl::context& wrapped, cl_command_queue used)
-        : owner(&wrapped), kernels(context(wrapped)) {
-      viennacl_ext::detail::check(clRetainCommandQueue(used), "use the context's queue");
-      queue.reset(used, clReleaseCommandQueue);
-    }
-
-    viennacl::ocl::context* owner;
-    viennacl_ext::detail::shared_handle<cl_command_queue> queue;
-    Kernels kernels;
-  };
-  constexpr std::size_t kept = 8;
-  thread_local std::list<entry> recent;
-
-  cl_command_queue queue = owner.get_queue().handle().get();
-  const auto found = std::find_if(recent.begin(), recent.end(), [&](const entry& each) {
-    return each.owner == &owner && each.queue.get() == queue;
-  });
-  if (found != recent.end())
-    recent.splice(recent.begin(), recent, found);
-  else
-    recent.emplace_front(owner, queue);
-  if (recent.size() > kept)
-    recent.pop_back();
-  return recent.front().kernels;
-}
 
 } // namespace viennacl_ext::linalg::detail

@@ -14,7 +14,7 @@ typedef struct {
   float outside;         // the length of a vector that leaves the frame
   float occlusion_gap;   // not a term: the gap beyond which a point is occluded
   float occlusion_share; // more, of the length
-} cost_rules;
+} cost_params;
 
 typedef struct {
   int left, top, columns, rows;
@@ -45,7 +45,7 @@ INLINE float2 cell_flow(lattice field, __global const float2* flows, int pixels,
 }
 
 // The terms of the error that come from the nodes round both ends of a vector.
-INLINE float doubt_around(lattice l, __global const node* nodes, int direction, cost_rules rules,
+INLINE float doubt_around(lattice l, __global const node* nodes, int direction, cost_params prm,
                           float2 point, float2 flow) {
   const float2 target = point + flow;
   const int2 here = node_at(l, point), corner = node_at(l, target - 0.5f * l.stride);
@@ -59,16 +59,16 @@ INLINE float doubt_around(lattice l, __global const node* nodes, int direction, 
     roughness = GREATER(roughness, squared(flow - beside));
   }
   __global const node* own = nodes + node_index(l, direction, here.x, here.y);
-  return rules.base + rules.least_gap * native_sqrt(least_gap) + rules.scatter * own->scatter +
-         rules.extrapolation * own->extrapolation + rules.distrust * (1 - own->trust) +
-         rules.roughness * native_sqrt(roughness);
+  return prm.base + prm.least_gap * native_sqrt(least_gap) + prm.scatter * own->scatter +
+         prm.extrapolation * own->extrapolation + prm.distrust * (1 - own->trust) +
+         prm.roughness * native_sqrt(roughness);
 }
 
 // An item takes a cell of `range`, which counts from the frames' corner as the outputs do.
-__kernel void deliver(lattice l, __global const node* nodes, int direction, lattice field,
-                      __global const float2* flows, int grid, cell_range range, cost_rules rules,
-                      OUTPUT_IMAGE(float2, vectors), OUTPUT_IMAGE(uchar, costs),
-                      OUTPUT_IMAGE(uchar, occlusion)) {
+__kernel void write_outputs(lattice l, __global const node* nodes, int direction, lattice field,
+                            __global const float2* flows, int grid, cell_range range,
+                            cost_params prm, OUTPUT_IMAGE(float2, vectors),
+                            OUTPUT_IMAGE(uchar, costs), OUTPUT_IMAGE(uchar, occlusion)) {
   const float pixel = 1 << l.level;
   FOR_MY_PIXELS (range.columns, range.rows) {
     const int column = range.left + x, row = range.top + y;
@@ -86,10 +86,10 @@ __kernel void deliver(lattice l, __global const node* nodes, int direction, latt
     const bool leaves = !lies_inside(l, target, -0.5f);
     if (occlusion)
       ROW(occlusion, row)
-    [column] = leaves || gap > rules.occlusion_gap + rules.occlusion_share * length ? 255 : 0;
+    [column] = leaves || gap > prm.occlusion_gap + prm.occlusion_share * length ? 255 : 0;
     if (costs) {
-      const float error = rules.gap * gap + (rules.length + (leaves ? rules.outside : 0)) * length +
-                          doubt_around(l, nodes, direction, rules, point, flow);
+      const float error = prm.gap * gap + (prm.length + (leaves ? prm.outside : 0)) * length +
+                          doubt_around(l, nodes, direction, prm, point, flow);
       ROW(costs, row)
       [column] = LESSER(rounded(COST_PER_OCTAVE * native_log2(1 + pixel * error / COST_UNIT)), 255);
     }

@@ -11,12 +11,12 @@ namespace viennacl_ext::parallel::detail {
 
 /// Chooses the worker for each frame of a stream: the one that would be done with it first. Results
 /// leave in order, so a frame on a slow device would hold up all that follow it.
-class dealer {
+class scheduler {
 public:
-  dealer(std::size_t workers, int most_each) : workers_(workers), most_each_(most_each) {}
+  scheduler(std::size_t workers, int most_each) : workers_(workers), most_each_(most_each) {}
 
   /// Nothing if the frame had better wait.
-  std::optional<std::size_t> deal() {
+  std::optional<std::size_t> assign() {
     const auto soonest =
         std::min_element(workers_.begin(), workers_.end(), [](const worker& a, const worker& b) {
           return std::pair(a.seconds_to_finish_another(), a.frames) <

@@ -1,9 +1,9 @@
 R"CL(
-// Planes for detail::consensus.
+// The RANSAC model of a plane; see detail::ransac.
 
 // Through three pixels, of which the later lie near the first: those more often share a surface.
 INLINE bool propose(uint* seed, float* plane, MODEL_PARAMETERS) {
-  const int2 size = (int2)(rules.width, rules.height);
+  const int2 size = (int2)(prm.width, prm.height);
   float3 corners[3] = {0, 0, 0};
   int2 low = 0, span = size;
   for (int found = 0, tries = 0; found < 3 && tries < 100; ++tries) {
@@ -18,15 +18,15 @@ INLINE bool propose(uint* seed, float* plane, MODEL_PARAMETERS) {
   const float2 slope = -across.xy / across.z;
   const float3 p = (float3)(slope, corners[0].z - dot(slope, corners[0].xy));
   vstore3(p, 0, plane);
-  return corners[2].z > 0 && dot(normalize(p), (float3)(rules.down_x, rules.down_y,
-                                                        rules.down_z)) >= rules.least_cosine;
+  return corners[2].z > 0 &&
+         dot(normalize(p), (float3)(prm.down_x, prm.down_y, prm.down_z)) >= prm.least_cosine;
 }
 
 // The ground hides what is below it, which tells it from a table top; and little lies just above
 // it, which tells it from a slice through noise.
-INLINE float agreement(const float* plane, int i, MODEL_PARAMETERS) {
+INLINE float inlier_score(const float* plane, int i, MODEL_PARAMETERS) {
   const float3 seen = observed(i, MODEL_ARGUMENTS);
-  const float beyond = misfit(plane, seen) / rules.tolerance;
+  const float beyond = misfit(plane, seen) / prm.tolerance;
   if (seen.z == 0)
     return 0;
   return beyond > 3 ? -0.5f : beyond < -2 && beyond > -4 ? -1 : fmax(1 - beyond * beyond, 0);
