@@ -22,6 +22,16 @@ public:
     return a.disparities == b.disparities && a.block_size == b.block_size;
   }
 
+  /// The algorithm, on a pair that is matched whole.
+  void execute(const request<params>& job, common_stages& common, result& out) {
+    const params& prm = job.prm;
+    const prepared_pair& pair =
+        common.preprocess(job.left, job.right, job.all_rows(), prm.input_bits);
+    describe(prm, pair);
+    match(prm, pair, common.found, {});
+    common.filters(prm, pair, common.found, out);
+  }
+
   /// The rows above and below a pixel that its block's gradients are made of.
   static int halo(const params& prm) { return prm.block_size / 2 + 1; }
 

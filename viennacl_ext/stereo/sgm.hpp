@@ -5,6 +5,7 @@
 #include <viennacl_ext/stereo/matcher.hpp>
 
 #include <variant>
+#include <vector>
 
 namespace viennacl_ext::stereo {
 
@@ -24,6 +25,22 @@ public:
     return a.disparities == b.disparities;
   }
 
+  /// The algorithm, on a pair that is matched whole. band_run takes the same stages strip by strip.
+  void execute(const request<params>& job, common_stages& common, result& out) {
+    const params& prm = job.prm;
+    const prepared_pair& pair =
+        common.preprocess(job.left, job.right, job.all_rows(), prm.input_bits);
+    census_transform(pair);
+    const strip_task whole{job.all_rows(), paths(prm).rounds - 1, {}, {}};
+    // One pass, unless there is feedback or the right view is matched on its own.
+    for (const path_pass& pass : passes(prm, pair, common.found, whole)) {
+      compute_costs(prm, pass);
+      aggregate_paths(prm, pass);
+      winner_takes_all(prm, pass); // with the uniqueness check and the sub-pixel fit
+    }
+    common.filters(prm, pair, common.found, out); // medians, left-right check, speckles, filling
+  }
+
   /// The rows above and below a pixel that describe it.
   static int halo(const params& /*prm*/) { return 2; }
 
@@ -38,7 +55,26 @@ public:
     std::visit([&](auto& paths) { paths.plan_memory(need, prm, {window.width, rows}); }, paths_);
   }
 
-  void describe(const params& /*prm*/, const prepared_pair& pair) {
+  void describe(const params& /*prm*/, const prepared_pair& pair) { census_transform(pair); }
+
+  /// Does `task` on the strip that was described last.
+  void match(const params& prm, const prepared_pair& pair, const winners& found,
+             const strip_task& task) {
+    for (const path_pass& pass : passes(prm, pair, found, task)) {
+      compute_costs(prm, pass);
+      if (pass.relay) {
+        std::visit([&](auto& paths) { paths.relay(prm, pass); }, paths_);
+      } else {
+        aggregate_paths(prm, pass);
+        winner_takes_all(prm, pass);
+      }
+    }
+  }
+
+private:
+  using either_paths = std::variant<cpu_paths, gpu_paths>;
+
+  void census_transform(const prepared_pair& pair) {
     const extent size = pair.size();
     for (auto [planes, features] : {std::pair(&pair.left, &left_), {&pair.right, &right_}}) {
       features->lay_out(map_.ctx(), size);
@@ -47,33 +83,40 @@ public:
     }
   }
 
-  /// Does `task` on the pair that was described last.
-  void match(const params& prm, const prepared_pair& pair, const winners& found,
-             const strip_task& task) {
+  /// The CPU's kernels keep no cost volume: they work each cost out as they reach it.
+  void compute_costs(const params& prm, const path_pass& pass) {
+    if (auto* on_gpu = std::get_if<gpu_paths>(&paths_))
+      on_gpu->compute_costs(prm, pass);
+  }
+
+  void aggregate_paths(const params& prm, const path_pass& pass) {
+    std::visit([&](auto& paths) { paths.aggregate(prm, pass); }, paths_);
+  }
+
+  void winner_takes_all(const params& prm, const path_pass& pass) {
+    std::visit([&](auto& paths) { paths.winner_takes_all(prm, pass); }, paths_);
+  }
+
+  std::vector<path_pass> passes(const params& prm, const prepared_pair& pair, const winners& found,
+                                const strip_task& task) const {
     const path_layout layout = paths(prm);
-    const image<std::uint32_t> none;
+    std::vector<path_pass> all;
     for (int view = 0; view < layout.views; ++view)
       for (int round = 0; round <= task.last_round; ++round) {
         const bool feeds_back = round < layout.rounds - 1;
         const bool left = view == 0;
-        const path_pass pass{left ? left_ : right_,
-                             left ? right_ : left_,
-                             left ? pair.left.guide : pair.right.guide,
-                             left ? found.left : found.right,
-                             feeds_back || prm.separate_right_view ? none : found.right,
-                             layout.families(round),
-                             feeds_back  ? cost_use::feed_back
-                             : round > 0 ? cost_use::fed_back
-                                         : cost_use::fresh,
-                             task.part,
-                             task.borders[round][view],
-                             round == task.last_round ? task.relay : std::nullopt};
-        std::visit([&](auto& paths) { paths(prm, pass); }, paths_);
+        all.push_back({left ? left_ : right_, left ? right_ : left_,
+                       left ? pair.left.guide : pair.right.guide, left ? found.left : found.right,
+                       feeds_back || prm.separate_right_view ? no_view_ : found.right,
+                       layout.families(round),
+                       feeds_back  ? cost_use::feed_back
+                       : round > 0 ? cost_use::fed_back
+                                   : cost_use::fresh,
+                       task.part, task.borders[round][view],
+                       round == task.last_round ? task.relay : std::nullopt});
       }
+    return all;
   }
-
-private:
-  using either_paths = std::variant<cpu_paths, gpu_paths>;
 
   margined_plane feature_plane() const {
     return {std::visit([](const auto& paths) { return paths.range(); }, paths_), 4, 0};
@@ -84,6 +127,7 @@ private:
   either_paths paths_;
   margined_plane left_ = feature_plane();
   margined_plane right_ = feature_plane();
+  image<std::uint32_t> no_view_;
 };
 
 } // namespace detail

@@ -38,8 +38,14 @@ struct fill_params {
   cl_float least_trust = 0.1F;
 };
 
+/// For making a field from nodes.
 struct blend_params {
-  cl_float spread, contrast, mismatch, least_match, doubted_weight, radius;
+  cl_float spread = 2.4F;
+  cl_float contrast = 20;
+  cl_float mismatch = 1.5F;
+  cl_float least_match = 0.12F;
+  cl_float doubted_weight = 0.88F;
+  cl_float radius = 0.7F;
 };
 
 struct variational_params {

@@ -18,13 +18,19 @@ public:
                             map.span_options().define("ITEMS", items())) {
   }
 
-  void operator()(const stage& work, const fill_params& prm, const node_set& own) {
+  /// Sets each match's trust by the match that leads back, and by the support of its neighbours.
+  void check_forward_backward(const fill_params& prm, const node_set& own) {
     const lattice& shape = own.shape;
     for (buffer* moments : {&by_rows_, &by_columns_})
       moments->reserve(map_.ctx(), shape.nodes() * sizeof(cl_float16));
     const buffer& checked = by_columns_; // free until the first spreading
     check_(map_.pixels(shape.both_ways()), shape, prm, own.nodes, checked);
     seed_(map_.pixels(shape.both_ways()), shape, prm, checked, own.nodes, by_rows_);
+  }
+
+  /// Gives each node an edge-aware affine fit to the matches that were checked last.
+  void fit_affine_flow(const stage& work, const fill_params& prm, const node_set& own) const {
+    const lattice& shape = own.shape;
     for (int fit = 1; fit <= work.fits; ++fit)
       for (int round = 1; round <= work.rounds; ++round) {
         spread_(lines(shape.rows), shape, prm, shape.rows, shape.columns, by_rows_, by_columns_,

@@ -17,7 +17,8 @@ enum class succession {
   chained  ///< starts with the other's second frame
 };
 
-/// The steps of the flow in their order, and the frames and nodes that a sequence keeps.
+/// The stages of the flow, and the frames and nodes that a sequence keeps. execute() has their
+/// order.
 class pipeline {
 public:
   pipeline(const context& ctx, const params& prm, preset_settings how)
@@ -49,7 +50,7 @@ public:
     check(&first, first, {});
     prepare(first.size(), false);
     forget();
-    take(first);
+    add_frame(first);
     holds_frame_ = true;
   }
 
@@ -66,23 +67,40 @@ public:
                   : hint_field{no_vectors_, 1};
     forget();
     if (first != nullptr)
-      take(*first);
-    take(second);
+      add_frame(*first);
+    add_frame(second);
 
-    const frame_pair frames{pyramids_, 1 - newest_slot_};
-    match(frames, {on_device(external), external.grid_}, remembered);
-    for (cl_int direction = 0; direction < (params_.backward ? 2 : 1); ++direction) {
-      const matching found{frames, nodes_.back(), direction};
-      make_field(found);
-      write_outputs_(found, field_, settings_.costs, params_.grid, crop_, regions_,
-                     views[direction]);
-    }
+    execute({pyramids_, 1 - newest_slot_}, {on_device(external), external.grid_}, remembered,
+            views);
     holds_frame_ = holds_nodes_ = true;
   }
 
   bool at_scene_cut() const { return holds_nodes_ && history_.is_cut(nodes_.back()); }
 
 private:
+  /// The algorithm, on two pyramids that have their census codes. Sparse matches in both directions
+  /// go from coarse to fine; the finest are interpolated to a dense field, which may be refined.
+  void execute(const frame_pair& frames, hint_field external, hint_field temporal,
+               const std::array<outputs, 2>& out) {
+    const node_set none;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      const stage& work = plan_.stages[i];
+      node_set& nodes = nodes_[i];
+      // Candidates from the coarser level, a search and hints; SGM among them; a sub-pixel step.
+      match_nodes_(frames, work, settings_.matching, plan_.reach, i > 0 ? nodes_[i - 1] : none,
+                   external, temporal, nodes);
+      fit_.check_forward_backward(settings_.filling, nodes);
+      fit_.fit_affine_flow(work, settings_.filling, nodes);
+    }
+    for (cl_int direction = 0; direction < (params_.backward ? 2 : 1); ++direction) {
+      const matching found{frames, nodes_.back(), direction};
+      interpolate_dense_field(found);
+      for (const refinement& work : settings_.refinements)
+        refine_variationally(found, work);
+      write_outputs_(found, field_, settings_.costs, params_.grid, crop_, regions_, out[direction]);
+    }
+  }
+
   void check(const imgproc::frame* first, const imgproc::frame& second,
              const hints& external) const {
     const char* earlier = first != nullptr ? "the first frame" : "the frame before";
@@ -132,16 +150,17 @@ private:
     plan_ = plan_for(settings_, size, params_.reach);
     crop_ = crop;
     pyramids_.lay_out(crop_.size, plan_.stages.front().level);
-    match_.lay_out(pyramids_);
+    match_nodes_.lay_out(pyramids_);
     nodes_.resize(plan_.stages.size());
     frame_size_ = size;
   }
 
-  void take(const imgproc::frame& given) {
+  /// Builds its pyramid and census codes, in place of the older frame's.
+  void add_frame(const imgproc::frame& given) {
     newest_slot_ = 1 - newest_slot_;
     bits_ = given.bits();
     pyramids_.build(newest_slot_, given, crop_.x, crop_.y);
-    match_.describe(pyramids_, newest_slot_, plan_.stages.back().level);
+    match_nodes_.describe(pyramids_, newest_slot_, plan_.stages.back().level);
   }
 
   image<flow_vector> on_device(const hints& external) {
@@ -150,32 +169,23 @@ private:
                            : image<flow_vector>();
   }
 
-  void match(const frame_pair& frames, hint_field hinted, hint_field remembered) {
-    const node_set none;
-    for (std::size_t i = 0; i < nodes_.size(); ++i) {
-      match_(frames, plan_.stages[i], settings_.matching, plan_.reach, i > 0 ? nodes_[i - 1] : none,
-             hinted, remembered, nodes_[i]);
-      fill_(plan_.stages[i], settings_.filling, nodes_[i]);
-    }
-  }
-
-  void make_field(const matching& found) {
+  void interpolate_dense_field(const matching& found) {
     resample_.from_nodes(found, settings_.from_nodes,
                          refine_ ? settings_.refinements.front().level : log2_of(params_.grid),
                          field_);
-    if (!refine_)
-      return;
-    const auto filter = [&](const blend_params& prm, int spacing, int level) {
-      resample_.from_field(found, prm, field_, spacing, level, spare_field_);
+  }
+
+  /// Brings the field to the level of `work`, and follows each warp with a weighted median.
+  void refine_variationally(const matching& found, const refinement& work) {
+    const auto filter = [&](const blend_params& prm, int spacing) {
+      resample_.from_field(found, prm, field_, spacing, work.level, spare_field_);
       std::swap(field_, spare_field_);
     };
-    for (const refinement& work : settings_.refinements) {
-      if (work.level != field_.shape.level)
-        filter(settings_.from_coarser, 1, work.level);
-      for (int warp = 0; warp < work.warps; ++warp) {
-        (*refine_)(found, settings_, work, field_);
-        filter(settings_.from_field, work.spacing, work.level);
-      }
+    if (work.level != field_.shape.level)
+      filter(settings_.from_coarser, 1);
+    for (int warp = 0; warp < work.warps; ++warp) {
+      (*refine_)(found, settings_, work, field_);
+      filter(settings_.from_field, work.spacing);
     }
   }
 
@@ -183,8 +193,8 @@ private:
   preset_settings settings_;
   mapping map_;
   pyramid_pair pyramids_{map_};
-  node_matcher match_{map_};
-  node_filler fill_{map_};
+  node_matcher match_nodes_{map_};
+  node_filler fit_{map_};
   resampler resample_{map_};
   std::optional<refiner> refine_;
   output_writer write_outputs_{map_};

@@ -9,23 +9,23 @@
 
 namespace viennacl_ext::flow::detail {
 
-/// Matching and filling on one lattice.
+/// Matching and filling on one lattice of nodes.
 struct stage {
-  int level;
-  int stride;
+  int level;  ///< of the pyramid; 0 is full size
+  int stride; ///< between nodes, in pixels of that level
   bool wide;  ///< searches the whole reach
-  int passes; ///< of proposing and choosing
-  int fits;
+  int passes; ///< of proposing candidates and choosing among them
+  int fits;   ///< of an affine flow at each node, reweighted in between
   int rounds; ///< of spreading along rows and columns, for each fit
 };
 
 /// Variational refinement of the field on one level.
 struct refinement {
   int level;
-  int warps;
-  int reweightings;
-  int sweeps;
-  int spacing; ///< of the median after each warp
+  int warps;        ///< linearisations
+  int reweightings; ///< of the robust penalties, for each warp
+  int sweeps;       ///< of SOR, for each reweighting
+  int spacing;      ///< in pixels, of the taps of the median after each warp
 };
 
 struct preset_settings {
@@ -33,14 +33,14 @@ struct preset_settings {
   /// copies of the next fill the gap.
   std::vector<stage> stages;
   int coarse_stages = 2;
-  extent reach{256, 128};
+  extent reach{/*width=*/256, /*height=*/128}; ///< in full-size pixels
   std::vector<refinement> refinements;
-  float omega = 1.85F;
+  float omega = 1.85F; ///< SOR's relaxation factor
   match_params matching;
   fill_params filling;
-  blend_params from_nodes{2.4F, 20, 1.5F, 0.12F, 0.88F, 0.7F};
-  blend_params from_coarser{1, 20, 10, 0.1F, 0.5F, 0.5F};
-  blend_params from_field{3.2F, 15, 6, 0.48F, 0.5F, 0.1F};
+  blend_params from_nodes;   ///< makes the dense field
+  blend_params from_coarser; ///< takes it to the next level of refinement
+  blend_params from_field;   ///< filters it after each warp
   variational_params variational;
   cost_params costs;
 };
@@ -48,8 +48,26 @@ struct preset_settings {
 inline preset_settings slow_settings() {
   preset_settings made;
   made.stages = {
-      {3, 2, true, 2, 2, 1}, {2, 2, true, 2, 2, 1}, {1, 2, false, 2, 2, 2}, {0, 4, false, 2, 3, 2}};
-  made.refinements = {{1, 2, 3, 4, 2}, {0, 2, 2, 5, 2}};
+      {/*level=*/3, /*stride=*/2, /*wide=*/true, /*passes=*/2, /*fits=*/2, /*rounds=*/1},
+      {/*level=*/2, /*stride=*/2, /*wide=*/true, /*passes=*/2, /*fits=*/2, /*rounds=*/1},
+      {/*level=*/1, /*stride=*/2, /*wide=*/false, /*passes=*/2, /*fits=*/2, /*rounds=*/2},
+      {/*level=*/0, /*stride=*/4, /*wide=*/false, /*passes=*/2, /*fits=*/3, /*rounds=*/2}};
+  made.refinements = {{/*level=*/1, /*warps=*/2, /*reweightings=*/3, /*sweeps=*/4, /*spacing=*/2},
+                      {/*level=*/0, /*warps=*/2, /*reweightings=*/2, /*sweeps=*/5, /*spacing=*/2}};
+  blend_params& upsample = made.from_coarser;
+  upsample.spread = 1;
+  upsample.contrast = 20;
+  upsample.mismatch = 10;
+  upsample.least_match = 0.1F;
+  upsample.doubted_weight = 0.5F;
+  upsample.radius = 0.5F;
+  blend_params& median = made.from_field;
+  median.spread = 3.2F;
+  median.contrast = 15;
+  median.mismatch = 6;
+  median.least_match = 0.48F;
+  median.doubted_weight = 0.5F;
+  median.radius = 0.1F;
   return made;
 }
 
@@ -57,8 +75,11 @@ inline preset_settings slow_settings() {
 inline preset_settings medium_settings() {
   preset_settings made;
   made.stages = {
-      {3, 2, true, 1, 1, 1}, {2, 4, true, 1, 2, 1}, {1, 4, false, 1, 2, 1}, {0, 4, false, 1, 2, 2}};
-  made.reach = {192, 96};
+      {/*level=*/3, /*stride=*/2, /*wide=*/true, /*passes=*/1, /*fits=*/1, /*rounds=*/1},
+      {/*level=*/2, /*stride=*/4, /*wide=*/true, /*passes=*/1, /*fits=*/2, /*rounds=*/1},
+      {/*level=*/1, /*stride=*/4, /*wide=*/false, /*passes=*/1, /*fits=*/2, /*rounds=*/1},
+      {/*level=*/0, /*stride=*/4, /*wide=*/false, /*passes=*/1, /*fits=*/2, /*rounds=*/2}};
+  made.reach = {/*width=*/192, /*height=*/96};
   match_params& match = made.matching;
   match.step_weight = 6;
   match.outside_cost = 163;
@@ -80,7 +101,13 @@ inline preset_settings medium_settings() {
   fill.residual_scale = 0.625F;
   fill.keep_beyond = 0.96F;
   fill.least_trust = 0.072F;
-  made.from_nodes = {3.8F, 32, 13.6F, 0.26F, 0.31F, 1.8F};
+  blend_params& blend = made.from_nodes;
+  blend.spread = 3.8F;
+  blend.contrast = 32;
+  blend.mismatch = 13.6F;
+  blend.least_match = 0.26F;
+  blend.doubted_weight = 0.31F;
+  blend.radius = 1.8F;
   made.costs.gap = 0.3F;
   made.costs.least_gap = 0.5F;
   made.costs.roughness = 0.15F;
@@ -89,7 +116,10 @@ inline preset_settings medium_settings() {
 
 inline preset_settings fast_settings() {
   preset_settings made = medium_settings();
-  made.stages = {{3, 2, true, 1, 1, 1}, {2, 4, false, 1, 1, 1}, {1, 4, false, 1, 2, 1}};
+  made.stages = {
+      {/*level=*/3, /*stride=*/2, /*wide=*/true, /*passes=*/1, /*fits=*/1, /*rounds=*/1},
+      {/*level=*/2, /*stride=*/4, /*wide=*/false, /*passes=*/1, /*fits=*/1, /*rounds=*/1},
+      {/*level=*/1, /*stride=*/4, /*wide=*/false, /*passes=*/1, /*fits=*/2, /*rounds=*/1}};
   made.coarse_stages = 1;
   made.matching.step_weight = 4;
   made.matching.least_jump = 0.4F;
@@ -118,18 +148,19 @@ struct plan {
 };
 
 inline plan plan_for(const preset_settings& wanted, extent frame, extent reach) {
+  // In pixels. Beyond the first two, the coarse stages move up a level for each doubling.
+  constexpr int longest_side_at_base = 1600, longest_reach_at_base = 2048, least_counted_reach = 64;
   int raised = 0;
   if (reach == extent{}) {
-    const int longest_side_at_base = 1600;
     while (std::max(frame.width, frame.height) > longest_side_at_base << raised)
       ++raised;
     reach = {wanted.reach.width << raised, wanted.reach.height << raised};
   } else {
     // The search's work goes by the area of the reach.
-    const auto side = [](int length) { return std::max(length, 64); };
+    const auto side = [&](int length) { return std::max(length, least_counted_reach); };
     while (extent{side(reach.width), side(reach.height)}.pixels() > (2 * wanted.reach.pixels())
                                                                         << (2 * raised) ||
-           std::max(reach.width, reach.height) > 2048 << raised)
+           std::max(reach.width, reach.height) > longest_reach_at_base << raised)
       ++raised;
   }
 

@@ -39,29 +39,42 @@ public:
       scratch_.fill(map_.ctx(), 0);
   }
 
-  void operator()(const sgm_params& prm, const path_pass& pass) {
-    const extent size{pass.guide.width(), pass.part.rows};
-    cl_mem stored = pass.costs == cost_use::fed_back ? costs_.handle() : nullptr;
-    const auto run = [&](const kernel& sweep, const auto&... own_arguments) {
-      next_task_.fill(map_.ctx(), 0);
-      sweep({workers(size), 1}, pass.reference.handle(), pass.other.handle(), stored,
-            pass.other.margin(), pass.guide, size.width, pass.part, pass.families,
-            cost_params_of(prm), path_params_of(prm), next_task_, scratch_, scratch_bytes(size),
-            own_arguments...);
-    };
+  /// Follows only the paths that cross the strip in the direction `pass.relay`, to hand them on.
+  void relay(const sgm_params& prm, const path_pass& pass) {
     const path_borders& borders = pass.borders;
     if (pass.relay == direction::down)
-      return run(relay_, 1, borders.from_above, borders.to_below);
-    if (pass.relay == direction::up)
-      return run(relay_, -1, borders.from_below, borders.to_above);
-    run(across_rows_, sums_, borders.from_above, borders.to_below, borders.from_below,
-        borders.to_above);
-    run(along_rows_, sums_, wta_params_of(prm, pass), pass.winners, pass.other_view,
-        pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
+      sweep(relay_, prm, pass, 1, borders.from_above, borders.to_below);
+    else
+      sweep(relay_, prm, pass, -1, borders.from_below, borders.to_above);
+  }
+
+  /// Sums the vertical and diagonal paths.
+  void aggregate(const sgm_params& prm, const path_pass& pass) {
+    const path_borders& borders = pass.borders;
+    sweep(across_rows_, prm, pass, sums_, borders.from_above, borders.to_below, borders.from_below,
+          borders.to_above);
+  }
+
+  /// Adds the horizontal paths on the way, so that their sums never leave the cache.
+  void winner_takes_all(const sgm_params& prm, const path_pass& pass) {
+    sweep(along_rows_, prm, pass, sums_, wta_params_of(prm, pass), pass.winners, pass.other_view,
+          pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
   }
 
 private:
   static constexpr int rows_together = 2;
+
+  template <typename... Extra>
+  void sweep(const kernel& launch, const sgm_params& prm, const path_pass& pass,
+             const Extra&... extra) {
+    const extent size{pass.guide.width(), pass.part.rows};
+    cl_mem stored = pass.costs == cost_use::fed_back ? costs_.handle() : nullptr;
+    next_task_.fill(map_.ctx(), 0);
+    launch({workers(size), 1}, pass.reference.handle(), pass.other.handle(), stored,
+           pass.other.margin(), pass.guide, size.width, pass.part, pass.families,
+           cost_params_of(prm), path_params_of(prm), next_task_, scratch_, scratch_bytes(size),
+           extra...);
+  }
 
   int workers(extent strip_size) const {
     return map_.workers(std::max(strip_size.height, divide_up(strip_size.width, bundle_)));

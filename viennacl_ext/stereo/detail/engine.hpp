@@ -30,7 +30,7 @@ public:
 
   /// Throws budget_error unless the pair, or any band of it, fits whole or in strips.
   void require_budget(const request<params>& job, bool in_bands) {
-    const memory_plan in_strips = need_of(job, {0, job.size().height}, strip_plan());
+    const memory_plan in_strips = need_of(job, job.all_rows(), strip_plan());
     const memory_plan whole = need_of(job, nullptr);
     const memory_limits limits = limits_of(job);
     if (limits.admit(in_strips) || (!in_bands && limits.admit(whole)))
@@ -47,14 +47,13 @@ public:
   }
 
   void operator()(const request<params>& job) {
-    const strip all{0, job.size().height};
     if (const memory_plan whole = need_of(job, nullptr); limits_of(job).admit(whole)) {
       make_room(job, whole);
       return match_whole(job);
     }
     require_budget(job, false);
     boundary_exchange exchange(job.size(), 1);
-    (*this)(job, all, exchange);
+    (*this)(job, job.all_rows(), exchange);
   }
 
   /// Does the rows of `band`, while other engines do the rest. The budget has been checked.
@@ -130,13 +129,8 @@ private:
     stages<Method>& tools = *tools_;
     memory_plan allocating(tools.map.ctx());
     plan_memory(allocating, job, nullptr);
-    const strip all{0, job.size().height};
-    const prepared_pair& pair = tools.preprocess(job.left, job.right, all, job.prm.input_bits);
-    tools.method.describe(job.prm, pair);
-    tools.method.match(job.prm, pair, tools.found,
-                       {all, Method::paths(job.prm).rounds - 1, {}, {}});
-    tools.filters(job.prm, pair, tools.found, job.on_device ? *job.on_device : tools.staged);
-    download_rows(tools.staged, all, job.on_host, 0);
+    tools.method.execute(job, tools, job.on_device ? *job.on_device : tools.staged);
+    download_rows(tools.staged, job.all_rows(), job.on_host, 0);
   }
 
   params built_for_;

@@ -45,28 +45,14 @@ public:
   /// `out` has the size of the pair.
   void operator()(const matching_params& prm, const prepared_pair& pair, const winners& found,
                   result& out) {
-    const extent size = pair.size();
-    const int tolerance = prm.left_right_tolerance < 0 ? 0xFFFF : prm.left_right_tolerance;
-    const plane none;
-    const plane& left_mask = pair.left.masked ? pair.left.guide : none;
-    const plane& right_mask = pair.right.masked ? pair.right.guide : none;
-    median_of_views_(map_.spans(size), found.left, found.right, size.width, size.height,
-                     cl_int{prm.median}, left_, right_);
-    check_matches_(map_.pixels(size), found.left, left_, right_, left_mask, right_mask, size.width,
-                   size.height, prm.min_disparity, tolerance, checked_);
+    take_medians(prm, found);
+    check_left_right(prm, pair, found);
     if (prm.speckle_size > 0)
       speckles_.erase_small(checked_, prm.speckle_tolerance * sixteenths, prm.speckle_size);
     if (prm.subpixel && prm.refine)
-      refine_fractions_(map_.pixels(size), pair.left.blurred, pair.right.blurred, size.width,
-                        size.height, prm.min_disparity, highest(prm), checked_);
-    const plane& values = final_values(prm, pair.left.guide);
-    count_support_(map_.spans(size), checked_, values, pair.left.blurred, size.width, size.height,
-                   support_);
-    write_left_view_(map_.pixels(size), found.left, checked_, values, support_, left_mask,
-                     right_mask, size.width, size.height, prm.min_disparity, cl_int{prm.fill},
-                     out.disparity, out.confidence, out.filled);
-    write_right_view_(map_.pixels(size), checked_, right_, right_mask, size.width, size.height,
-                      prm.min_disparity, tolerance, out.right_disparity);
+      refine_subpixel(prm, pair);
+    const plane& values = fill_and_smooth(prm, pair.left.guide);
+    write_result(prm, pair, found, values, out);
   }
 
 private:
@@ -81,7 +67,36 @@ private:
     return prm.fill || prm.weighted_median_stride > 0;
   }
 
-  const plane& final_values(const matching_params& prm, const plane& guide) {
+  static int tolerance(const matching_params& prm) {
+    return prm.left_right_tolerance < 0 ? 0xFFFF : prm.left_right_tolerance;
+  }
+
+  const plane& mask_of(const prepared_image& side) const {
+    return side.masked ? side.guide : no_mask_;
+  }
+
+  void take_medians(const matching_params& prm, const winners& found) {
+    const extent size = checked_.size();
+    median_of_views_(map_.spans(size), found.left, found.right, size.width, size.height,
+                     cl_int{prm.median}, left_, right_);
+  }
+
+  void check_left_right(const matching_params& prm, const prepared_pair& pair,
+                        const winners& found) {
+    const extent size = pair.size();
+    check_matches_(map_.pixels(size), found.left, left_, right_, mask_of(pair.left),
+                   mask_of(pair.right), size.width, size.height, prm.min_disparity, tolerance(prm),
+                   checked_);
+  }
+
+  void refine_subpixel(const matching_params& prm, const prepared_pair& pair) {
+    const extent size = pair.size();
+    refine_fractions_(map_.pixels(size), pair.left.blurred, pair.right.blurred, size.width,
+                      size.height, prm.min_disparity, highest(prm), checked_);
+  }
+
+  /// Fills the rejected pixels from their rows, then takes the weighted median.
+  const plane& fill_and_smooth(const matching_params& prm, const plane& guide) {
     if (!is_dense(prm))
       return checked_;
     const extent size = guide.size();
@@ -93,6 +108,19 @@ private:
                      prm.weighted_median_stride, left_);
     median_of_dense_(map_.spans(size), left_, size.width, size.height, dense_);
     return dense_;
+  }
+
+  /// Both views in float pixels, and the confidence.
+  void write_result(const matching_params& prm, const prepared_pair& pair, const winners& found,
+                    const plane& values, result& out) {
+    const extent size = pair.size();
+    count_support_(map_.spans(size), checked_, values, pair.left.blurred, size.width, size.height,
+                   support_);
+    write_left_view_(map_.pixels(size), found.left, checked_, values, support_, mask_of(pair.left),
+                     mask_of(pair.right), size.width, size.height, prm.min_disparity,
+                     cl_int{prm.fill}, out.disparity, out.confidence, out.filled);
+    write_right_view_(map_.pixels(size), checked_, right_, mask_of(pair.right), size.width,
+                      size.height, prm.min_disparity, tolerance(prm), out.right_disparity);
   }
 
   mapping map_;
@@ -108,7 +136,7 @@ private:
   kernel count_support_ = program_["count_support"];
   kernel write_left_view_ = program_["write_left_view"];
   kernel write_right_view_ = program_["write_right_view"];
-  plane left_, right_, checked_, dense_;
+  plane left_, right_, checked_, dense_, no_mask_;
   image<std::uint8_t> support_;
 };
 

@@ -47,34 +47,41 @@ public:
     need(penalties_, slots * sizeof(cl_uint2));
   }
 
-  void operator()(const sgm_params& prm, const path_pass& pass) {
-    const grid cells = grid_of(pass.guide.width(), pass.part.rows);
-    const line_counts counts = count_lines(cells, pass.families);
+  void compute_costs(const sgm_params& prm, const path_pass& pass) {
+    const grid cells = grid_of(pass);
     if (pass.costs != cost_use::fed_back)
       compute_costs_({{cells.pitch / 4 * (range() / 16), cells.rows}, 128}, pass.reference.handle(),
                      pass.other.handle(), pass.other.margin(), pass.part, cells,
                      cost_params_of(prm), costs_);
+  }
 
+  /// Follows only the paths that cross the strip in the direction `pass.relay`, to hand them on.
+  void relay(const sgm_params& prm, const path_pass& pass) {
+    const grid cells = grid_of(pass);
+    const path_borders& borders = pass.borders;
+    const bool down = pass.relay == direction::down;
+    plan_penalties(prm, pass);
+    (down ? relay_down_ : relay_up_)(
+        {count_lines(cells, pass.families).crossing * lanes_.count, sweep_items}, costs_,
+        penalties_, cells, path_params_of(prm), prm.disparities,
+        down ? borders.from_above : borders.from_below, down ? borders.to_below : borders.to_above);
+  }
+
+  /// Sums each family's two paths into its volume.
+  void aggregate(const sgm_params& prm, const path_pass& pass) {
+    const grid cells = grid_of(pass);
     const path_params paths = path_params_of(prm);
     const path_borders& borders = pass.borders;
-    plan_penalties_({{counts.lines, counts.most_segments + 1}, {32, 4}}, pass.guide, pass.part,
-                    cells, counts.lines, paths, cl_int{borders.from_above != nullptr},
-                    cl_int{borders.from_below != nullptr}, penalties_);
-    if (pass.relay) {
-      const bool down = *pass.relay == direction::down;
-      (down ? relay_down_ : relay_up_)({counts.crossing * lanes_.count, sweep_items}, costs_,
-                                       penalties_, cells, paths, prm.disparities,
-                                       down ? borders.from_above : borders.from_below,
-                                       down ? borders.to_below : borders.to_above);
-      return;
-    }
-
-    const launch_shape sweep{counts.lines * lanes_.count, sweep_items};
+    const launch_shape sweep{count_lines(cells, pass.families).lines * lanes_.count, sweep_items};
+    plan_penalties(prm, pass);
     sweep_outwards_(sweep, costs_, penalties_, cells, paths, prm.disparities, borders.from_above,
                     borders.to_below, checkpoints_);
     sweep_back_(sweep, costs_, penalties_, checkpoints_, cells, paths, prm.disparities,
                 borders.from_below, borders.to_above, sums_);
+  }
 
+  void winner_takes_all(const sgm_params& prm, const path_pass& pass) {
+    const grid cells = grid_of(pass);
     if (!pass.other_view.empty())
       clear_other_view(pass.other_view, pass.part.first, pass.part.rows);
     const int tiles = divide_up(cells.width, winner_tile(range()).pixels);
@@ -123,6 +130,10 @@ private:
             round_up(rows, path_borders::row_multiple)};
   }
 
+  static grid grid_of(const path_pass& pass) {
+    return grid_of(pass.guide.width(), pass.part.rows);
+  }
+
   line_counts count_lines(const grid& cells, int families) const {
     const int half_rows = 2 * cells.rows;
     const int crossing = (families - 1) * (cells.pitch - grid_margin);
@@ -130,6 +141,16 @@ private:
     const int across = cells.rows / lanes_.steps;
     return {half_rows + crossing, crossing, std::max(along, across),
             extent{half_rows, along + 1}.pixels() + extent{crossing, across + 1}.pixels()};
+  }
+
+  /// Tabulates P2 for every step of every line.
+  void plan_penalties(const sgm_params& prm, const path_pass& pass) {
+    const grid cells = grid_of(pass);
+    const line_counts counts = count_lines(cells, pass.families);
+    plan_penalties_({{counts.lines, counts.most_segments + 1}, {32, 4}}, pass.guide, pass.part,
+                    cells, counts.lines, path_params_of(prm),
+                    cl_int{pass.borders.from_above != nullptr},
+                    cl_int{pass.borders.from_below != nullptr}, penalties_);
   }
 
   context context_;

@@ -16,22 +16,28 @@ struct request {
   result_views on_host;
 
   extent size() const { return left.size(); }
+  strip all_rows() const { return {0, size().height}; }
 };
 
-/// The programs and device memory of a matcher. Matching and filtering have planes of their own
-/// when they work in strips, as their windows differ.
-template <typename Method>
-struct stages {
-  stages(const context& ctx, const typename Method::params& prm)
-      : map(ctx, prm.variant), method(map, prm) {}
+/// The programs and device memory that all methods share. Matching and filtering have planes of
+/// their own when they work in strips, as their windows differ.
+struct common_stages {
+  common_stages(const context& ctx, kernel_variant variant) : map(ctx, variant) {}
 
   mapping map;
-  Method method;
   preprocessor preprocess{map}, preprocess_for_filters{map};
   detail::filters filters{map};
   winners found, kept, to_filter;
   result staged;
   border_slots borders;
+};
+
+template <typename Method>
+struct stages : common_stages {
+  stages(const context& ctx, const typename Method::params& prm)
+      : common_stages(ctx, prm.variant), method(map, prm) {}
+
+  Method method;
 };
 
 /// Waits, and copies rows `part` of a result to the rows from `first` on of the views given.
