@@ -231,8 +231,10 @@ void check_fill(vx::kernel_variant variant, int columns, int rows) {
     }
   auto on_device = vx::image<node>::wrap(device(), set.nodes.handle(), nodes.size());
   on_device.upload(nodes);
-  node_filler({device(), variant})({0, 4, false, 1, 2, 2},
-                                   settings_for(vx::flow::preset::slow).filling, set);
+  const fill_params prm = settings_for(vx::flow::preset::slow).filling;
+  node_filler fill({device(), variant});
+  fill.check_forward_backward(prm, set);
+  fill.fit_affine_flow({0, 4, false, 1, 2, 2}, prm, set);
   on_device.download(nodes);
 
   int wrong = 0;

@@ -107,7 +107,7 @@ namespace detail {
 using viennacl_ext::detail::concat;
 using viennacl_ext::detail::require_between;
 
-/// MAX_COST of kernels/sgm_recurrence.cl.
+/// MAX_COST of kernels/sgm_rules.cl.
 inline constexpr int max_cost = 15;
 
 inline void validate_common(const matching_params& prm) {

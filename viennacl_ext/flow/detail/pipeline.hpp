@@ -17,8 +17,7 @@ enum class succession {
   chained  ///< starts with the other's second frame
 };
 
-/// The stages of the flow, and the frames and nodes that a sequence keeps. execute() has their
-/// order.
+/// The stages of the flow (see execute), and the frames and nodes that a sequence keeps.
 class pipeline {
 public:
   pipeline(const context& ctx, const params& prm, preset_settings how)

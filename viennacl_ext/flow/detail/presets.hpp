@@ -148,8 +148,8 @@ struct plan {
 };
 
 inline plan plan_for(const preset_settings& wanted, extent frame, extent reach) {
-  // In pixels. Beyond the first two, the coarse stages move up a level for each doubling.
-  constexpr int longest_side_at_base = 1600, longest_reach_at_base = 2048, least_counted_reach = 64;
+  // In pixels. The coarse stages move up a level for each doubling beyond these.
+  constexpr int longest_side_at_base = 1600, longest_reach_at_base = 2048;
   int raised = 0;
   if (reach == extent{}) {
     while (std::max(frame.width, frame.height) > longest_side_at_base << raised)
@@ -157,7 +157,8 @@ inline plan plan_for(const preset_settings& wanted, extent frame, extent reach) 
     reach = {wanted.reach.width << raised, wanted.reach.height << raised};
   } else {
     // The search's work goes by the area of the reach.
-    const auto side = [&](int length) { return std::max(length, least_counted_reach); };
+    static constexpr int least_side = 64;
+    const auto side = [](int length) { return std::max(length, least_side); };
     while (extent{side(reach.width), side(reach.height)}.pixels() > (2 * wanted.reach.pixels())
                                                                         << (2 * raised) ||
            std::max(reach.width, reach.height) > longest_reach_at_base << raised)

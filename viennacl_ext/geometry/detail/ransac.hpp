@@ -10,8 +10,8 @@ namespace viennacl_ext::geometry::detail {
 
 /// RANSAC on the device: a fixed number of hypotheses of `Values` floats, each from a small random
 /// sample, are scored against all observations at once. The samples are the same on every run.
-/// Beside MODEL_PARAMETERS and MODEL_ARGUMENTS, as for linalg::normal_equations, the model's source
-/// defines
+/// The model's source defines MODEL_PARAMETERS and MODEL_ARGUMENTS, as for
+/// linalg::normal_equations, and
 ///
 ///     INLINE bool propose(uint* seed, float* hypothesis, MODEL_PARAMETERS);
 ///     INLINE float inlier_score(const float* hypothesis, int i, MODEL_PARAMETERS);
