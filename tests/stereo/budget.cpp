@@ -146,4 +146,27 @@ BOOST_AUTO_TEST_CASE(images_on_the_device_and_changes_between_calls) {
   BOOST_TEST(counted.peak_bytes() <= prm.memory_budget);
 }
 
+BOOST_AUTO_TEST_CASE(a_changing_range_stays_within_the_budget) {
+  const auto pair = test::layered_pair<std::uint8_t>({75, 203}, -2, 18, 5);
+  for (vx::kernel_variant variant : vx::supported_variants(test::device().device())) {
+    auto prm = with_small_filters<vx::stereo::sgm_params>(preset::standard);
+    prm.variant = variant;
+    prm.disparities = 128;
+    const std::uint64_t budget = 3 * least_budget<vx::stereo::sgm>(prm, pair.left, pair.right);
+    const vx::context counted = fresh_count();
+    vx::stereo::sgm limited(counted, prm);
+    for (int disparities : {21, 128, 100, 24, 128}) {
+      prm.disparities = disparities;
+      prm.memory_budget = 0;
+      host_result expected, found;
+      vx::stereo::sgm(test::device(), prm)(pair.left, pair.right, expected);
+      prm.memory_budget = budget;
+      limited.set_params(prm);
+      limited(pair.left, pair.right, found);
+      test::check_same(found, expected);
+    }
+    BOOST_TEST(counted.peak_bytes() <= budget);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

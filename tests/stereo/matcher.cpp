@@ -72,6 +72,37 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_repeated_call_allocates_and_compiles_nothing, Ma
   BOOST_TEST(result.disparity.handle() == output);
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_range_seen_before_allocates_and_compiles_nothing, Matcher,
+                              matchers) {
+  const auto pair = test::layered_pair<std::uint8_t>({150, 20}, 0, 22, 6);
+  for (vx::kernel_variant variant : {vx::kernel_variant::portable, vx::kernel_variant::cpu}) {
+    const vx::context counted(test::device().viennacl());
+    auto prm = small_range<Matcher>();
+    prm.variant = variant;
+    Matcher match(counted, prm);
+    const auto cycle = [&](const auto& check_memory) {
+      for (const auto& [from, count] : {std::pair(0, 24), {-3, 128}, {2, 21}, {0, 100}, {5, 24}}) {
+        prm.min_disparity = from;
+        prm.disparities = count;
+        prm.memory_budget = from < 0 ? 1U << 30 : 0;
+        match.set_params(prm);
+        check_memory();
+        stereo::host_result result;
+        match(pair.left, pair.right, result);
+        check_memory();
+        test::check_same(result, match_once<Matcher>(prm, pair.left, pair.right));
+      }
+    };
+    cycle([] {});
+    const std::size_t held = counted.allocated_bytes();
+    const std::size_t programs = counted.viennacl().program_num();
+    // Memory that was freed and allocated again would be less for the short ranges.
+    cycle([&] { BOOST_TEST(counted.allocated_bytes() == held); });
+    BOOST_TEST(counted.peak_bytes() == held);
+    BOOST_TEST(counted.viennacl().program_num() == programs);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(queued_calls_keep_their_temporaries_and_results_apart) {
   stereo::sgm match(test::device(), small_range<stereo::sgm>());
   std::array<stereo::result, 5> results;

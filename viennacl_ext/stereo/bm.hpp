@@ -14,12 +14,18 @@ public:
   using params = bm_params;
 
   bm_method(const mapping& map, const params& prm)
-      : map_(map),
-        range_(map.for_cpu() ? cpu_range(prm.disparities) : round_up(prm.disparities, 32)),
+      : map_(map), range_(padded_range(prm)), block_size_(prm.block_size),
         match_blocks_(build(prm)["match_blocks"]) {}
 
-  static bool same_kernels(const params& a, const params& b) {
-    return a.disparities == b.disparities && a.block_size == b.block_size;
+  /// Keeps the memory. If it throws, nothing has changed.
+  void select_kernels(const params& prm) {
+    if (padded_range(prm) == range_ && prm.block_size == block_size_)
+      return;
+    match_blocks_ = build(prm)["match_blocks"];
+    range_ = padded_range(prm);
+    block_size_ = prm.block_size;
+    left_.set_range(range_);
+    right_.set_range(range_);
   }
 
   /// The algorithm, on a pair that is matched whole.
@@ -67,6 +73,10 @@ public:
   }
 
 private:
+  int padded_range(const params& prm) const {
+    return map_.for_cpu() ? cpu_range(prm.disparities) : round_up(prm.disparities, 32);
+  }
+
   program build(const params& prm) const {
     static constexpr std::string_view on_cpu =
 #include <viennacl_ext/stereo/kernels/bm_cpu.cl>
@@ -75,8 +85,8 @@ private:
 #include <viennacl_ext/stereo/kernels/bm_gpu.cl>
         ;
     return map_.for_cpu()
-               ? matching_program(map_, "bm_cpu", range_, {on_cpu}, {})
-               : matching_program(map_, "bm_gpu", range_, {on_gpu},
+               ? matching_program(map_, "bm_cpu", padded_range(prm), {on_cpu}, {})
+               : matching_program(map_, "bm_gpu", padded_range(prm), {on_gpu},
                                   map_.pair_options().define("BLOCK_SIZE", prm.block_size));
   }
 
@@ -114,7 +124,7 @@ private:
   static constexpr cl_uchar no_gradient = 128;
 
   mapping map_;
-  int range_;
+  int range_, block_size_; ///< of the kernel
   kernel match_blocks_;
   program describing_ = describing_program(map_);
   kernel describe_ = describing_["describe_gradient"];

@@ -21,7 +21,9 @@ public:
 
   const params& get_params() const { return params_; }
 
-  /// Takes effect from the next call. If it throws, nothing has changed.
+  /// Takes effect from the next call. If it throws, nothing has changed. Scratch memory is kept and
+  /// only grows, so going back to an earlier range compiles and allocates nothing, unless the
+  /// budget is too small to hold what both ranges need.
   void set_params(const params& prm) {
     engine_.build_for(detail::validated(prm));
     params_ = prm;

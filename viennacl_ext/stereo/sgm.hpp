@@ -21,8 +21,11 @@ public:
         paths_(map.for_cpu() ? either_paths(cpu_paths(map, prm.disparities))
                              : either_paths(gpu_paths(map, prm.disparities))) {}
 
-  static bool same_kernels(const params& a, const params& b) {
-    return a.disparities == b.disparities;
+  /// Keeps the memory. If it throws, nothing has changed.
+  void select_kernels(const params& prm) {
+    std::visit([&](auto& paths) { paths.select_kernels(prm.disparities); }, paths_);
+    left_.set_range(range());
+    right_.set_range(range());
   }
 
   /// The algorithm, on a pair that is matched whole. band_run takes the same stages strip by strip.
@@ -118,15 +121,15 @@ private:
     return all;
   }
 
-  margined_plane feature_plane() const {
-    return {std::visit([](const auto& paths) { return paths.range(); }, paths_), 4, 0};
+  int range() const {
+    return std::visit([](const auto& paths) { return paths.range(); }, paths_);
   }
 
   mapping map_;
   kernel describe_;
   either_paths paths_;
-  margined_plane left_ = feature_plane();
-  margined_plane right_ = feature_plane();
+  margined_plane left_{range(), sizeof(cl_uint), 0};
+  margined_plane right_{range(), sizeof(cl_uint), 0};
   image<std::uint32_t> no_view_;
 };
 

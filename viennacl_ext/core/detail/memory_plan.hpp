@@ -22,12 +22,14 @@ public:
   /// Returns whether the memory is new.
   bool operator()(buffer& memory, std::size_t bytes) {
     sizes_.push_back(bytes);
+    replaces_ |= memory.bytes() > 0 && bytes > memory.bytes();
     return context_ != nullptr && memory.reserve(*context_, bytes);
   }
 
   template <typename T>
   void operator()(image<T>& pixels, extent size) {
     sizes_.push_back(size.pixels() * sizeof(T));
+    replaces_ |= !pixels.empty() && !size.empty() && size != pixels.size();
     if (context_ != nullptr && !size.empty())
       pixels.ensure(*context_, size);
   }
@@ -48,13 +50,13 @@ public:
     return other;
   }
 
-  friend bool operator!=(const memory_plan& a, const memory_plan& b) {
-    return a.sizes_ != b.sizes_;
-  }
+  /// Whether allocating this frees memory that is held now, for being of the wrong size.
+  bool replaces_memory() const { return replaces_; }
 
 private:
   const context* context_ = nullptr;
   std::vector<std::size_t> sizes_;
+  bool replaces_ = false;
 };
 
 } // namespace viennacl_ext::detail

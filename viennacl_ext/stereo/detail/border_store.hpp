@@ -7,8 +7,11 @@
 
 namespace viennacl_ext::stereo::detail {
 
-/// The device memory of a border_store.
-using border_slots = std::vector<image<cl_uchar>>;
+/// The device memory of a border_store. A state's size goes by the range, so the slots only grow.
+struct border_slots {
+  context ctx;
+  std::vector<buffer> memory;
+};
 
 /// The path states at the borders of a band's strips, for one pair. Border i is the top of strip i.
 ///
@@ -28,10 +31,10 @@ public:
   }
 
   void plan_memory(memory_plan& need, border_slots& slots) const {
-    slots.resize(std::max(slots.size(), held_.size()));
+    slots.memory.resize(std::max(slots.memory.size(), held_.size()));
     for (const ring& each : rings_)
       for (int i = 0; i < each.count; ++i)
-        need(slots[each.first + i], layout_.border_size(each.round, size_.width));
+        need(slots.memory[each.first + i], layout_.border_size(each.round, size_.width).pixels());
   }
 
   /// The paths that enter strip `i` going this way; null at the edge of the image. Waits for them
@@ -43,15 +46,15 @@ public:
       return nullptr;
     const std::size_t slot = slot_of(round, view, way, border);
     if (std::exchange(held_[slot], border) != border)
-      slots[slot].upload(exchange.await({round, view, way, row_of(border)}));
-    return slots[slot].handle();
+      state_in(slots, slot, round).upload(exchange.await({round, view, way, row_of(border)}));
+    return slots.memory[slot].handle();
   }
 
   /// Where to write the paths that leave strip `i` going this way.
   cl_mem leaving(border_slots& slots, int round, int view, direction way, int i) {
     const std::size_t slot = slot_of(round, view, way, exit_of(way, i));
     held_[slot] = exit_of(way, i);
-    return slots[slot].handle();
+    return slots.memory[slot].handle();
   }
 
   /// Posts them, if they will be wanted after their slot is reused or by another band.
@@ -60,7 +63,7 @@ public:
     const int border = exit_of(way, i);
     if (border == 0 || border == parts_.count() || (!kept_ && is_reused(round, way)))
       exchange.post({round, view, way, row_of(border)},
-                    slots[slot_of(round, view, way, border)].download());
+                    state_in(slots, slot_of(round, view, way, border), round).download());
   }
 
 private:
@@ -84,6 +87,11 @@ private:
   std::size_t slot_of(int round, int view, direction way, int border) const {
     const ring& own = rings_[(round * layout_.views + view) * 2 + static_cast<int>(way)];
     return own.first + border % own.count;
+  }
+
+  image<cl_uchar> state_in(const border_slots& slots, std::size_t slot, int round) const {
+    return image<cl_uchar>::wrap(slots.ctx, slots.memory[slot].handle(),
+                                 layout_.border_size(round, size_.width));
   }
 
   path_layout layout_;

@@ -8,29 +8,19 @@ namespace viennacl_ext::stereo::detail {
 class cpu_paths {
 public:
   cpu_paths(const mapping& map, int disparities)
-      : map_(map), range_(cpu_range(disparities)), bundle_(std::max(2, 2048 / range_)),
-        program_(matching_program(
-            map, "sgm_cpu", range_,
-            {
-                sgm_recurrence_source,
-#include <viennacl_ext/stereo/kernels/sgm_costs_cpu.cl>
-                ,
-#include <viennacl_ext/stereo/kernels/sgm_step_cpu.cl>
-                ,
-#include <viennacl_ext/stereo/kernels/sgm_across_cpu.cl>
-                ,
-#include <viennacl_ext/stereo/kernels/sgm_along_cpu.cl>
-            },
-            build_options().define("BUNDLE", bundle_).define("ROWS_TOGETHER", rows_together))) {
+      : map_(map), kernels_(map, cpu_range(disparities)) {}
+
+  /// Keeps the memory. If it throws, nothing has changed.
+  void select_kernels(int disparities) {
+    if (cpu_range(disparities) != range())
+      kernels_ = kernel_set(map_, cpu_range(disparities));
   }
 
   /// The disparities that the kernels work on, padding included.
-  int range() const {
-    return range_;
-  }
+  int range() const { return kernels_.range; }
 
   void plan_memory(memory_plan& need, const sgm_params& prm, extent strip_size) {
-    const std::size_t volume = strip_size.pixels() * range_;
+    const std::size_t volume = strip_size.pixels() * range();
     need(sums_, (prm.paths / 2 - 1) * volume);
     need(costs_, prm.feedback ? volume : 0);
     need(next_task_, sizeof(cl_uint));
@@ -43,26 +33,53 @@ public:
   void relay(const sgm_params& prm, const path_pass& pass) {
     const path_borders& borders = pass.borders;
     if (pass.relay == direction::down)
-      sweep(relay_, prm, pass, 1, borders.from_above, borders.to_below);
+      sweep(kernels_.relay, prm, pass, 1, borders.from_above, borders.to_below);
     else
-      sweep(relay_, prm, pass, -1, borders.from_below, borders.to_above);
+      sweep(kernels_.relay, prm, pass, -1, borders.from_below, borders.to_above);
   }
 
   /// Sums the vertical and diagonal paths.
   void aggregate(const sgm_params& prm, const path_pass& pass) {
     const path_borders& borders = pass.borders;
-    sweep(across_rows_, prm, pass, sums_, borders.from_above, borders.to_below, borders.from_below,
-          borders.to_above);
+    sweep(kernels_.across_rows, prm, pass, sums_, borders.from_above, borders.to_below,
+          borders.from_below, borders.to_above);
   }
 
   /// Adds the horizontal paths on the way, so that their sums never leave the cache.
   void winner_takes_all(const sgm_params& prm, const path_pass& pass) {
-    sweep(along_rows_, prm, pass, sums_, wta_params_of(prm, pass), pass.winners, pass.other_view,
-          pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
+    sweep(kernels_.along_rows, prm, pass, sums_, wta_params_of(prm, pass), pass.winners,
+          pass.other_view, pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
   }
 
 private:
   static constexpr int rows_together = 2;
+
+  /// Compiled for one padded range.
+  struct kernel_set {
+    kernel_set(const mapping& map, int padded_range)
+        : range(padded_range), bundle(std::max(2, 2048 / range)),
+          built(matching_program(
+              map, "sgm_cpu", range,
+              {
+                  sgm_recurrence_source,
+#include <viennacl_ext/stereo/kernels/sgm_costs_cpu.cl>
+                  ,
+#include <viennacl_ext/stereo/kernels/sgm_step_cpu.cl>
+                  ,
+#include <viennacl_ext/stereo/kernels/sgm_across_cpu.cl>
+                  ,
+#include <viennacl_ext/stereo/kernels/sgm_along_cpu.cl>
+              },
+              build_options().define("BUNDLE", bundle).define("ROWS_TOGETHER", rows_together))) {
+    }
+
+    int range;
+    int bundle; ///< lines swept side by side
+    program built;
+    kernel across_rows = built["sweep_across_rows"];
+    kernel relay = built["relay_across_rows"];
+    kernel along_rows = built["sweep_along_rows"];
+  };
 
   template <typename... Extra>
   void sweep(const kernel& launch, const sgm_params& prm, const path_pass& pass,
@@ -77,24 +94,19 @@ private:
   }
 
   int workers(extent strip_size) const {
-    return map_.workers(std::max(strip_size.height, divide_up(strip_size.width, bundle_)));
+    return map_.workers(std::max(strip_size.height, divide_up(strip_size.width, kernels_.bundle)));
   }
 
   /// Of one worker, for whichever kernel needs the most.
   cl_ulong scratch_bytes(extent strip_size) const {
     const auto [width, rows] = strip_size;
-    return std::max(extent{bundle_ * range_, 2 * rows + 4}.pixels(),
-                    rows_together *
-                        (extent{range_, 2 * width + 4}.pixels() + other_row_bytes(width, range_)));
+    return std::max(extent{kernels_.bundle * range(), 2 * rows + 4}.pixels(),
+                    rows_together * (extent{range(), 2 * width + 4}.pixels() +
+                                     other_row_bytes(width, range())));
   }
 
   mapping map_;
-  int range_;
-  int bundle_; ///< lines swept side by side
-  program program_;
-  kernel across_rows_ = program_["sweep_across_rows"];
-  kernel relay_ = program_["relay_across_rows"];
-  kernel along_rows_ = program_["sweep_along_rows"];
+  kernel_set kernels_;
   buffer sums_, costs_, scratch_, next_task_;
 };
 

@@ -18,13 +18,16 @@ public:
   using params = typename Method::params;
 
   engine(const context& ctx, const params& prm)
-      : built_for_(prm), tools_(std::make_unique<stages<Method>>(ctx, prm)) {}
+      : asked_variant_(prm.variant), tools_(std::make_unique<stages<Method>>(ctx, prm)) {}
 
   kernel_variant variant() const { return tools_->map.variant(); }
 
-  /// If it throws, nothing has changed.
+  /// Switches to the kernels for `prm`, and keeps the memory unless the variant changes. If it
+  /// throws, nothing has changed.
   void build_for(const params& prm) {
-    if (prm.variant != built_for_.variant || !Method::same_kernels(prm, built_for_))
+    if (prm.variant == asked_variant_)
+      tools_->method.select_kernels(prm);
+    else
       *this = engine(tools_->map.ctx(), prm);
   }
 
@@ -116,13 +119,13 @@ private:
   /// exceed the budget together.
   void make_room(const request<params>& job, const memory_plan& need) {
     const context ctx = tools_->map.ctx();
+    const bool starts_afresh = held_.merged_with(need).total() > limits_of(job).total;
     // Memory that queued work still uses is not free.
-    if (last_.total() > 0 && need != last_)
+    if (starts_afresh || need.replaces_memory())
       ctx.finish();
-    if (held_.merged_with(need).total() > limits_of(job).total)
+    if (starts_afresh)
       *this = engine(ctx, job.prm);
     held_ = held_.merged_with(need);
-    last_ = need;
   }
 
   void match_whole(const request<params>& job) {
@@ -133,9 +136,9 @@ private:
     download_rows(tools.staged, job.all_rows(), job.on_host, 0);
   }
 
-  params built_for_;
+  kernel_variant asked_variant_;
   std::unique_ptr<stages<Method>> tools_;
-  memory_plan held_, last_;
+  memory_plan held_;
 };
 
 } // namespace viennacl_ext::stereo::detail

@@ -7,34 +7,16 @@ namespace viennacl_ext::stereo::detail {
 /// Runs a path_pass on a GPU, through a volume of costs and one of sums for each family.
 class gpu_paths {
 public:
-  gpu_paths(const mapping& map, int disparities)
-      : context_(map.ctx()), lanes_(disparities),
-        program_(matching_program(map, "sgm_gpu", range(),
-                                  {
-                                      sgm_recurrence_source,
-#include <viennacl_ext/stereo/kernels/sgm_grid.cl>
-                                      ,
-#include <viennacl_ext/stereo/kernels/sgm_costs_gpu.cl>
-                                      ,
-#include <viennacl_ext/stereo/kernels/sgm_lanes.cl>
-                                      ,
-#include <viennacl_ext/stereo/kernels/sgm_lane_values.cl>
-                                      ,
-#include <viennacl_ext/stereo/kernels/sgm_sweeps_gpu.cl>
-                                      ,
-#include <viennacl_ext/stereo/kernels/sgm_totals_gpu.cl>
-                                  },
-                                  map.pair_options()
-                                      .define("LANES", lanes_.count)
-                                      .define("STEPS", lanes_.steps)
-                                      .define("SWEEP_ITEMS", sweep_items)
-                                      .define("GRID_MARGIN", grid_margin))) {
+  gpu_paths(const mapping& map, int disparities) : map_(map), kernels_(map, disparities) {}
+
+  /// Keeps the memory. If it throws, nothing has changed.
+  void select_kernels(int disparities) {
+    if (lane_shape(disparities).range() != range())
+      kernels_ = kernel_set(map_, disparities);
   }
 
   /// The disparities that the kernels work on, padding included.
-  int range() const {
-    return lanes_.count * lanes_.disparities;
-  }
+  int range() const { return kernels_.lanes.range(); }
 
   void plan_memory(memory_plan& need, const sgm_params& prm, extent strip_size) {
     const grid cells = grid_of(strip_size.width, strip_size.height);
@@ -50,9 +32,9 @@ public:
   void compute_costs(const sgm_params& prm, const path_pass& pass) {
     const grid cells = grid_of(pass);
     if (pass.costs != cost_use::fed_back)
-      compute_costs_({{cells.pitch / 4 * (range() / 16), cells.rows}, 128}, pass.reference.handle(),
-                     pass.other.handle(), pass.other.margin(), pass.part, cells,
-                     cost_params_of(prm), costs_);
+      kernels_.compute_costs({{cells.pitch / 4 * (range() / 16), cells.rows}, 128},
+                             pass.reference.handle(), pass.other.handle(), pass.other.margin(),
+                             pass.part, cells, cost_params_of(prm), costs_);
   }
 
   /// Follows only the paths that cross the strip in the direction `pass.relay`, to hand them on.
@@ -61,8 +43,8 @@ public:
     const path_borders& borders = pass.borders;
     const bool down = pass.relay == direction::down;
     plan_penalties(prm, pass);
-    (down ? relay_down_ : relay_up_)(
-        {count_lines(cells, pass.families).crossing * lanes_.count, sweep_items}, costs_,
+    (down ? kernels_.relay_down : kernels_.relay_up)(
+        {count_lines(cells, pass.families).crossing * kernels_.lanes.count, sweep_items}, costs_,
         penalties_, cells, path_params_of(prm), prm.disparities,
         down ? borders.from_above : borders.from_below, down ? borders.to_below : borders.to_above);
   }
@@ -72,12 +54,13 @@ public:
     const grid cells = grid_of(pass);
     const path_params paths = path_params_of(prm);
     const path_borders& borders = pass.borders;
-    const launch_shape sweep{count_lines(cells, pass.families).lines * lanes_.count, sweep_items};
+    const launch_shape sweep{count_lines(cells, pass.families).lines * kernels_.lanes.count,
+                             sweep_items};
     plan_penalties(prm, pass);
-    sweep_outwards_(sweep, costs_, penalties_, cells, paths, prm.disparities, borders.from_above,
-                    borders.to_below, checkpoints_);
-    sweep_back_(sweep, costs_, penalties_, checkpoints_, cells, paths, prm.disparities,
-                borders.from_below, borders.to_above, sums_);
+    kernels_.sweep_outwards(sweep, costs_, penalties_, cells, paths, prm.disparities,
+                            borders.from_above, borders.to_below, checkpoints_);
+    kernels_.sweep_back(sweep, costs_, penalties_, checkpoints_, cells, paths, prm.disparities,
+                        borders.from_below, borders.to_above, sums_);
   }
 
   void winner_takes_all(const sgm_params& prm, const path_pass& pass) {
@@ -85,10 +68,10 @@ public:
     if (!pass.other_view.empty())
       clear_other_view(pass.other_view, pass.part.first, pass.part.rows);
     const int tiles = divide_up(cells.width, winner_tile(range()).pixels);
-    pick_winners_({{tiles * winner_tile::items, pass.part.rows}, winner_tile::items}, sums_,
-                  pass.families, pass.part, cells, prm.min_disparity, wta_params_of(prm, pass),
-                  pass.winners, pass.other_view,
-                  pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
+    kernels_.pick_winners({{tiles * winner_tile::items, pass.part.rows}, winner_tile::items}, sums_,
+                          pass.families, pass.part, cells, prm.min_disparity,
+                          wta_params_of(prm, pass), pass.winners, pass.other_view,
+                          pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
   }
 
 private:
@@ -107,6 +90,45 @@ private:
       disparities = round_up(divide_up(total, count), 8);
       steps = disparities <= 16 ? 8 : disparities <= 32 ? 4 : 2;
     }
+
+    /// No two shapes have the same.
+    int range() const { return count * disparities; }
+  };
+
+  /// Compiled for one padded range.
+  struct kernel_set {
+    kernel_set(const mapping& map, int disparities)
+        : lanes(disparities), built(matching_program(map, "sgm_gpu", lanes.range(),
+                                                     {
+                                                         sgm_recurrence_source,
+#include <viennacl_ext/stereo/kernels/sgm_grid.cl>
+                                                         ,
+#include <viennacl_ext/stereo/kernels/sgm_costs_gpu.cl>
+                                                         ,
+#include <viennacl_ext/stereo/kernels/sgm_lanes.cl>
+                                                         ,
+#include <viennacl_ext/stereo/kernels/sgm_lane_values.cl>
+                                                         ,
+#include <viennacl_ext/stereo/kernels/sgm_sweeps_gpu.cl>
+                                                         ,
+#include <viennacl_ext/stereo/kernels/sgm_totals_gpu.cl>
+                                                     },
+                                                     map.pair_options()
+                                                         .define("LANES", lanes.count)
+                                                         .define("STEPS", lanes.steps)
+                                                         .define("SWEEP_ITEMS", sweep_items)
+                                                         .define("GRID_MARGIN", grid_margin))) {
+    }
+
+    lane_shape lanes;
+    program built;
+    kernel compute_costs = built["compute_costs"];
+    kernel plan_penalties = built["plan_penalties"];
+    kernel sweep_outwards = built["sweep_outwards"];
+    kernel sweep_back = built["sweep_back"];
+    kernel relay_down = built["relay_down"];
+    kernel relay_up = built["relay_up"];
+    kernel pick_winners = built["pick_path_winners"];
   };
 
   /// As in kernels/sgm_grid.cl.
@@ -137,8 +159,8 @@ private:
   line_counts count_lines(const grid& cells, int families) const {
     const int half_rows = 2 * cells.rows;
     const int crossing = (families - 1) * (cells.pitch - grid_margin);
-    const int along = cells.half_row / lanes_.steps;
-    const int across = cells.rows / lanes_.steps;
+    const int along = cells.half_row / kernels_.lanes.steps;
+    const int across = cells.rows / kernels_.lanes.steps;
     return {half_rows + crossing, crossing, std::max(along, across),
             extent{half_rows, along + 1}.pixels() + extent{crossing, across + 1}.pixels()};
   }
@@ -147,22 +169,14 @@ private:
   void plan_penalties(const sgm_params& prm, const path_pass& pass) {
     const grid cells = grid_of(pass);
     const line_counts counts = count_lines(cells, pass.families);
-    plan_penalties_({{counts.lines, counts.most_segments + 1}, {32, 4}}, pass.guide, pass.part,
-                    cells, counts.lines, path_params_of(prm),
-                    cl_int{pass.borders.from_above != nullptr},
-                    cl_int{pass.borders.from_below != nullptr}, penalties_);
+    kernels_.plan_penalties({{counts.lines, counts.most_segments + 1}, {32, 4}}, pass.guide,
+                            pass.part, cells, counts.lines, path_params_of(prm),
+                            cl_int{pass.borders.from_above != nullptr},
+                            cl_int{pass.borders.from_below != nullptr}, penalties_);
   }
 
-  context context_;
-  lane_shape lanes_;
-  program program_;
-  kernel compute_costs_ = program_["compute_costs"];
-  kernel plan_penalties_ = program_["plan_penalties"];
-  kernel sweep_outwards_ = program_["sweep_outwards"];
-  kernel sweep_back_ = program_["sweep_back"];
-  kernel relay_down_ = program_["relay_down"];
-  kernel relay_up_ = program_["relay_up"];
-  kernel pick_winners_ = program_["pick_path_winners"];
+  mapping map_;
+  kernel_set kernels_;
   buffer costs_, sums_, checkpoints_, penalties_;
 };
 

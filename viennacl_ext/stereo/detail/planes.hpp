@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace viennacl_ext::stereo::detail {
 
@@ -67,9 +68,17 @@ struct winners {
 /// Rows with a constant on either side, so that a search may run past the image's borders.
 class margined_plane {
 public:
-  /// For a search over `range` disparities, with room for a kernel's tile and window.
   margined_plane(int range, int pixel_bytes, cl_uchar outside)
-      : margin_(range + 128), pixel_bytes_(pixel_bytes), outside_(outside) {}
+      : pixel_bytes_(pixel_bytes), outside_(outside) {
+    set_range(range);
+  }
+
+  /// For a search over `range` disparities, with room for a kernel's tile and window.
+  void set_range(int range) {
+    const int margin = range + 128;
+    if (std::exchange(margin_, margin) != margin)
+      size_ = {};
+  }
 
   void plan_memory(memory_plan& need, extent size) {
     if (need(memory_, extent{size.width + 2 * margin_, size.height}.pixels() * pixel_bytes_))
@@ -87,7 +96,7 @@ public:
   cl_mem handle() const { return memory_.handle(); }
 
 private:
-  int margin_;
+  int margin_ = 0;
   int pixel_bytes_;
   cl_uchar outside_;
   extent size_;

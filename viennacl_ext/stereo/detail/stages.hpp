@@ -29,7 +29,7 @@ struct common_stages {
   detail::filters filters{map};
   winners found, kept, to_filter;
   result staged;
-  border_slots borders;
+  border_slots borders{map.ctx(), {}};
 };
 
 template <typename Method>
