@@ -1,6 +1,5 @@
 R"CL(
-// Picks each node's candidate, and refines it by a Lucas-Kanade step. An item
-// takes a node.
+// Picks each node's candidate, and refines it by a Lucas-Kanade step. An item takes a node.
 
 #if SPAN == 1
 

@@ -3,7 +3,7 @@ R"CL(
 // count for less the more edges lie between.
 
 typedef struct {
-  float tolerance;       // between a match and the way back
+  float tolerance;       // of the forward-backward check
   float tolerance_share; // more, of the match's length
   float border;          // that a match must keep from the frame's edge
   float agreement;       // between neighbours that support each other

@@ -17,8 +17,8 @@ __kernel void weigh_matches(lattice l, __global const node* nodes, __global int*
   atomic_add(balance, sum);
 }
 
-// What keeps its speed moves on as it came, which is the way back reversed. After a cut, nothing is
-// known. An item takes a node.
+// What keeps its speed moves on as it came, which is the backward flow negated. After a cut,
+// nothing is known. An item takes a node.
 __kernel void remember(lattice l, __global const node* nodes, int direction,
                        __global const int* balance, OUTPUT_IMAGE(float2, history)) {
   const float scale = *balance < 0 ? NAN : (direction == 0 ? 1 : -1) * (1 << l.level);

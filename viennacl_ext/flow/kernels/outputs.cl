@@ -5,7 +5,7 @@ R"CL(
 typedef struct {
   float base;
   float length;          // of the vector
-  float gap;             // to the way back from the nearest node of the other frame
+  float gap;             // the forward-backward error, by the nearest node of the other frame
   float least_gap;       // the same for the best of the four nodes around
   float scatter;         // of the matches that the node's flow was fitted to
   float extrapolation;   // the distance to their middle, in nodes

@@ -6,7 +6,7 @@ typedef struct {
   float at[12];
 } rigid_motion;
 
-// A patch of the later left image, found again in the other three images.
+// A patch of the later left image, tracked into the other three images.
 typedef struct {
   float x, y, z; // its sight; z is NaN if it was not found
   float z_variance;

@@ -56,7 +56,7 @@ INLINE bool propose(uint* seed, float* motion, MODEL_PARAMETERS) {
   return true;
 }
 
-// Every third feature is enough to choose by.
+// Every third feature is enough to rank the hypotheses.
 INLINE float inlier_score(const float* motion, int i, MODEL_PARAMETERS) {
   const feature tracked = features[3 * i];
   float rows[3][7];

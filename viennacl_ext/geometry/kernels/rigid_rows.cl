@@ -1,6 +1,6 @@
 R"CL(
-// How a feature bears on a rigid motion. A step is six numbers: a shift of the translation, and a
-// rotation vector that is applied after the rotation.
+// A feature's reprojection residuals and their Jacobian. A step of the rigid motion is six numbers:
+// a shift of the translation, and a rotation vector that is applied after the rotation.
 
 #define MODEL_PARAMETERS                                                                           \
   __global const feature *features, int count, rectified_rig rig, rigid_motion base
