@@ -33,6 +33,10 @@ if(VIENNACL_EXT_BUILD_TOOLS OR VIENNACL_EXT_BUILD_TESTS)
   set(CMAKE_CXX_STANDARD 17)
   set(CMAKE_CXX_EXTENSIONS OFF)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+  # In a unity build GCC takes the sources for headers, and objects to their unnamed namespaces.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  # Tests and tutorials spend their time in kernels, so optimising their host code fully never pays.
+  set(LIGHT_OPTIMISATION $<$<CONFIG:Release>:-O1>)
   set_target_properties(viennacl_ext::viennacl_ext PROPERTIES SYSTEM OFF)
   enable_testing()
   include(cmake/opencv_modules.cmake)

@@ -3,22 +3,35 @@ find_program(OCLGRIND oclgrind)
 
 set(THREE_POCL_DEVICES "POCL_DEVICES=pthread pthread pthread")
 
+add_compile_options(${LIGHT_OPTIMISATION})
+
 add_library(test_main OBJECT support/main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_main PUBLIC viennacl_ext::viennacl_ext Boost::unit_test_framework)
 
-# add_unit_test(<name> <source>...) builds the Boost.Test program test_<name> and runs it.
-function(add_unit_test name)
+# A program's sources are compiled as one unit, as most of the time goes on the library's inline
+# code, which they share. So each keeps its helpers in a namespace of its own.
+function(add_test_program name)
   add_executable(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE test_main)
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# add_unit_test(<name> <source>...) builds the Boost.Test program test_<name> and runs it.
+function(add_unit_test name)
+  add_test_program(${name} ${ARGN})
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-# add_data_test(<name> <source>...) does the same for a program that reads the public data, and
-# reports it as skipped when that folder is missing.
-function(add_data_test name)
-  add_unit_test(${name} ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+add_test_program(public)
+target_link_libraries(test_public PRIVATE viennacl_ext::io)
+
+# add_data_test(<suite> <source>...) adds a suite that reads the public data to test_public, runs it,
+# and reports it as skipped when that folder is missing.
+function(add_data_test suite)
+  target_sources(test_public PRIVATE ${ARGN})
+  add_test(NAME ${suite} COMMAND test_public --run_test=${suite})
+  set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77
                        ENVIRONMENT "VIENNACL_EXT_DATA_DIR=${VIENNACL_EXT_DATA_DIR}")
 endfunction()
 
@@ -36,18 +49,13 @@ function(add_oclgrind_test name unit_test filter)
   endif()
 endfunction()
 
-add_subdirectory(core)
-add_subdirectory(linalg)
-add_subdirectory(imgproc)
-add_subdirectory(stereo)
-add_subdirectory(flow)
-add_subdirectory(parallel)
-add_subdirectory(geometry)
-add_subdirectory(tracking)
-add_subdirectory(synthetic)
-add_subdirectory(io)
-add_subdirectory(consumer)
+add_custom_target(threaded_tests)
+
+# The longest first: a first run starts them in this order, and no core should idle at its end.
 if(VIENNACL_EXT_BUILD_TOOLS)
   add_subdirectory(vclx)
   add_subdirectory(fuzz)
 endif()
+foreach(folder IN ITEMS parallel linalg stereo flow geometry consumer imgproc tracking core io synthetic)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,3 +1,5 @@
+add_compile_options(${LIGHT_OPTIMISATION})
+
 function(add_tutorial name)
   add_executable(tutorial_${name} ${name}.cpp)
   target_link_libraries(tutorial_${name} PRIVATE viennacl_ext::viennacl_ext ${ARGN})

@@ -3,6 +3,8 @@
 
 #include <viennacl_ext/core/variant.hpp>
 
+namespace core_context_tests {
+
 namespace vx = viennacl_ext;
 
 namespace {
@@ -64,3 +66,5 @@ BOOST_AUTO_TEST_CASE(an_unready_viennacl_context_is_refused) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace core_context_tests

@@ -7,6 +7,8 @@
 
 #include <cstdint>
 
+namespace core_image_tests {
+
 namespace vx = viennacl_ext;
 using pixel = std::uint16_t;
 
@@ -110,3 +112,5 @@ BOOST_AUTO_TEST_CASE(every_kind_of_host_buffer_carries_pixels) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace core_image_tests

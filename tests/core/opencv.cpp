@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/opencv.hpp>
 
+namespace core_opencv_tests {
+
 namespace vx = viennacl_ext;
 using test::says;
 
@@ -31,3 +33,5 @@ BOOST_AUTO_TEST_CASE(disparity_becomes_sixteenths_and_is_never_wrapped) {
   BOOST_CHECK_EXCEPTION(vx::to_opencv_disparity({values.data(), {1, 1}}), vx::argument_error,
                         says("not -2.5"));
 }
+
+} // namespace core_opencv_tests

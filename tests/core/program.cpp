@@ -4,6 +4,8 @@
 #include <viennacl_ext/core/profiler.hpp>
 #include <viennacl_ext/core/program.hpp>
 
+namespace core_program_tests {
+
 namespace vx = viennacl_ext;
 
 namespace {
@@ -89,3 +91,5 @@ BOOST_AUTO_TEST_CASE(on_pocl_living_contexts_never_share_compiled_code) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace core_program_tests

@@ -5,6 +5,8 @@
 
 #include <viennacl/linalg/inner_prod.hpp>
 
+namespace core_viennacl_interop_tests {
+
 namespace vx = viennacl_ext;
 
 BOOST_AUTO_TEST_SUITE(viennacl_interop)
@@ -54,3 +56,5 @@ BOOST_AUTO_TEST_CASE(stock_operations_work_in_context_after_context) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace core_viennacl_interop_tests

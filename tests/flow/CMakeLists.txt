@@ -1,4 +1,3 @@
 add_unit_test(flow estimator.cpp guidance.cpp oracle.cpp session.cpp tools.cpp)
 add_oclgrind_test(flow_oclgrind flow @tiny slow)
 add_data_test(flow_accuracy accuracy.cpp)
-target_link_libraries(test_flow_accuracy PRIVATE viennacl_ext::io)

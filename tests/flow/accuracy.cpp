@@ -5,6 +5,8 @@
 
 #include <examples/benchmarks/flow_dataset.hpp>
 
+BOOST_AUTO_TEST_SUITE(flow_accuracy)
+
 namespace {
 
 using benchmark::measure;
@@ -41,3 +43,5 @@ BOOST_AUTO_TEST_CASE(medium) {
 BOOST_AUTO_TEST_CASE(slow) {
   check(preset::slow, 1, 0.6, true);
 }
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/flow.hpp>
 
+namespace flow_estimator_tests {
+
 using namespace test;
 using vx::flow::estimator;
 using vx::flow::pixel_format;
@@ -264,3 +266,5 @@ BOOST_AUTO_TEST_CASE(refusals_name_the_cause_and_keep_the_sequence) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace flow_estimator_tests

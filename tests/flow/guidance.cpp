@@ -5,6 +5,8 @@
 #include <viennacl_ext/flow/estimator.hpp>
 #include <viennacl_ext/flow/score.hpp>
 
+namespace flow_guidance_tests {
+
 using namespace test;
 using vx::flow::estimator;
 using vx::flow::result;
@@ -164,3 +166,5 @@ BOOST_AUTO_TEST_CASE(regions_at_any_place) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace flow_guidance_tests

@@ -16,6 +16,7 @@ struct test_access {
 
 } // namespace viennacl_ext::flow::detail
 
+namespace flow_oracle_tests {
 namespace {
 
 using namespace test;
@@ -280,3 +281,5 @@ BOOST_AUTO_TEST_CASE(the_fill_continues_each_plane_up_to_the_edge) {
     check_fill(variant, 31, 70);
   }
 }
+
+} // namespace flow_oracle_tests

@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/flow/session.hpp>
 
+namespace flow_session_tests {
+
 using namespace test;
 using namespace vx::flow;
 using vx::synthetic::detail::for_each_pixel;
@@ -196,3 +198,5 @@ BOOST_AUTO_TEST_CASE(refusals_name_the_cause) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace flow_session_tests

@@ -6,6 +6,8 @@
 #include <viennacl_ext/flow/score.hpp>
 #include <viennacl_ext/flow/warper.hpp>
 
+namespace flow_tools_tests {
+
 using namespace test;
 using vx::flow::motion_fitter;
 using vx::flow::motion_model;
@@ -92,3 +94,5 @@ BOOST_AUTO_TEST_CASE(scores) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace flow_tools_tests

@@ -8,6 +8,7 @@
 #include <viennacl_ext/geometry/reprojector.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 
+namespace geometry_metres_tests {
 namespace {
 
 using namespace test;
@@ -186,3 +187,5 @@ BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace geometry_metres_tests

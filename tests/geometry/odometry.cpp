@@ -5,6 +5,7 @@
 
 #include <viennacl_ext/geometry/odometry.hpp>
 
+namespace geometry_odometry_tests {
 namespace {
 
 using namespace test;
@@ -212,3 +213,5 @@ BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace geometry_odometry_tests

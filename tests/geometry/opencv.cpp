@@ -12,6 +12,8 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video.hpp>
 
+BOOST_AUTO_TEST_SUITE(geometry_opencv)
+
 using namespace test;
 
 BOOST_AUTO_TEST_CASE(maps_are_opencvs) {
@@ -90,3 +92,5 @@ BOOST_AUTO_TEST_CASE(features_of_the_euroc_pairs_keep_their_rows) {
     BOOST_TEST(errors[errors.size() / 2] < 0.25F);
   }
 }
+
+BOOST_AUTO_TEST_SUITE_END()

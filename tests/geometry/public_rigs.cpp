@@ -10,6 +10,8 @@
 
 #include <iomanip>
 
+BOOST_AUTO_TEST_SUITE(geometry_public)
+
 namespace vx = viennacl_ext;
 namespace geometry = vx::geometry;
 using namespace test;
@@ -118,3 +120,5 @@ BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {
   BOOST_TEST_MESSAGE("drift: " << drift << "% of " << true_end.norm() << " m");
   BOOST_TEST(drift <= 1.5);
 }
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -8,6 +8,7 @@
 #include <viennacl_ext/geometry/rectifier.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 
+namespace geometry_rectification_tests {
 namespace {
 
 using namespace test;
@@ -176,3 +177,5 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_rectified_is_refused) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace geometry_rectification_tests

@@ -8,6 +8,7 @@
 
 #include <set>
 
+namespace imgproc_blobs_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -147,3 +148,5 @@ BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace imgproc_blobs_tests

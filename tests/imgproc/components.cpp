@@ -4,6 +4,7 @@
 
 #include <viennacl_ext/imgproc/detail/components.hpp>
 
+namespace imgproc_components_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -59,3 +60,5 @@ BOOST_AUTO_TEST_CASE(noise_at_the_edge_of_percolation) {
       check_against_flood_fill(pixels, 3, largest_erased);
     }
 }
+
+} // namespace imgproc_components_tests

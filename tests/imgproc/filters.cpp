@@ -7,6 +7,7 @@
 #include <viennacl_ext/imgproc/grey_converter.hpp>
 #include <viennacl_ext/imgproc/point_filters.hpp>
 
+namespace imgproc_filters_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -147,3 +148,5 @@ BOOST_AUTO_TEST_CASE(every_format_becomes_grey_from_any_memory) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace imgproc_filters_tests

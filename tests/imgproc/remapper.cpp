@@ -4,6 +4,8 @@
 
 #include <viennacl_ext/imgproc/remapper.hpp>
 
+namespace imgproc_remapper_tests {
+
 namespace vx = viennacl_ext;
 using test::device;
 using pixel_types = std::tuple<std::uint8_t, std::uint16_t, float, vx::rgb, vx::rgb16>;
@@ -46,3 +48,5 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(remapping_is_bilinear_in_every_channel, T, pixel_t
   BOOST_CHECK_EXCEPTION(remap(target, {device(), map}, target), vx::argument_error,
                         test::says("own buffer"));
 }
+
+} // namespace imgproc_remapper_tests

@@ -5,6 +5,7 @@
 
 #include <viennacl_ext/imgproc.hpp>
 
+namespace imgproc_smoother_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -98,3 +99,5 @@ BOOST_AUTO_TEST_CASE(refusals) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace imgproc_smoother_tests

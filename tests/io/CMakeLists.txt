@@ -1,4 +1,3 @@
 add_unit_test(io images.cpp disparity.cpp flow.cpp geometry.cpp tracks.cpp)
 target_link_libraries(test_io PRIVATE viennacl_ext::io)
 add_data_test(io_public public_files.cpp)
-target_link_libraries(test_io_public PRIVATE viennacl_ext::io)

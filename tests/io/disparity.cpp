@@ -4,6 +4,7 @@
 
 #include <viennacl_ext/io/disparity.hpp>
 
+namespace io_disparity_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -70,3 +71,5 @@ BOOST_AUTO_TEST_CASE(pictures_run_from_blue_to_red) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace io_disparity_tests

@@ -5,6 +5,7 @@
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/flow.hpp>
 
+namespace io_flow_tests {
 namespace {
 
 namespace io = viennacl_ext::io;
@@ -73,3 +74,5 @@ BOOST_AUTO_TEST_CASE(the_colour_wheel) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace io_flow_tests

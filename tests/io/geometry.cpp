@@ -5,6 +5,7 @@
 #include <viennacl_ext/io/ply.hpp>
 #include <viennacl_ext/io/poses.hpp>
 
+namespace io_geometry_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -231,3 +232,5 @@ BOOST_AUTO_TEST_CASE(ply_has_the_usual_header_and_packed_vertices) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace io_geometry_tests

@@ -9,6 +9,7 @@
 
 #include <csignal>
 
+namespace io_images_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -204,3 +205,5 @@ BOOST_AUTO_TEST_CASE(an_output_appears_only_when_committed) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace io_images_tests

@@ -4,6 +4,8 @@
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/flow.hpp>
 
+BOOST_AUTO_TEST_SUITE(io_public)
+
 namespace vx = viennacl_ext;
 
 // In PngSuite, basi… is basn… interlaced.
@@ -61,3 +63,5 @@ BOOST_AUTO_TEST_CASE(other_tools_netpbm_files_equal_the_scenes) {
   BOOST_TEST(vx::io::read_disparity(data / "formats/pnm/sceneflow-disp.pfm").size() ==
              vx::extent({960, 540}));
 }
+
+BOOST_AUTO_TEST_SUITE_END()

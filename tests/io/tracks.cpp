@@ -6,6 +6,7 @@
 
 #include <set>
 
+namespace io_tracks_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -109,3 +110,5 @@ BOOST_AUTO_TEST_CASE(an_overlay_marks_visible_tracks_and_keeps_within_the_pictur
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace io_tracks_tests

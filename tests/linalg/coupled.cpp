@@ -4,6 +4,7 @@
 #include <viennacl_ext/linalg/cg.hpp>
 #include <viennacl_ext/linalg/coupled_laplacian.hpp>
 
+namespace linalg_coupled_tests {
 namespace {
 
 namespace la = viennacl_ext::linalg;
@@ -68,3 +69,5 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(products_and_both_solvers, T, test::precisions) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace linalg_coupled_tests

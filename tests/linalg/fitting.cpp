@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/linalg/least_squares.hpp>
 
+namespace linalg_fitting_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -141,3 +142,5 @@ BOOST_AUTO_TEST_CASE(data_must_be_in_the_context) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace linalg_fitting_tests

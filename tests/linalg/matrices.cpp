@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/linalg/matrix_product.hpp>
 
+namespace linalg_matrices_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -152,3 +153,5 @@ BOOST_AUTO_TEST_CASE(a_slice_may_run_backwards_over_the_output) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace linalg_matrices_tests

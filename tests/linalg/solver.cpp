@@ -5,6 +5,7 @@
 
 #include <viennacl/linalg/cg.hpp>
 
+namespace linalg_solver_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -291,3 +292,5 @@ BOOST_AUTO_TEST_CASE(empty_systems_and_matrices_with_no_entries) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace linalg_solver_tests

@@ -7,6 +7,7 @@
 
 #include <numeric>
 
+namespace linalg_vectors_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -205,3 +206,5 @@ BOOST_AUTO_TEST_CASE(a_scalar_without_a_value_can_take_a_result_but_be_no_factor
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace linalg_vectors_tests

@@ -3,7 +3,6 @@ add_unit_test(parallel_cold_start cold_start.cpp)
 add_unit_test(parallel_thread_safe thread_safe.cpp)
 target_link_libraries(test_parallel_thread_safe PRIVATE viennacl_ext::thread_safe)
 
-add_custom_target(threaded_tests)
 foreach(name IN ITEMS parallel parallel_cold_start parallel_thread_safe)
   target_link_libraries(test_${name} PRIVATE viennacl_ext::parallel)
   set_tests_properties(${name} PROPERTIES LABELS threads ENVIRONMENT "${THREE_POCL_DEVICES}")

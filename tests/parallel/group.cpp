@@ -8,6 +8,7 @@
 #include <set>
 #include <thread>
 
+namespace parallel_group_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -96,3 +97,5 @@ BOOST_AUTO_TEST_CASE(objects_end_on_their_workers_even_if_another_is_refused) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace parallel_group_tests

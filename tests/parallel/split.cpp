@@ -8,6 +8,7 @@
 
 #include <viennacl_ext/parallel/split_matcher.hpp>
 
+namespace parallel_split_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -154,3 +155,5 @@ BOOST_AUTO_TEST_CASE(a_band_that_fails_releases_those_that_wait_for_it) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace parallel_split_tests

@@ -9,6 +9,7 @@
 #include <malloc.h>
 #include <set>
 
+namespace parallel_stream_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -222,3 +223,5 @@ BOOST_AUTO_TEST_CASE(memory_stays_flat_over_ten_thousand_frames) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace parallel_stream_tests

@@ -6,6 +6,8 @@
 #include <examples/benchmarks/stereo_dataset.hpp>
 #include <viennacl_ext/stereo.hpp>
 
+BOOST_AUTO_TEST_SUITE(stereo_accuracy)
+
 namespace {
 
 namespace stereo = viennacl_ext::stereo;
@@ -74,3 +76,5 @@ BOOST_AUTO_TEST_CASE(estimated_ranges_cover_the_truth_and_only_bad_pairs_are_war
     }
   }
 }
+
+BOOST_AUTO_TEST_SUITE_END()

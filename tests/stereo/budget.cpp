@@ -6,6 +6,7 @@
 
 #include <viennacl_ext/stereo.hpp>
 
+namespace stereo_budget_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -170,3 +171,5 @@ BOOST_AUTO_TEST_CASE(a_changing_range_stays_within_the_budget) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace stereo_budget_tests

@@ -6,6 +6,7 @@
 
 #include <viennacl_ext/stereo.hpp>
 
+namespace stereo_matcher_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -215,3 +216,5 @@ BOOST_AUTO_TEST_CASE(unusable_images_are_named) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace stereo_matcher_tests

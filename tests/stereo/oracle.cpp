@@ -6,6 +6,7 @@
 #include <viennacl_ext/stereo/bm.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 
+namespace stereo_oracle_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -243,3 +244,5 @@ BOOST_AUTO_TEST_CASE(bm_with_random_parameters) {
     }
   }
 }
+
+} // namespace stereo_oracle_tests

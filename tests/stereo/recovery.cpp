@@ -6,6 +6,7 @@
 #include <examples/benchmarks/subpixel_sweep.hpp>
 #include <viennacl_ext/stereo.hpp>
 
+namespace stereo_recovery_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -122,3 +123,5 @@ BOOST_AUTO_TEST_CASE(a_rendered_street) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace stereo_recovery_tests

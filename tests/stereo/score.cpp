@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/stereo/score.hpp>
 
+namespace stereo_score_tests {
+
 namespace vx = viennacl_ext;
 
 BOOST_AUTO_TEST_SUITE(scoring)
@@ -26,3 +28,5 @@ BOOST_AUTO_TEST_CASE(refusals) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace stereo_score_tests

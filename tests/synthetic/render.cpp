@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/synthetic.hpp>
 
+namespace synthetic_render_tests {
 namespace {
 
 using namespace viennacl_ext::synthetic;
@@ -52,3 +53,5 @@ BOOST_AUTO_TEST_CASE(the_street_fits_its_range_at_any_shape) {
     BOOST_TEST(std::all_of(truth.begin(), truth.end(), [](float d) { return d > 0 && d < 31; }));
   }
 }
+
+} // namespace synthetic_render_tests

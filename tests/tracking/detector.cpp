@@ -7,6 +7,7 @@
 #include <viennacl_ext/tracking/detector.hpp>
 #include <viennacl_ext/tracking/tracker.hpp>
 
+namespace tracking_detector_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -202,3 +203,5 @@ BOOST_AUTO_TEST_CASE(ids_survive_crossings_and_a_dropout) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace tracking_detector_tests

@@ -4,6 +4,8 @@
 #include <viennacl_ext/io/images.hpp>
 #include <viennacl_ext/tracking/detector.hpp>
 
+BOOST_AUTO_TEST_SUITE(tracking_public)
+
 namespace {
 
 namespace vx = viennacl_ext;
@@ -45,3 +47,5 @@ BOOST_AUTO_TEST_CASE(the_table_shows_nothing_and_then_up_to_five_fingertips) {
     }
   }
 }
+
+BOOST_AUTO_TEST_SUITE_END()

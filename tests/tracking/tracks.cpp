@@ -6,6 +6,7 @@
 #include <functional>
 #include <random>
 
+namespace tracking_tracks_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -137,3 +138,5 @@ BOOST_AUTO_TEST_CASE(a_homography_is_recovered_with_its_derivative) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace tracking_tracks_tests
