@@ -13,8 +13,8 @@ class bm_method {
 public:
   using params = bm_params;
 
-  bm_method(const mapping& map, const params& prm)
-      : map_(map), range_(padded_range(prm)), block_size_(prm.block_size),
+  bm_method(mapping map, const params& prm)
+      : map_(std::move(map)), range_(padded_range(prm)), block_size_(prm.block_size),
         match_blocks_(build(prm)["match_blocks"]) {}
 
   /// Keeps the memory. If it throws, nothing has changed.
