@@ -39,7 +39,8 @@ inline int cpu_range(int disparities) {
 
 /// The scratch memory of a CPU worker's other_row.
 inline std::size_t other_row_bytes(int width, int range) {
-  return round_up<std::size_t>(2 * sizeof(cl_ushort) * (width + range), 128);
+  constexpr int widest_gap = 32; // of kernels/winners_cpu.cl
+  return round_up<std::size_t>(2 * sizeof(cl_ushort) * (width + range + widest_gap), 128);
 }
 
 /// The tile of kernels/winners_gpu.cl, whose sums fill at most 16 KiB.

@@ -25,6 +25,7 @@ __kernel GROUP_SIZE(1, 1) void match_blocks(__global const uchar* reference,
   words padding[SUM_VECTORS];
   mark_padding(padding, prm.disparities);
   batch_of_sums batch;
+  open_batch(&batch);
 #define ROW_AT(y) (GREATER(0, LESSER(y, height - 1)) * pitch + margin)
 #define COLUMN_AT(x) GREATER(-RANGE, LESSER(matched_column(x, min_disparity, width), width))
 
@@ -62,9 +63,11 @@ __kernel GROUP_SIZE(1, 1) void match_blocks(__global const uchar* reference,
         totals[v] = block[v] | padding[v];
         block[v] -= AT(words, columns + (centre + radius) * RANGE + v * WORDS);
       }
-      offer_matches(matches, width - 1 - centre, totals);
-      if (centre % BATCH == 0)
-        pick_batch_winners(&batch, LESSER(BATCH, width - centre), prm, ROW(winners, y) + centre);
+      if (centre % BATCH != 0)
+        continue;
+      const int pixels = LESSER(BATCH, width - centre);
+      offer_matches(matches, width - centre - pixels, &batch, pixels);
+      pick_batch_winners(&batch, pixels, prm, ROW(winners, y) + centre);
     }
     end_row(matches, width, min_disparity, prm.disparities, ROW(other_view, y));
   }

@@ -83,6 +83,8 @@ __kernel GROUP_SIZE(1, 1) void sweep_along_rows(
   const ulong volume_bytes = cell_offset(0, part.rows, width);
   scratch += get_global_id(0) * scratch_bytes;
 #define FOR_ROWS(r) _Pragma("unroll") for (int r = 0; r < ROWS_TOGETHER; ++r)
+  FOR_ROWS (r)
+    open_batch(&batches[r]);
 
   for (int top; (top = ROWS_TOGETHER * atomic_inc(next_task)) < part.rows;) {
     row_sweep rows[ROWS_TOGETHER];
@@ -111,13 +113,13 @@ __kernel GROUP_SIZE(1, 1) void sweep_along_rows(
         words* totals = batches[r].sums[x & (BATCH - 1)];
         total_cell(state, row->rightwards + x * RANGE, sums + cell_offset(x, row->y, width),
                    volume_bytes, families, padding, totals);
-        if (other_view)
-          offer_matches(row->matches, width - 1 - x, totals);
       }
       if (x % BATCH != 0)
         continue;
       const int pixels = LESSER(BATCH, width - x);
       FOR_ROWS (r) {
+        if (other_view)
+          offer_matches(rows[r].matches, width - x - pixels, &batches[r], pixels);
         pick_batch_winners(&batches[r], pixels, prm, ROW(winners, part.first + rows[r].y) + x);
         if (fed_back)
           feed_back(&batches[r], pixels, rows[r].costs + x * RANGE,

@@ -15,16 +15,39 @@ INLINE words disparities_of(int v) {
   return word_numbers() + (words)(v * WORDS);
 }
 
+// Pixels wait here for winner-takes-all. Each of its steps (minimum, position, runner-up) depends
+// on the one before, so only taking a step for many pixels at a time keeps the CPU busy. Vectors of
+// NO_SUM lie round each pixel's sums, so that they can be read shifted by up to a batch.
+#define BATCH (RANGE <= 512 ? 16 : 4)
+#define GAP_VECTORS ((BATCH + WORDS - 1) / WORDS)
+#define PIXEL_WORDS (RANGE + GAP_VECTORS * WORDS)
+
+typedef struct {
+  words first_gap[GAP_VECTORS];
+  words sums[BATCH][SUM_VECTORS + GAP_VECTORS];
+  ushort best[BATCH];
+} batch_of_sums;
+
+INLINE void open_batch(batch_of_sums* batch) {
+  for (int v = 0; v < GAP_VECTORS; ++v) {
+    batch->first_gap[v] = (words)NO_SUM;
+    for (int i = 0; i < BATCH; ++i)
+      batch->sums[i][SUM_VECTORS + v] = (words)NO_SUM;
+  }
+}
+
 // The best match so far of each pixel of the other view, by disparity plus distance from the row's
-// end. Both arrays hold width + RANGE entries.
+// end. Both arrays hold OTHER_ENTRIES.
+#define OTHER_ENTRIES(width) ((width) + RANGE + GAP_VECTORS * WORDS)
+
 typedef struct {
   __global ushort* sums;
   __global ushort* disparities;
 } other_row;
 
 INLINE other_row begin_row(__global ushort* scratch, int width) {
-  const other_row other = {scratch, scratch + width + RANGE};
-  for (int i = 0; i < width + RANGE; ++i)
+  const other_row other = {scratch, scratch + OTHER_ENTRIES(width)};
+  for (int i = 0; i < OTHER_ENTRIES(width); ++i)
     other.sums[i] = NO_SUM;
   return other;
 }
@@ -34,15 +57,6 @@ INLINE void mark_padding(words* padding, int disparities) {
   FOR_VECTORS (v, SUM_VECTORS)
     padding[v] = disparities_of(v) < (words)disparities ? (words)0 : (words)NO_SUM;
 }
-
-// Pixels wait here for winner-takes-all. Each of its steps (minimum, position, runner-up) depends
-// on the one before, so only taking a step for many pixels at a time keeps the CPU busy.
-#define BATCH (RANGE <= 512 ? 16 : 4)
-
-typedef struct {
-  words sums[BATCH][SUM_VECTORS];
-  ushort best[BATCH];
-} batch_of_sums;
 
 INLINE void pick_batch_winners(batch_of_sums* batch, int pixels, wta_params prm,
                                __global uint* winners) {
@@ -78,14 +92,24 @@ INLINE void pick_batch_winners(batch_of_sums* batch, int pixels, wta_params prm,
   }
 }
 
-// A later offer comes from a lower disparity, so it wins a tie.
-INLINE void offer_matches(other_row other, int from_end, const words* sums) {
-  FOR_VECTORS (v, SUM_VECTORS) {
-    __global ushort* held_sums = other.sums + from_end + v * WORDS;
-    __global ushort* held_disparities = other.disparities + from_end + v * WORDS;
-    const words held = AT(words, held_sums);
-    AT(words, held_disparities) = sums[v] <= held ? disparities_of(v) : AT(words, held_disparities);
-    AT(words, held_sums) = words_min(sums[v], held);
+// Offers a batch whose last pixel is `from_end` from the row's end. A later offer comes from a
+// lower disparity, so it wins a tie. Pixel by pixel, each would load what the one before had just
+// stored one word off, which stalls a CPU.
+INLINE void offer_matches(other_row other, int from_end, const batch_of_sums* batch, int pixels) {
+  FOR_VECTORS (v, SUM_VECTORS + GAP_VECTORS) {
+    const int entry = from_end + v * WORDS;
+    words held = AT(words, other.sums + entry);
+    words held_disparities = AT(words, other.disparities + entry);
+    words disparities = disparities_of(v);
+    const ushort* sums = (const ushort*)&batch->sums[pixels - 1][v];
+    for (int i = 0; i < pixels; ++i) {
+      const words offered = ((const unaligned_words*)(sums - i * (PIXEL_WORDS + 1)))->value;
+      held_disparities = offered <= held ? disparities : held_disparities;
+      held = words_min(offered, held);
+      disparities -= (words)1;
+    }
+    AT(words, other.sums + entry) = held;
+    AT(words, other.disparities + entry) = held_disparities;
   }
 }
 
