@@ -13,4 +13,5 @@
 #include <viennacl_ext/io/picture.hpp>
 #include <viennacl_ext/io/ply.hpp>
 #include <viennacl_ext/io/poses.hpp>
+#include <viennacl_ext/io/text.hpp>
 #include <viennacl_ext/io/tuio.hpp>

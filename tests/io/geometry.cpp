@@ -122,12 +122,17 @@ BOOST_AUTO_TEST_CASE(every_form_gives_the_rig_however_it_was_saved) {
 BOOST_AUTO_TEST_CASE(so_do_forms_that_scripts_write) {
   texts echoed;
   for (const char* shift : {"0", "-12.5"})
-    echoed.push_back(vx::detail::concat(
+    echoed.push_back(vx::concat(
         "height: 48\nwidth: 64\ndistortion_model: \"plumb_bob\"\nD: [0, 0, 0, 0, 0]\nK: [",
         intrinsics, "]\nR: [[1,0,0], [0,1,0], [0,0,1]]\nP: [50,0,32,", shift,
         ",0,50,24,0,0,0,1,0]\nbinning_x: 0\n---\n"));
   BOOST_TEST(rig_of(read(echoed)).baseline == 0.25, tolerance(1e-12));
   BOOST_TEST(rig_of(read(kitti(), " 0", ", 0")).baseline == 0.25, tolerance(1e-12));
+  const texts unlabelled{replaced(replaced(kitti().front(), "P0: ", ""), "P1: ", "")};
+  BOOST_TEST(rig_of(read(unlabelled, "\n", "\r\n")).baseline == 0.25, tolerance(1e-12));
+  refuses(unlabelled, "-12.5", "x", "P1 holds \"x\"");
+  // A file of two poses has the same shape.
+  refuses({"1 0 0 0 0 1 0 0 0 0 1 0\n1 0 0 0.02 0 1 0 0 0 0 1 0.9\n"}, "", "", "poses");
 }
 
 BOOST_AUTO_TEST_CASE(a_missing_key_is_named) {

@@ -204,6 +204,19 @@ BOOST_AUTO_TEST_CASE(an_output_appears_only_when_committed) {
   BOOST_CHECK_EXCEPTION(io::output_file(*this / ""), io::file_error, test::says("folder"));
 }
 
+BOOST_AUTO_TEST_CASE(an_output_heeds_dangling_links_and_write_protection) {
+  std::filesystem::create_symlink("second", *this / "first");
+  std::filesystem::create_symlink("target", *this / "second");
+  io::output_file file(*this / "first");
+  file.write("new");
+  file.commit();
+  BOOST_TEST((is_symlink(*this / "first") && io::detail::read_bytes(*this / "target") == "new"));
+  std::filesystem::permissions(*this / "target", std::filesystem::perms::owner_read);
+  BOOST_CHECK_EXCEPTION(io::output_file(*this / "first"), io::file_error, test::says("protected"));
+  std::filesystem::create_symlink("loop", *this / "loop");
+  BOOST_CHECK_EXCEPTION(io::output_file(*this / "loop"), io::file_error, test::says("loop: "));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace io_images_tests

@@ -67,8 +67,6 @@ private:
   std::size_t log_start_;
 };
 
-namespace detail {
-
 /// Joins its arguments as a stream prints them, whatever the program's locale.
 template <typename... Parts>
 std::string concat(const Parts&... parts) {
@@ -77,6 +75,8 @@ std::string concat(const Parts&... parts) {
   (text << ... << parts);
   return text.str();
 }
+
+namespace detail {
 
 /// Throws argument_error unless `lowest <= value <= highest`, so NaN is refused too.
 template <typename T>

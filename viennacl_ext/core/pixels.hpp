@@ -23,6 +23,10 @@ using rgb16 = basic_rgb<std::uint16_t>;
 using any_image = std::variant<host_image<std::uint8_t>, host_image<std::uint16_t>, host_image<rgb>,
                                host_image<rgb16>>;
 
+inline extent size_of(const any_image& pixels) {
+  return std::visit([](const auto& held) { return held.size(); }, pixels);
+}
+
 /// A place in an image. Pixel centres are at whole coordinates. Kernels see a `float2`.
 struct alignas(8) position {
   float x = 0;

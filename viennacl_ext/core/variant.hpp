@@ -51,6 +51,15 @@ inline const char* to_string(kernel_variant variant) {
   return detail::traits_of(variant).name;
 }
 
+/// Every variant, `automatic` first.
+inline std::vector<kernel_variant> all_variants() {
+  std::vector<kernel_variant> variants;
+  variants.reserve(detail::variant_table.size());
+  for (const detail::variant_traits& each : detail::variant_table)
+    variants.push_back(each.variant);
+  return variants;
+}
+
 /// The variants that `device` can run, without `automatic`.
 inline std::vector<kernel_variant> supported_variants(const device_info& device) {
   std::vector<kernel_variant> variants;
@@ -70,9 +79,9 @@ inline kernel_variant resolve_variant(kernel_variant wanted, const device_info& 
     return newest == kernel_variant::cpu ? kernel_variant::portable : newest;
   }
   if (detail::traits_of(wanted).nvidia_capability > device.nvidia_capability)
-    throw device_error(
-        detail::concat(device.name, " cannot run the ", to_string(wanted), " kernels; it can run ",
-                       to_string(resolve_variant(kernel_variant::automatic, device))));
+    throw device_error(concat(device.name, " cannot run the ", to_string(wanted),
+                              " kernels; it can run ",
+                              to_string(resolve_variant(kernel_variant::automatic, device))));
   return wanted;
 }
 

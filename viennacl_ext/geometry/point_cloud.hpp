@@ -5,12 +5,21 @@
 
 namespace viennacl_ext::geometry {
 
+/// A host_point_cloud in memory that someone else owns.
+struct point_cloud_view {
+  host_view<const float> positions;
+  host_view<const rgb> colours;
+
+  std::size_t size() const { return static_cast<std::size_t>(positions.height()); }
+};
+
 /// A row for each point, in the order of their pixels.
 struct host_point_cloud {
   host_image<float> positions; ///< x, y and z in metres
   host_image<rgb> colours;     ///< empty if there are none
 
   std::size_t size() const { return static_cast<std::size_t>(positions.height()); }
+  operator point_cloud_view() const& { return {positions, colours}; }
 };
 
 /// Points on the device, from a reprojector. Its memory is sized on first use and then reused.

@@ -80,7 +80,7 @@ inline void write_calibration(output_file& file, const geometry::rectified_rig& 
   file.write("P0: " + projection(geometry::detail::checked(rig).centre_x, 0) +
              "\nP1: " + projection(rig.centre_x + rig.disparity_offset, -rig.baseline) + '\n');
   if (!rig.size.empty())
-    file.write(detail::concat("S_rect_00: ", rig.size.width, ' ', rig.size.height, '\n'));
+    file.write(concat("S_rect_00: ", rig.size.width, ' ', rig.size.height, '\n'));
 }
 
 inline void write_calibration(const std::filesystem::path& path,

@@ -10,7 +10,7 @@ enum class disparity_format { pfm, kitti_png, tiff };
 
 /// The format that a file of this name gets, by its extension in either case.
 inline disparity_format disparity_format_of(const std::filesystem::path& path) {
-  const std::string extension = detail::extension_of(path);
+  const std::string extension = extension_of(path);
   if (extension == ".pfm")
     return disparity_format::pfm;
   if (extension == ".png")
@@ -55,10 +55,12 @@ inline host_image<std::uint16_t> to_kitti(host_view<const float> disparity, cons
 
 inline void write_values(output_file& file, host_view<const float> values, const char* kind) {
   const disparity_format format = disparity_format_of(file.path());
+  if (format == disparity_format::pfm)
+    return write_pfm(file, values);
   encode_file(file, values.size(), [&] {
-    if (format == disparity_format::kitti_png)
-      return png_writer().encode<std::uint16_t>(to_kitti(values, kind));
-    return format == disparity_format::pfm ? encode_pfm(values) : encode_tiff(values);
+    return format == disparity_format::kitti_png
+               ? png_writer().encode<std::uint16_t>(to_kitti(values, kind))
+               : encode_tiff(values);
   });
 }
 

@@ -25,8 +25,6 @@ public:
 
 namespace detail {
 
-using viennacl_ext::detail::concat;
-
 struct file_closer {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
@@ -34,6 +32,10 @@ using open_file = std::unique_ptr<std::FILE, file_closer>;
 
 inline std::string last_system_error() {
   return std::generic_category().message(errno);
+}
+
+inline file_error write_failure(const std::filesystem::path& path, const std::string& reason) {
+  return {path, "cannot be written: " + reason};
 }
 
 inline std::uintmax_t size_of(const std::filesystem::path& path) {
@@ -55,6 +57,8 @@ inline std::string read_bytes(const std::filesystem::path& path,
   return bytes;
 }
 
+} // namespace detail
+
 /// With its dot, in lower case.
 inline std::string extension_of(const std::filesystem::path& path) {
   std::string extension = path.extension().string();
@@ -63,28 +67,73 @@ inline std::string extension_of(const std::filesystem::path& path) {
   return extension;
 }
 
-} // namespace detail
+/// Throws file_error unless this is a regular file that can be opened.
+inline void require_readable(const std::filesystem::path& path) {
+  detail::read_bytes(path, 0);
+}
+
+/// The absolute path of the file that writing to `path` reaches, through links whose target need
+/// not exist yet.
+inline std::filesystem::path target_of(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  constexpr int most_links = 40;
+  try {
+    fs::path target = fs::weakly_canonical(fs::absolute(path));
+    for (int links = 0; fs::is_symlink(target); ++links) {
+      if (links == most_links)
+        throw detail::write_failure(path, "its links form a loop");
+      target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target));
+    }
+    return target;
+  } catch (const fs::filesystem_error& failure) {
+    throw detail::write_failure(path, failure.code().message());
+  }
+}
+
+/// Throws file_error if something of this name is there and is no regular file, or is
+/// write-protected. Renaming a file over it would heed neither.
+inline void require_replaceable(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  const fs::file_status existing = fs::status(path, absent);
+  if (!fs::exists(existing))
+    return;
+  if (!fs::is_regular_file(existing))
+    throw detail::write_failure(path, "it is a folder or a device");
+  constexpr auto writable =
+      fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+  if ((existing.permissions() & writable) == fs::perms::none)
+    throw detail::write_failure(path, "it is write-protected");
+  if (!detail::open_file(std::fopen(path.string().c_str(), "r+b")) && errno != ENOENT)
+    throw detail::write_failure(path, detail::last_system_error());
+}
 
 /// A file that takes its name only on commit(). Until then an older file of that name is untouched,
 /// and without it nothing is left behind. Making one early finds an unwritable place before the
-/// work is done; committing several together keeps one failure from leaving half of them.
+/// work is done; committing several together keeps one failure from leaving half of them. It writes
+/// through links, and refuses a write-protected file.
 class output_file {
 public:
-  explicit output_file(std::filesystem::path path) : path_(std::move(path)) {
-    std::error_code unreadable;
-    target_ = std::filesystem::weakly_canonical(path_, unreadable); // write through a link
-    if (unreadable)
-      throw failure(unreadable.message());
-    const auto existing = std::filesystem::status(target_, unreadable);
-    if (std::filesystem::exists(existing) && !std::filesystem::is_regular_file(existing))
-      throw failure("it is a folder or a device");
-    temporary_ = target_.parent_path() / detail::concat('.', std::random_device()(), ".partial");
+  explicit output_file(std::filesystem::path path)
+      : path_(std::move(path)), target_(target_of(path_)) {
+    require_replaceable(path_);
+    temporary_ = target_.parent_path() /
+                 concat(temporary_prefix(target_), std::random_device()(), temporary_extension);
     file_.reset(std::fopen(temporary_.string().c_str(), "wbx"));
     if (!file_)
       throw failure(detail::last_system_error());
-    if (std::filesystem::exists(existing))
-      std::filesystem::permissions(temporary_, existing.permissions(), unreadable);
+    std::error_code absent;
+    if (const auto existing = std::filesystem::status(target_, absent); exists(existing))
+      std::filesystem::permissions(temporary_, existing.permissions(), absent);
   }
+
+  /// Until commit(), the bytes are in a file beside the target that is named by this prefix, digits
+  /// and `temporary_extension`. A process that is killed leaves it there.
+  static std::string temporary_prefix(const std::filesystem::path& target) {
+    constexpr std::size_t longest = 200; // a name may have 255 bytes
+    return '.' + target.filename().string().substr(0, longest) + '.';
+  }
+  static constexpr std::string_view temporary_extension = ".partial";
 
   output_file(const output_file&) = delete;
   output_file& operator=(const output_file&) = delete;
@@ -96,6 +145,7 @@ public:
   }
 
   const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& temporary_path() const { return temporary_; }
 
   /// Appends, and reports a full disk at once.
   void write(std::string_view bytes) {
@@ -117,7 +167,7 @@ public:
 
 private:
   file_error failure(const std::string& reason) const {
-    return {path_, "cannot be written: " + reason};
+    return detail::write_failure(path_, reason);
   }
 
   std::filesystem::path path_, target_, temporary_;

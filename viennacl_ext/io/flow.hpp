@@ -11,7 +11,7 @@ enum class flow_format { flo, kitti_png };
 
 /// The format that a file of this name gets, by its extension in either case.
 inline flow_format flow_format_of(const std::filesystem::path& path) {
-  const std::string extension = detail::extension_of(path);
+  const std::string extension = extension_of(path);
   if (extension == ".flo")
     return flow_format::flo;
   if (extension == ".png")
@@ -84,11 +84,9 @@ inline host_image<flow_vector> read_flow(const std::filesystem::path& path) {
 
 /// Writes the format that the file's name asks for. A value that it cannot hold is an error.
 inline void write_flow(output_file& file, host_view<const flow_vector> vectors) {
-  const flow_format format = flow_format_of(file.path());
-  detail::encode_file(file, vectors.size(), [&] {
-    return format == flow_format::flo ? detail::encode_flo(vectors)
-                                      : detail::encode_kitti_flow(vectors);
-  });
+  if (flow_format_of(file.path()) == flow_format::flo)
+    return detail::write_flo(file, vectors);
+  detail::encode_file(file, vectors.size(), [&] { return detail::encode_kitti_flow(vectors); });
 }
 
 inline void write_flow(const std::filesystem::path& path, host_view<const flow_vector> vectors) {

@@ -3,7 +3,7 @@
 /// KITTI's pose files: a line for each frame, with the top three rows of its pose. A frame without
 /// one has twelve NaNs. Needs Eigen. Everything here throws file_error.
 
-#include <viennacl_ext/io/detail/text.hpp>
+#include <viennacl_ext/io/text.hpp>
 
 #include <Eigen/Geometry>
 
@@ -32,6 +32,7 @@ inline trajectory read_poses(const std::filesystem::path& path) {
   return poses;
 }
 
+/// Appends, so a long run can write its poses as they come.
 inline void write_poses(output_file& file, const trajectory& poses) {
   std::string text;
   for (const std::optional<Eigen::Isometry3d>& pose : poses) {
@@ -45,6 +46,15 @@ inline void write_poses(output_file& file, const trajectory& poses) {
 
 inline void write_poses(const std::filesystem::path& path, const trajectory& poses) {
   detail::write_whole(path, [&](output_file& file) { write_poses(file, poses); });
+}
+
+/// Appends a line with the 36 numbers of a step's covariance, or with NaNs for a frame without one.
+inline void write_covariance(output_file& file,
+                             const std::optional<Eigen::Matrix<double, 6, 6>>& covariance) {
+  std::array<double, 36> values{};
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = covariance ? covariance->data()[i] : NAN;
+  file.write(detail::joined(values) + '\n');
 }
 
 } // namespace viennacl_ext::io

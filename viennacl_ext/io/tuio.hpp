@@ -183,8 +183,7 @@ private:
       if (fixed + set_bytes > limit)
         limit = std::min<std::size_t>(2 * fixed, detail::most_udp_bytes);
       if (fixed + set_bytes > limit)
-        throw failure(
-            viennacl_ext::detail::concat(touches_.size(), " touches are too many for UDP"));
+        throw failure(concat(touches_.size(), " touches are too many for UDP"));
       for (std::size_t room = (limit - fixed) / set_bytes; room > 0 && next != touches_.end();
            --room, ++next) {
         lo_message set = add("set");
@@ -199,8 +198,8 @@ private:
   }
 
   network_error failure(const std::string& reason) const {
-    return network_error{viennacl_ext::detail::concat(params_.host, ':', params_.port,
-                                                      ": TUIO cannot be sent: ", reason)};
+    return network_error{
+        concat(params_.host, ':', params_.port, ": TUIO cannot be sent: ", reason)};
   }
 
   tracking::homography to_screen_;

@@ -3,7 +3,7 @@
 /// The keys of calibration files, whatever their syntax. Each refusal names the file and the key.
 
 #include <viennacl_ext/geometry/camera.hpp>
-#include <viennacl_ext/io/detail/text.hpp>
+#include <viennacl_ext/io/text.hpp>
 
 #include <map>
 

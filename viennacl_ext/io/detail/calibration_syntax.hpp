@@ -34,6 +34,26 @@ inline key_table keyed_lines(const std::filesystem::path& path, std::string_view
   return table;
 }
 
+/// KITTI's projections without their labels: two or four lines of 12 numbers are P0 and on.
+inline std::optional<key_table> unlabelled_projections(const std::filesystem::path& path,
+                                                       std::string_view text) {
+  constexpr std::size_t numbers = 12;
+  const std::vector<std::string_view> lines = lines_of(text);
+  if (lines.size() != 2 && lines.size() != 4)
+    return std::nullopt;
+  key_table table(path.string());
+  for (std::size_t camera = 0; camera < lines.size(); ++camera) {
+    const auto words = split(lines[camera], " \t,");
+    if (words.size() != numbers || !number_in(words.front()))
+      return std::nullopt;
+    table.add({path, concat('P', camera), {words.begin(), words.end()}});
+  }
+  // No camera has a focal length of a pixel or less, and no rotation has a greater entry.
+  if (std::abs(table["P0"].numbers().front()) <= 1)
+    throw file_error(path, "its rows look like poses, not like the projections of cameras");
+  return table;
+}
+
 /// ROS's ost.txt: each camera starts with [image], and a key's numbers are on the lines below it.
 inline std::vector<key_table> ost_cameras(const std::filesystem::path& path,
                                           std::string_view text) {
@@ -98,6 +118,9 @@ inline calibration_file parse_calibration(const std::filesystem::path& path) {
     return {calibration_format::ros, std::move(cameras)};
   if (key_table keys = keyed_lines(path, text, '='); keys.has_any({"cam0", "cam1", "doffs"}))
     return {calibration_format::middlebury, {std::move(keys)}};
+
+  if (std::optional<key_table> projections = unlabelled_projections(path, text))
+    return {calibration_format::kitti, {std::move(*projections)}};
 
   // OpenCV's files have a P1 and a P2 too, but beside its R and T.
   key_table lines = keyed_lines(path, text, ':');

@@ -26,18 +26,21 @@ inline host_image<flow_vector> decode_flo(std::string_view file) {
   return vectors;
 }
 
-inline std::string encode_flo(host_view<const flow_vector> vectors) {
-  std::string file(flo_magic);
-  file.reserve(flo_header_bytes + vectors.size().pixels() * sizeof(flow_vector));
-  append_little_endian<std::int32_t>(file, vectors.width());
-  append_little_endian<std::int32_t>(file, vectors.height());
-  for (int y = 0; y < vectors.height(); ++y)
+inline void write_flo(output_file& file, host_view<const flow_vector> vectors) {
+  constexpr flow_vector unknown{1e10F, 1e10F};
+  std::string header(flo_magic);
+  append_little_endian<std::int32_t>(header, vectors.width());
+  append_little_endian<std::int32_t>(header, vectors.height());
+  const std::size_t row_floats = std::size_t{2} * vectors.width();
+  write_float_rows(file, vectors.size(), header, row_floats, [&](int y, float* encoded) {
     for (int x = 0; x < vectors.width(); ++x) {
-      const flow_vector each = vectors(x, y).is_known() ? vectors(x, y) : flow_vector{1e10F, 1e10F};
-      append_little_endian(file, each.x);
-      append_little_endian(file, each.y);
+      const flow_vector each = vectors(x, y).is_known() ? vectors(x, y) : unknown;
+      encoded[2 * x] = each.x;
+      encoded[2 * x + 1] = each.y;
     }
-  return file;
+    if (!host_is_little_endian())
+      std::for_each(encoded, encoded + row_floats, reverse_bytes<float>);
+  });
 }
 
 } // namespace viennacl_ext::io::detail

@@ -131,18 +131,16 @@ inline host_image<float> decode_pfm(std::string_view file) {
 }
 
 /// NaN is written as infinity, which is what Middlebury's tools take for unknown.
-inline std::string encode_pfm(host_view<const float> pixels) {
-  std::string file = concat("Pf\n", pixels.width(), ' ', pixels.height(), '\n',
-                            host_is_little_endian() ? "-1.0" : "1.0", '\n');
-  file.reserve(file.size() + pixels.size().pixels() * sizeof(float));
-  std::vector<float> row(pixels.width());
-  for (int y = pixels.height() - 1; y >= 0; --y) {
-    std::replace_copy_if(
-        pixels.row(y), pixels.row(y) + pixels.width(), row.begin(),
-        [](float value) { return std::isnan(value); }, INFINITY);
-    file.append(reinterpret_cast<const char*>(row.data()), pixels.row_bytes());
-  }
-  return file;
+inline void write_pfm(output_file& file, host_view<const float> pixels) {
+  const std::string header = concat("Pf\n", pixels.width(), ' ', pixels.height(), '\n',
+                                    host_is_little_endian() ? "-1.0" : "1.0", '\n');
+  write_float_rows(file, pixels.size(), header, pixels.width(), [&](int index, float* encoded) {
+    const float* row = pixels.row(pixels.height() - 1 - index);
+    std::transform(row, row + pixels.width(), encoded, [](float value) {
+      // One instruction, where a test would be a branch that holes keep mispredicting.
+      return value < INFINITY ? value : INFINITY;
+    });
+  });
 }
 
 } // namespace viennacl_ext::io::detail

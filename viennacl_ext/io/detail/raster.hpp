@@ -119,11 +119,33 @@ auto decode_file(const std::filesystem::path& path, Decode decode) {
   }
 }
 
+inline void require_pixels(const output_file& file, extent size) {
+  if (size.empty())
+    throw file_error(file.path(), "an empty image cannot be written");
+}
+
+/// Writes `header`, and then what `encode_row(index, floats)` puts in a buffer of `row_floats` for
+/// each row. It goes in pieces that stay in the cache, where a whole file would need fresh pages.
+template <typename EncodeRow>
+void write_float_rows(output_file& file, extent size, std::string_view header,
+                      std::size_t row_floats, EncodeRow encode_row) {
+  constexpr std::size_t piece_floats = 1 << 15;
+  require_pixels(file, size);
+  file.write(header);
+  const int piece_rows = static_cast<int>(piece_floats / row_floats) + 1;
+  std::vector<float> piece(piece_rows * row_floats);
+  for (int first = 0; first < size.height; first += piece_rows) {
+    const int rows = std::min(piece_rows, size.height - first);
+    for (int i = 0; i < rows; ++i)
+      encode_row(first + i, piece.data() + i * row_floats);
+    file.write({reinterpret_cast<const char*>(piece.data()), rows * row_floats * sizeof(float)});
+  }
+}
+
 /// Writes what `encode` makes of an image of `size`, and names the file in what it throws.
 template <typename Encode>
 void encode_file(output_file& file, extent size, Encode encode) {
-  if (size.empty())
-    throw file_error(file.path(), "an empty image cannot be written");
+  require_pixels(file, size);
   try {
     file.write(encode());
   } catch (const format_error& fault) {

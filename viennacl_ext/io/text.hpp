@@ -9,19 +9,11 @@
 #include <optional>
 #include <vector>
 
-namespace viennacl_ext::io::detail {
+namespace viennacl_ext::io {
+
+namespace detail {
 
 inline constexpr std::string_view blanks = " \t\r\n";
-
-/// Without a byte-order mark.
-inline std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
-  std::string text = read_bytes(path, most_bytes + 1);
-  if (text.find('\0') != std::string::npos)
-    throw file_error(path, "it is not text in UTF-8");
-  if (text.size() > most_bytes)
-    throw file_error(path, concat("it is longer than the limit of ", most_bytes, " bytes"));
-  return text.erase(0, text.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0);
-}
 
 /// The parts between any of `separators`, but for empty ones.
 inline std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -37,18 +29,6 @@ inline std::vector<std::string_view> split(std::string_view text, std::string_vi
 inline std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-/// Trimmed and without comments, which start with a # that is not within a word; empty ones are
-/// left out.
-inline std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  for (const std::string_view line : split(text, "\r\n"))
-    if (const std::string_view kept = trimmed(
-            line.substr(0, line.front() == '#' ? 0 : std::min(line.find(" #"), line.find("\t#"))));
-        !kept.empty())
-      lines.push_back(kept);
-  return lines;
 }
 
 /// Whatever the locale. It may be NaN or infinite.
@@ -72,4 +52,28 @@ std::string joined(const Numbers& values) {
   return text;
 }
 
-} // namespace viennacl_ext::io::detail
+} // namespace detail
+
+/// Without a byte-order mark. Throws file_error if it is longer than `most_bytes` or not text.
+inline std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
+  std::string text = detail::read_bytes(path, most_bytes + 1);
+  if (text.find('\0') != std::string::npos)
+    throw file_error(path, "it is not text in UTF-8");
+  if (text.size() > most_bytes)
+    throw file_error(path, concat("it is longer than the limit of ", most_bytes, " bytes"));
+  return text.erase(0, text.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0);
+}
+
+/// Trimmed and without comments, which start with a # that is not within a word; empty ones are
+/// left out.
+inline std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (const std::string_view line : detail::split(text, "\r\n"))
+    if (const std::string_view kept = detail::trimmed(
+            line.substr(0, line.front() == '#' ? 0 : std::min(line.find(" #"), line.find("\t#"))));
+        !kept.empty())
+      lines.push_back(kept);
+  return lines;
+}
+
+} // namespace viennacl_ext::io
