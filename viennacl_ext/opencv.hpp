@@ -65,9 +65,8 @@ inline cv::Mat to_opencv_disparity(host_view<const float> disparity, int min_dis
     for (int x = 0; x < disparity.width(); ++x) {
       const float value = std::round(16 * disparity(x, y));
       if (value <= static_cast<float>(unknown) || value > INT16_MAX)
-        throw argument_error(detail::concat("OpenCV's form holds disparities above ",
-                                            min_disparity - 1, " and below 2048, not ",
-                                            disparity(x, y)));
+        throw argument_error(concat("OpenCV's form holds disparities above ", min_disparity - 1,
+                                    " and below 2048, not ", disparity(x, y)));
       sixteenths.at<std::int16_t>(y, x) =
           static_cast<std::int16_t>(std::isnan(value) ? unknown : static_cast<int>(value));
     }

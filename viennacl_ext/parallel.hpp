@@ -7,5 +7,7 @@
 #include <viennacl_ext/parallel/device_group.hpp>
 #include <viennacl_ext/parallel/flow_stage.hpp>
 #include <viennacl_ext/parallel/frame_stream.hpp>
+#include <viennacl_ext/parallel/pipeline_stage.hpp>
 #include <viennacl_ext/parallel/split_matcher.hpp>
+#include <viennacl_ext/parallel/split_over.hpp>
 #include <viennacl_ext/parallel/stereo_stage.hpp>

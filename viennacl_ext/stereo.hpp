@@ -4,6 +4,7 @@
 
 #include <viennacl_ext/core.hpp>
 #include <viennacl_ext/stereo/bm.hpp>
+#include <viennacl_ext/stereo/pipeline.hpp>
 #include <viennacl_ext/stereo/score.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 #include <viennacl_ext/stereo/survey.hpp>

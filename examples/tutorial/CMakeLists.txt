@@ -15,3 +15,7 @@ add_tutorial(06_pinned_stream viennacl_ext::parallel)
 add_tutorial(07_flow)
 add_tutorial(08_ground_plane viennacl_ext::geometry)
 add_tutorial(09_touches)
+
+# It takes files, so the tests of vclx run it on theirs.
+add_executable(tutorial_10_robot_loop 10_robot_loop.cpp)
+target_link_libraries(tutorial_10_robot_loop PRIVATE viennacl_ext::calibration viennacl_ext::images)

@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {
       rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
   Eigen::Vector3d end = Eigen::Vector3d::Zero();
   for (std::size_t frame = 0; frame < truth.size(); ++frame) {
-    const std::string name = vx::detail::concat(std::setw(6), std::setfill('0'), frame, ".png");
+    const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
     end = follow
               .next(vx::io::read_grey(folder / "left" / name),
                     vx::io::read_grey(folder / "right" / name))

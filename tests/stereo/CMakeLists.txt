@@ -17,6 +17,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   endforeach()
 endif()
 
-add_unit_test(stereo budget.cpp matcher.cpp recovery.cpp score.cpp survey.cpp)
+add_unit_test(stereo budget.cpp matcher.cpp pipeline.cpp recovery.cpp score.cpp survey.cpp surveyor.cpp)
 add_oclgrind_test(stereo_budget_oclgrind stereo budget/small slow)
+add_oclgrind_test(stereo_pipeline_oclgrind stereo pipelines/tiny slow)
 add_data_test(stereo_accuracy accuracy.cpp)

@@ -21,7 +21,7 @@ tracking::blob spot(int x, int y, int side = 9) {
 std::string told(const std::vector<tracking::track>& tracks) {
   std::string text;
   for (const tracking::track& each : tracks)
-    text += vx::detail::concat(each.id, ' ', to_string(each.state), ' ', std::lround(each.x), ';');
+    text += vx::concat(each.id, ' ', to_string(each.state), ' ', std::lround(each.x), ';');
   return text;
 }
 

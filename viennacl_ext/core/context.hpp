@@ -13,6 +13,7 @@ namespace viennacl_ext {
 
 namespace detail {
 class buffer;
+class side_queue;
 } // namespace detail
 
 /// One device, its ViennaCL context and the in-order queue that all work goes to.
@@ -56,6 +57,7 @@ public:
 
 private:
   friend class detail::buffer;
+  friend class detail::side_queue;
 
   /// Buffers share it, as they may outlive the context's last copy.
   struct memory_use {

@@ -73,7 +73,7 @@ public:
   host_buffer(const context& ctx, extent size, host_memory kind = host_memory::pinned)
       : size_(detail::checked(size)) {
     if (size.pixels() > SIZE_MAX / sizeof(T))
-      throw argument_error(detail::concat("an image of ", size, " is too large to address"));
+      throw argument_error(concat("an image of ", size, " is too large to address"));
     if (kind == host_memory::pageable || size.empty())
       pageable_ = host_image<T>(size);
     else

@@ -77,10 +77,10 @@ public:
     if (size.empty())
       return;
     if (first_row == nullptr)
-      throw argument_error(detail::concat("a view of ", size, " pixels has a null pointer"));
+      throw argument_error(concat("a view of ", size, " pixels has a null pointer"));
     if (static_cast<std::size_t>(std::abs(stride_bytes)) < row_bytes())
-      throw argument_error(detail::concat("a stride of ", stride_bytes,
-                                          " bytes is less than a row's ", row_bytes()));
+      throw argument_error(
+          concat("a stride of ", stride_bytes, " bytes is less than a row's ", row_bytes()));
   }
 
   /// Rows with no gaps between them.

@@ -26,7 +26,7 @@ public:
     const std::size_t row = checked_pitch(size, pitch);
     const std::size_t elements = row * static_cast<std::size_t>(size.height);
     if (elements > SIZE_MAX / sizeof(T))
-      throw argument_error(detail::concat("an image of ", size, " is too large to address"));
+      throw argument_error(concat("an image of ", size, " is too large to address"));
     if (!size.empty())
       storage_ = {ctx, detail::buffer(ctx, elements * sizeof(T)), size, row, 0, false};
   }
@@ -50,8 +50,8 @@ public:
     const std::size_t held = shared.bytes() / sizeof(T);
     const std::size_t spanned = row * static_cast<std::size_t>(size.height - 1) + size.width;
     if (offset > held || spanned > held - offset)
-      throw argument_error(detail::concat("an image of ", size, " with pitch ", row, " and offset ",
-                                          offset, " does not fit a buffer of ", held, " elements"));
+      throw argument_error(concat("an image of ", size, " with pitch ", row, " and offset ", offset,
+                                  " does not fit a buffer of ", held, " elements"));
     view.storage_ = {ctx, shared, size, row, offset, true};
     return view;
   }

@@ -17,7 +17,7 @@ public:
   /// Adds `-D name=value`.
   template <typename Value>
   build_options& define(std::string_view name, const Value& value) {
-    return add(detail::concat("-D", name, '=', value));
+    return add(concat("-D", name, '=', value));
   }
 
   /// Adds a compiler flag, such as `-cl-mad-enable`.
@@ -52,8 +52,8 @@ public:
 
     // ViennaCL lets the first program of a name win, so the name holds all that can differ.
     const std::string full_name =
-        detail::concat(detail::program_prefix, name, ' ', options.text(), " #",
-                       std::hash<std::string>()(source), " @", context_.device().id);
+        concat(detail::program_prefix, name, ' ', options.text(), " #",
+               std::hash<std::string>()(source), " @", context_.device().id);
     viennacl::ocl::context& registry = context_.viennacl();
     registered_ = registry.has_program(full_name)
                       ? &registry.get_program(full_name)
@@ -94,8 +94,8 @@ private:
     status = clBuildProgram(raw, 1, &device.id, options.text().c_str(), nullptr, nullptr);
     if (status != CL_SUCCESS)
       throw build_error(
-          detail::concat("the program ", name, " did not build on ", device.name, " (OpenCL error ",
-                         status, ")"),
+          concat("the program ", name, " did not build on ", device.name, " (OpenCL error ", status,
+                 ")"),
           detail::query_text(clGetProgramBuildInfo, raw, device.id, CL_PROGRAM_BUILD_LOG));
     return compiled;
   }

@@ -24,8 +24,8 @@ viennacl::matrix_base<T> image<T>::as_matrix() const {
 template <typename T>
 viennacl::vector_base<T> image<T>::as_vector() const {
   if (!is_contiguous())
-    throw argument_error(detail::concat("an image of width ", width(), " and pitch ", pitch(),
-                                        " has gaps, so it is no vector; use as_matrix()"));
+    throw argument_error(concat("an image of width ", width(), " and pitch ", pitch(),
+                                " has gaps, so it is no vector; use as_matrix()"));
   return viennacl::vector_base<T>(handle(), size().pixels(), offset(), 1,
                                   viennacl::context(context().viennacl()));
 }

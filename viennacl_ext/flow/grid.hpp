@@ -18,7 +18,6 @@ inline extent grid_extent(extent size, int grid) {
 
 namespace detail {
 
-using viennacl_ext::detail::concat;
 using viennacl_ext::detail::log2_of;
 using viennacl_ext::detail::require_between;
 using viennacl_ext::detail::require_same_size;

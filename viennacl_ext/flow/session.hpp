@@ -110,23 +110,22 @@ private:
       return {grid_extent(params_.size, params_.hint_grid), sizeof(fixed_vector)};
     if (usage == buffer_usage::cost && params_.cost != cost_format::none)
       return {cells, params_.cost == cost_format::uint8 ? 1 : 4};
-    throw argument_error(detail::concat("the session was made without ", to_string(usage), "s"));
+    throw argument_error(concat("the session was made without ", to_string(usage), "s"));
   }
 
   void check(const char* role, const session_buffer* given, buffer_usage usage) const {
     if (given == nullptr)
       return;
     if (given->usage() != usage)
-      throw argument_error(detail::concat("the buffer for ", role, " has the usage ",
-                                          to_string(given->usage()), "; it must have ",
-                                          to_string(usage)));
+      throw argument_error(concat("the buffer for ", role, " has the usage ",
+                                  to_string(given->usage()), "; it must have ", to_string(usage)));
     const auto [size, element_bytes] = layout_for(usage);
     if (given->size() != size || given->element_bytes() != element_bytes)
-      throw argument_error(detail::concat(
-          "the buffer for ", role, " has ", given->size(), " elements of ", given->element_bytes(),
-          " bytes, but this session needs ", size, " of ", element_bytes));
+      throw argument_error(concat("the buffer for ", role, " has ", given->size(), " elements of ",
+                                  given->element_bytes(), " bytes, but this session needs ", size,
+                                  " of ", element_bytes));
     if (given->bytes_.context() != map_.ctx())
-      throw argument_error(detail::concat("the buffer for ", role, " belongs to another context"));
+      throw argument_error(concat("the buffer for ", role, " belongs to another context"));
   }
 
   void run_flow(const session_buffer& input, const session_buffer& reference,

@@ -43,9 +43,8 @@ public:
   template <typename T>
   image<T> as_image() const {
     if (sizeof(T) != static_cast<std::size_t>(element_bytes_))
-      throw argument_error(viennacl_ext::detail::concat("the ", to_string(usage_),
-                                                        " buffer has elements of ", element_bytes_,
-                                                        " bytes, not ", sizeof(T)));
+      throw argument_error(concat("the ", to_string(usage_), " buffer has elements of ",
+                                  element_bytes_, " bytes, not ", sizeof(T)));
     return image<T>::wrap(bytes_.context(), bytes_.handle(), size());
   }
 
@@ -60,8 +59,8 @@ private:
 
   extent whole(std::size_t count) const {
     if (count != bytes())
-      throw argument_error(viennacl_ext::detail::concat("the ", to_string(usage_), " buffer holds ",
-                                                        bytes(), " bytes, not ", count));
+      throw argument_error(
+          concat("the ", to_string(usage_), " buffer holds ", bytes(), " bytes, not ", count));
     return bytes_.size();
   }
 

@@ -111,9 +111,9 @@ private:
   }
 
   static std::string model_with(std::string_view part) {
-    return detail::concat(detail::rig_source,
+    return concat(detail::rig_source,
 #include <viennacl_ext/geometry/kernels/plane.cl>
-                          , part);
+                  , part);
   }
 
   /// For a lattice of about `wanted` pixels.

@@ -167,9 +167,9 @@ private:
   }
 
   static std::string model_with(std::string_view part) {
-    return detail::concat(detail::rig_source, detail::rigid_source,
+    return concat(detail::rig_source, detail::rigid_source,
 #include <viennacl_ext/geometry/kernels/rigid_rows.cl>
-                          , part);
+                  , part);
   }
 
   /// Gives the logarithm of the flow's grid.

@@ -34,42 +34,30 @@ public:
   using params = odometry_params;
 
   odometry(const context& ctx, const rectified_rig& rig, const params& prm = {})
-      : context_(ctx), rig_(rig), estimate_motion_(ctx, rig, prm.motion), match_(ctx, prm.stereo),
-        estimate_flow_(ctx, prm.flow) {}
+      : context_(ctx), rig_(rig), matching_(stereo::detail::validated(prm.stereo)),
+        estimate_motion_(ctx, rig, prm.motion), estimate_flow_(ctx, prm.flow) {}
 
   /// Takes the next pair, as a matcher does, and waits for its pose. After lost frames it goes on
   /// from the last one that had a pose if it can, and else from the one before this.
   odometry_step next(const stereo::input& left, const stereo::input& right) {
-    stereo::detail::check_pair(left, right);
-    detail::require_fit(rig_, "the left image", left.size());
-    flow::detail::check_frame_size(left.size());
-    if (left.bits() != 8 * sizeof(T))
-      throw argument_error(detail::concat("the images have ", left.bits(),
-                                          " bits, but this odometry takes ", 8 * sizeof(T)));
-    if (latest_ != none)
-      detail::require_same_size("the left image", left.size(), "the one before",
-                                frames_[latest_].left.size());
-    motion_.reset();
-    const int previous = latest_;
-    const int free = previous != 0 && posed_ != 0 ? 0 : previous != 1 && posed_ != 1 ? 1 : 2;
-    take(left, right, frames_[free]);
-    latest_ = free;
+    return step(left, right, [&](frame& own) {
+      if (!match_)
+        match_.emplace(context_, matching_);
+      using access = stereo::detail::input_access;
+      (*match_)(access::with_pixels(left, own.left), access::with_pixels(right, own.right),
+                own.matched);
+    });
+  }
 
-    odometry_status status = odometry_status::tracked;
-    if (posed_ == none) {
-      // A frame that cannot be followed into itself is no origin.
-      status = follow(latest_, false) ? odometry_status::started : odometry_status::lost;
-      motion_.reset();
-    } else if (!follow(posed_, posed_ == previous)) {
-      status = posed_ != previous && follow(previous, false) ? odometry_status::resumed
-                                                             : odometry_status::lost;
-    }
-    if (status == odometry_status::lost)
-      return {};
-    if (motion_)
-      pose_ = pose_ * motion_->transform;
-    posed_ = latest_;
-    return {status, pose_, motion_};
+  /// The same for a pair that has been matched already. Of stereo_result(), only the disparity is
+  /// then this pair's.
+  odometry_step next(const stereo::input& left, const stereo::input& right,
+                     const image<float>& disparity) {
+    detail::require_same_size("the disparity", disparity.size(), "the left image", left.size());
+    return step(left, right, [&](frame& own) {
+      own.matched.disparity.ensure(context_, disparity.size());
+      own.matched.disparity.copy_from(disparity);
+    });
   }
 
   /// What the matcher made of the last pair. It holds until the next.
@@ -104,16 +92,47 @@ private:
     stereo_view<T> view() const { return {left, right, matched.disparity}; }
   };
 
-  void take(const stereo::input& left, const stereo::input& right, frame& own) {
-    using access = stereo::detail::input_access;
-    const auto keep = [&](const stereo::input& given, viennacl_ext::detail::upload_slot& upload,
-                          image<T>& copy) {
-      copy.ensure(context_, given.size());
-      copy.copy_from(upload.whole(
-          context_, std::get<viennacl_ext::detail::borrowed_image<T>>(access::pixels(given))));
-      return access::with_pixels(given, copy);
-    };
-    match_(keep(left, left_upload_, own.left), keep(right, right_upload_, own.right), own.matched);
+  template <typename FindDisparity>
+  odometry_step step(const stereo::input& left, const stereo::input& right,
+                     FindDisparity find_disparity) {
+    stereo::detail::check_pair(left, right);
+    detail::require_fit(rig_, "the left image", left.size());
+    flow::detail::check_frame_size(left.size());
+    if (left.bits() != 8 * sizeof(T))
+      throw argument_error(concat("the images have ", left.bits(),
+                                  " bits, but this odometry takes ", 8 * sizeof(T)));
+    if (latest_ != none)
+      detail::require_same_size("the left image", left.size(), "the one before",
+                                frames_[latest_].left.size());
+    motion_.reset();
+    const int previous = latest_;
+    const int free = previous != 0 && posed_ != 0 ? 0 : previous != 1 && posed_ != 1 ? 1 : 2;
+    keep(left, left_upload_, frames_[free].left);
+    keep(right, right_upload_, frames_[free].right);
+    find_disparity(frames_[free]);
+    latest_ = free;
+
+    odometry_status status = odometry_status::tracked;
+    if (posed_ == none) {
+      // A frame that cannot be followed into itself is no origin.
+      status = follow(latest_, false) ? odometry_status::started : odometry_status::lost;
+      motion_.reset();
+    } else if (!follow(posed_, posed_ == previous)) {
+      status = posed_ != previous && follow(previous, false) ? odometry_status::resumed
+                                                             : odometry_status::lost;
+    }
+    if (status == odometry_status::lost)
+      return {};
+    if (motion_)
+      pose_ = pose_ * motion_->transform;
+    posed_ = latest_;
+    return {status, pose_, motion_};
+  }
+
+  void keep(const stereo::input& given, viennacl_ext::detail::upload_slot& upload, image<T>& copy) {
+    copy.ensure(context_, given.size());
+    copy.copy_from(upload.whole(context_, std::get<viennacl_ext::detail::borrowed_image<T>>(
+                                              stereo::detail::input_access::pixels(given))));
   }
 
   /// Looks for the motion since a frame. The flow runs backwards so that it starts from the
@@ -129,8 +148,9 @@ private:
 
   context context_;
   rectified_rig rig_;
+  stereo::sgm_params matching_;
   motion_estimator<T> estimate_motion_;
-  stereo::sgm match_;
+  std::optional<stereo::sgm> match_;
   flow::estimator estimate_flow_;
   viennacl_ext::detail::upload_slot left_upload_, right_upload_;
 

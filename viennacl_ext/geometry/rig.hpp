@@ -2,6 +2,9 @@
 
 #include <viennacl_ext/core/host_image.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 namespace viennacl_ext::geometry {
 
 enum class side { left, right };
@@ -22,11 +25,16 @@ struct rectified_rig {
   double depth_at(double disparity) const {
     return focal_x * baseline / (disparity + disparity_offset);
   }
+
+  /// Where a matcher's range should start: the disparity of infinity, rounded down.
+  int least_disparity() const {
+    constexpr double widest_image = 65535;
+    return static_cast<int>(std::floor(std::clamp(-disparity_offset, -widest_image, widest_image)));
+  }
 };
 
 namespace detail {
 
-using viennacl_ext::detail::concat;
 using viennacl_ext::detail::require_between;
 using viennacl_ext::detail::require_same_size;
 
@@ -67,4 +75,10 @@ struct device_rig {
 };
 
 } // namespace detail
+
+/// Throws argument_error, naming the first of the rig's numbers that cannot be used.
+inline void validate(const rectified_rig& rig) {
+  detail::checked(rig);
+}
+
 } // namespace viennacl_ext::geometry

@@ -30,8 +30,7 @@ inline void validate(const blob_params& prm) {
 class blob_limit_error : public error {
 public:
   blob_limit_error(std::size_t found, int limit)
-      : error(viennacl_ext::detail::concat("there are ", found, " blobs, more than the limit of ",
-                                           limit)),
+      : error(concat("there are ", found, " blobs, more than the limit of ", limit)),
         found_(found) {}
 
   std::size_t found() const noexcept { return found_; }

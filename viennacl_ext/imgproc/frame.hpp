@@ -75,9 +75,9 @@ public:
     size_ = {given.width / layout.pixel_bytes,
              format == pixel_format::nv12 ? given.height - (given.height + 2) / 3 : given.height};
     if (byte_extent(size_, format) != given)
-      throw argument_error(viennacl_ext::detail::concat(
-          "an image of ", given, " bytes is no whole ", layout.name, " frame; one of ", size_,
-          " pixels has ", byte_extent(size_, format)));
+      throw argument_error(concat("an image of ", given, " bytes is no whole ", layout.name,
+                                  " frame; one of ", size_, " pixels has ",
+                                  byte_extent(size_, format)));
   }
 
   /// In pixels.

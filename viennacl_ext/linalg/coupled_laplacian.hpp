@@ -50,7 +50,7 @@ public:
   void relax(const viennacl::vector_base<T>& b, viennacl::vector_base<T>& x, int sweeps,
              double omega) const {
     if (!(omega > 0 && omega < 2))
-      throw argument_error(detail::concat("omega must lie between 0 and 2, not ", omega));
+      throw argument_error(concat("omega must lie between 0 and 2, not ", omega));
     viennacl_ext::detail::require_between("the number of sweeps", sweeps, 0, 1 << 30);
     const detail::vector_operand<T> unknown = usable(x);
     const detail::safe_input<T> known(usable(b), unknown);

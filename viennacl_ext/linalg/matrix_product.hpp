@@ -88,8 +88,8 @@ void multiply(Out&& c, detail::matrix_operand<detail::element_t<Out>> a,
   const detail::matrix_operand<real> out(c);
   if (a.layout.columns != b.layout.rows || out.layout.rows != a.layout.rows ||
       out.layout.columns != b.layout.columns)
-    throw argument_error(detail::concat("matrices of ", a.shape(), " and ", b.shape(),
-                                        " have no product of ", out.shape()));
+    throw argument_error(
+        concat("matrices of ", a.shape(), " and ", b.shape(), " have no product of ", out.shape()));
   if (out.memory == nullptr)
     return;
   viennacl::ocl::context& owner = detail::common_owner({out, a, b});

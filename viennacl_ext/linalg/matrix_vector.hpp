@@ -92,8 +92,8 @@ void multiply(Out&& y, const detail::matrix_operand<detail::element_t<Out>>& a,
               detail::element_t<Out> beta = 0) {
   const detail::vector_operand<T> out(y), in(x);
   if (a.layout.columns != in.size || a.layout.rows != out.size)
-    throw argument_error(detail::concat("a ", a.shape(), " matrix cannot take ", in.size,
-                                        " elements to ", out.size));
+    throw argument_error(
+        concat("a ", a.shape(), " matrix cannot take ", in.size, " elements to ", out.size));
   if (out.size > 0)
     detail::kernels_for<detail::matrix_kernels<T>>(detail::common_owner({out, a, in}))
         .multiply(out, a, in, alpha, beta);
@@ -106,8 +106,8 @@ void outer_product(Out&& a, const viennacl::vector_base<T>& x, const viennacl::v
   const detail::matrix_operand<T> out(a);
   const detail::vector_operand<T> column(x), row(y);
   if (out.layout.rows != column.size || out.layout.columns != row.size)
-    throw argument_error(detail::concat("the outer product is ", column.size, 'x', row.size,
-                                        " but the matrix is ", out.shape()));
+    throw argument_error(concat("the outer product is ", column.size, 'x', row.size,
+                                " but the matrix is ", out.shape()));
   if (out.memory != nullptr)
     detail::kernels_for<detail::matrix_kernels<T>>(detail::common_owner({out, column, row}))
         .outer_product(out, detail::safe_input<T>(column, out), detail::safe_input<T>(row, out),

@@ -54,7 +54,7 @@ public:
     detail::require_size("the estimate", static_cast<cl_long>(estimate.size()),
                          static_cast<cl_long>(unknowns_));
     if (!(scale > 0))
-      throw argument_error(detail::concat("the scale must be positive, not ", scale));
+      throw argument_error(concat("the scale must be positive, not ", scale));
     map_.require_here({detail::placement_of(&data)...});
     std::array<T, max_unknowns> x{};
     std::copy(estimate.begin(), estimate.end(), x.begin());

@@ -20,8 +20,8 @@ struct normal_system {
   std::optional<std::vector<double>> solve(std::vector<double> right_side, double precision) const {
     const std::size_t n = gradient.size();
     if (right_side.size() != n)
-      throw argument_error(viennacl_ext::detail::concat(
-          "the right-hand side has ", right_side.size(), " elements, but needs ", n));
+      throw argument_error(
+          concat("the right-hand side has ", right_side.size(), " elements, but needs ", n));
     std::vector<double> lower = matrix;
     for (std::size_t i = 0; i < n; ++i) {
       for (std::size_t j = 0; j <= i; ++j) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/side_queue.hpp>
 #include <viennacl_ext/core/host_buffer.hpp>
-#include <viennacl_ext/core/image.hpp>
 
 #include <deque>
 #include <memory>
@@ -13,6 +13,8 @@ namespace viennacl_ext::parallel {
 namespace detail {
 class transfer_ring;
 using viennacl_ext::detail::check;
+using viennacl_ext::detail::mark_queue;
+using viennacl_ext::detail::new_queue;
 using queue_handle = viennacl_ext::detail::shared_handle<cl_command_queue>;
 } // namespace detail
 
@@ -53,7 +55,7 @@ public:
     channel& used = next(downloads_, downloads_used_);
     const host_view<T> pinned = used.pinned<T>(context_, pixels.size(), false);
     used.on_device<T>(context_, pixels.size()).copy_from(pixels);
-    const event copied = mark();
+    const event copied = detail::mark_queue(context_);
     cl_event awaited = copied.handle(), arrived = nullptr;
     detail::check(clEnqueueReadBuffer(down_.get(), used.device.handle(), CL_FALSE, 0,
                                       pixels.size().pixels() * sizeof(T), pinned.row(0), 1,
@@ -105,17 +107,6 @@ private:
     return sent;
   }
 
-  /// Completes after the work enqueued so far, which is flushed so that other queues can wait on
-  /// it.
-  event mark() const {
-    cl_event reached = nullptr;
-    detail::check(clEnqueueMarkerWithWaitList(context_.queue(), 0, nullptr, &reached),
-                  "mark a queue");
-    event marker(reached);
-    detail::check(clFlush(context_.queue()), "start the enqueued work");
-    return marker;
-  }
-
   context context_;
   detail::queue_handle up_, down_;
   std::deque<channel> uploads_, downloads_;
@@ -142,14 +133,14 @@ public:
   std::shared_ptr<frame_transfer> begin_frame() {
     std::unique_ptr<frame_transfer> taken = take_idle();
     taken->uploads_used_ = taken->downloads_used_ = 0;
-    taken->began_ = taken->mark();
+    taken->began_ = mark_queue(context_);
     return {taken.release(), [idle = idle_](frame_transfer* used) {
               const std::lock_guard<std::mutex> lock(idle->mutex);
               idle->transfers.emplace_back(used);
             }};
   }
 
-  static void end_frame(frame_transfer& frame) { frame.ended_ = frame.mark(); }
+  static void end_frame(frame_transfer& frame) { frame.ended_ = mark_queue(frame.context_); }
 
   /// Waits until the frame is on the host, and gives the seconds that its work took on the device.
   static double await_frame(const frame_transfer& frame) {
@@ -168,14 +159,6 @@ private:
     std::vector<std::unique_ptr<frame_transfer>> transfers;
   };
 
-  queue_handle new_queue() const {
-    cl_int status = CL_SUCCESS;
-    cl_command_queue queue =
-        clCreateCommandQueue(context_.handle(), context_.device().id, 0, &status);
-    check(status, "create a command queue");
-    return {queue, clReleaseCommandQueue};
-  }
-
   std::unique_ptr<frame_transfer> take_idle() {
     const std::lock_guard<std::mutex> lock(idle_->mutex);
     if (idle_->transfers.empty())
@@ -186,7 +169,7 @@ private:
   }
 
   context context_;
-  queue_handle up_ = new_queue(), down_ = new_queue();
+  queue_handle up_ = new_queue(context_), down_ = new_queue(context_);
   std::shared_ptr<idle_list> idle_ = std::make_shared<idle_list>();
 };
 

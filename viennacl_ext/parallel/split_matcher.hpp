@@ -37,8 +37,8 @@ public:
     const double total = std::accumulate(speeds.begin(), speeds.end(), 0.0);
     if (speeds.size() != group_.size() || !(total > 0 && std::isfinite(total)) ||
         *std::min_element(speeds.begin(), speeds.end()) < 0)
-      throw argument_error(stereo::detail::concat("the group needs ", group_.size(),
-                                                  " finite speeds, none negative and not all 0"));
+      throw argument_error(
+          concat("the group needs ", group_.size(), " finite speeds, none negative and not all 0"));
     speeds_ = std::move(speeds);
     speeds_hold_up_to_ = SIZE_MAX;
   }

@@ -42,6 +42,8 @@ public:
 private:
   friend struct detail::input_access;
 
+  input() = default;
+
   detail::borrowed_grey pixels_;
   detail::borrowed_image<std::uint8_t> mask_;
 };
@@ -52,6 +54,13 @@ struct input_access {
   static const borrowed_grey& pixels(const input& image) { return image.pixels_; }
   static const borrowed_image<std::uint8_t>& mask(const input& image) { return image.mask_; }
 
+  static input of(const borrowed_grey& pixels, const borrowed_image<std::uint8_t>& mask) {
+    input image;
+    image.pixels_ = pixels;
+    image.mask_ = mask;
+    return image;
+  }
+
   /// Other pixels under the same mask.
   template <typename Pixels>
   static input with_pixels(input image, const Pixels& pixels) {
@@ -60,14 +69,18 @@ struct input_access {
   }
 };
 
+inline void check_sizes_and_depths(extent left, int left_bits, extent right, int right_bits) {
+  viennacl_ext::detail::require_same_size("the left image", left, "the right image", right);
+  viennacl_ext::detail::require_sides_up_to("the images are", left, max_image_side);
+  if (left_bits != right_bits)
+    throw argument_error(concat("the left image has ", left_bits, " bits but the right has ",
+                                right_bits, "; they must have the same depth"));
+}
+
 inline void check_pair(const input& left, const input& right, int input_bits = 0) {
   using viennacl_ext::detail::require_same_size;
   const extent size = left.size();
-  require_same_size("the left image", size, "the right image", right.size());
-  viennacl_ext::detail::require_sides_up_to("the images are", size, max_image_side);
-  if (left.bits() != right.bits())
-    throw argument_error(concat("the left image has ", left.bits(), " bits but the right has ",
-                                right.bits(), "; they must have the same depth"));
+  check_sizes_and_depths(size, left.bits(), right.size(), right.bits());
   if (input_bits > left.bits())
     throw argument_error(
         concat("input_bits is ", input_bits, " but the images have only ", left.bits()));

@@ -104,10 +104,9 @@ struct bm_params : matching_params {
 
 namespace detail {
 
-using viennacl_ext::detail::concat;
 using viennacl_ext::detail::require_between;
 
-/// MAX_COST of kernels/sgm_rules.cl.
+/// MAX_COST of kernels/sgm_recurrence.cl.
 inline constexpr int max_cost = 15;
 
 inline void validate_common(const matching_params& prm) {

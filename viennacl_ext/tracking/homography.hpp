@@ -29,8 +29,8 @@ public:
   /// one that folds the screen.
   explicit homography(const std::vector<calibration_point>& points) {
     if (points.size() < 4)
-      throw argument_error(viennacl_ext::detail::concat(
-          "a homography needs at least 4 calibration points, not ", points.size()));
+      throw argument_error(
+          concat("a homography needs at least 4 calibration points, not ", points.size()));
     // About their middle, which no real camera's map sends to infinity.
     for (const calibration_point& each : points) {
       origin_[0] += each.camera.x / static_cast<double>(points.size());

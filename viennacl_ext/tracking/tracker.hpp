@@ -39,7 +39,6 @@ public:
   /// Takes a frame's blobs and its time in seconds, which must be later than the last. Gives the
   /// tracks in the order of their appearance, with those that have just ended as `up`.
   std::vector<track> operator()(const std::vector<blob>& blobs, double time) {
-    using viennacl_ext::detail::concat;
     if (!std::isfinite(time) || !(time > time_))
       throw argument_error(
           concat("a frame's time must be finite and later than the last, not ", time));

@@ -15,7 +15,6 @@
 namespace viennacl_ext::linalg::detail {
 
 using viennacl_ext::detail::buffer;
-using viennacl_ext::detail::concat;
 
 template <typename T>
 T element_of(const viennacl::vector_base<T>&);

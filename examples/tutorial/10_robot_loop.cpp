@@ -1,0 +1,52 @@
+// A robot's loop: a rig's files in; depth, a cloud, the ground and the pose out.
+//
+//     g++ -std=c++17 -O2 -I. -I/usr/include/eigen3 examples/tutorial/10_robot_loop.cpp
+//         -lOpenCL -lpng -ljpeg -ltiff -lyaml-cpp -o robot_loop
+//     ./robot_loop calib.txt left/ right/
+
+#include <viennacl_ext/geometry.hpp>
+#include <viennacl_ext/io/calibration.hpp>
+#include <viennacl_ext/io/images.hpp>
+
+#include <iostream>
+#include <set>
+
+namespace fs = std::filesystem;
+namespace vx = viennacl_ext;
+
+int main(int argc, char** argv) try {
+  if (argc != 4)
+    throw vx::error("give a calibration, and two folders whose images have the same names");
+  const std::set<fs::path> frames(fs::directory_iterator(argv[2]), {});
+
+  // 1. Say what is wanted. The frames may be raw or rectified, grey or colour.
+  vx::geometry::depth_pipeline::params prm;
+  prm.wanted.depth = prm.wanted.cloud = prm.wanted.ground = prm.wanted.pose = true;
+  prm.stereo.range = vx::stereo::range_choice::estimated;
+  std::optional<vx::geometry::depth_pipeline> see;
+
+  // 2. Images and the cloud stay on the device. With a host_result they would be downloaded.
+  vx::geometry::depth_pipeline::result out;
+  for (const fs::path& name : frames) {
+    const vx::any_image left = vx::io::read_image(name);
+    const vx::any_image right = vx::io::read_image(argv[3] / name.filename());
+    if (!see)
+      see.emplace(vx::context::best(),
+                  rectification_for(vx::io::read_calibration({argv[1]}), vx::size_of(left)), prm);
+    (*see)(left, right, out);
+
+    // 3. What the images cannot tell is NaN or missing.
+    for (const std::string& warning : out.report.warnings)
+      std::cerr << name << ": " << warning << '\n';
+    const vx::extent size = out.depth.size();
+    std::cout << out.cloud.size() << " points; "
+              << out.depth.region(size.width / 2, size.height / 2, {1, 1}).download()(0, 0)
+              << " m ahead; " << (out.ground ? out.ground->camera_height : NAN) << " m up; "
+              << (out.step.pose ? out.step.pose->translation().norm() : NAN)
+              << " m from the start\n";
+  }
+  return 0;
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << '\n';
+  return 1;
+}

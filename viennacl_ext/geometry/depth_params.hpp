@@ -1,0 +1,54 @@
+#pragma once
+/// \file
+/// What a depth_pipeline is asked for, and what it gives.
+
+#include <viennacl_ext/geometry/ground.hpp>
+#include <viennacl_ext/geometry/odometry.hpp>
+#include <viennacl_ext/geometry/reprojector.hpp>
+#include <viennacl_ext/stereo/pipeline.hpp>
+
+namespace viennacl_ext::geometry {
+
+/// The stages that follow the matching; `moving` implies `pose`.
+struct wanted_outputs {
+  bool depth = false;
+  bool cloud = false;
+  bool ground = false;
+  bool pose = false;
+  bool moving = false;
+};
+
+struct depth_params {
+  wanted_outputs wanted{};
+  /// The range, the checks, the matcher and its images, and the memory budget of all stages.
+  stereo::pipeline_params stereo{};
+  /// Pixels nearer or farther than these, in metres, are left out of the depth and the cloud.
+  double min_depth = 0;
+  double max_depth = INFINITY;
+  ground_params ground{};
+  /// Of the odometry.
+  viennacl_ext::flow::params flow{};
+  ego_motion_params motion{};
+};
+
+/// All of it belongs to the rectified left camera. Only what was asked for can be relied on.
+template <template <typename> class Image, typename Cloud>
+struct basic_depth_result : stereo::basic_pipeline_result<Image> {
+  /// Metres along z; NaN where unknown.
+  Image<float> depth;
+  /// In the frame's colours, at 8 bits.
+  Cloud cloud;
+  /// Nothing if none is in sight.
+  std::optional<ground_plane> ground;
+  odometry_step step;
+  /// 255 where things move on their own.
+  Image<std::uint8_t> moving;
+};
+
+/// The images contradict the calibration, so no pose from them could be trusted.
+class calibration_error : public argument_error {
+public:
+  using argument_error::argument_error;
+};
+
+} // namespace viennacl_ext::geometry

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
+#include <viennacl_ext/imgproc/smoother.hpp>
+#include <viennacl_ext/stereo/detail/host_input.hpp>
+#include <viennacl_ext/stereo/detail/strip_plan.hpp>
+
+#include <numeric>
+
+namespace viennacl_ext::stereo::detail {
+
+/// Smooths a filled disparity in place, guided by the left image. Masked pixels stay unknown. Calls
+/// wait for the solver.
+class disparity_smoother {
+public:
+  /// The images, the operator and the solver's vectors; and the partial sums of its reductions.
+  static constexpr std::uint64_t bytes_per_pixel = 64, fixed_bytes = 1 << 18;
+
+  explicit disparity_smoother(const mapping& map)
+      : map_(map), guide_of_(map), smooth_(map.ctx()),
+        program_(map.ctx(), "stereo_smoothing",
+                 {
+                     viennacl_ext::detail::span_source,
+                     conventions_source,
+#include <viennacl_ext/stereo/kernels/smoothing.cl>
+                 },
+                 map.span_options()) {
+  }
+
+  /// Throws budget_error if not even strips would fit.
+  static void require_budget(extent size, std::uint64_t budget) {
+    const extent least{size.width, std::min(size.height, 3 * overlap)};
+    if (const std::uint64_t needed = fixed_bytes + least.pixels() * bytes_per_pixel;
+        needed > budget)
+      throw budget_error(concat("smoothing ", size, " pixels needs at least ", needed,
+                                " bytes, but the memory budget is ", budget),
+                         needed);
+  }
+
+  /// `left` is grey; `used_bits` are those that it has set in rows that are not given here.
+  void operator()(const imgproc::masked_frame& left, const image<std::uint8_t>& confidence,
+                  image<float>& disparity, cl_uint used_bits = 0) {
+    const std::optional<std::array<float, 2>> extremes = extremes_of(disparity);
+    if (!extremes)
+      return;
+    guide_of_.take(left);
+    guide_of_.to_bytes(guide_, used_bits);
+    const linalg::cg_report report = smooth_(disparity, confidence, guide_, smoothed_);
+    if (!report.converged() && report.status != linalg::solver_status::stalled)
+      throw error(concat("the smoother ", to_string(report.status)));
+    accept_smoothed_(map_.pixels(disparity.size()), smoothed_, disparity.size(), extremes->front(),
+                     extremes->back(), disparity);
+  }
+
+  /// The same on the host, in overlapping strips that fit `budget`.
+  template <typename T>
+  void in_strips(host_view<const T> left, host_view<const std::uint8_t> confidence,
+                 host_image<float>& disparity, std::uint64_t budget) {
+    const auto [width, height] = disparity.size();
+    const auto fitting = static_cast<int>(
+        std::min<std::uint64_t>((budget - fixed_bytes) / bytes_per_pixel / width, height));
+    const strips parts({0, height}, fitting == height ? height : fitting - 2 * overlap, overlap,
+                       height);
+    cl_uint used_bits = 0;
+    for (int y = 0; y < height; ++y)
+      used_bits = std::accumulate(left.row(y), left.row(y) + width, used_bits, std::bit_or<>());
+
+    const host_image<float> matched = disparity;
+    for (int i = 0; i < parts.count(); ++i) {
+      const strip window = parts.window(i);
+      image<float> values(map_.ctx(), rows_of(matched.view(), window));
+      (*this)(rows_of(left, window), {map_.ctx(), rows_of(confidence, window)}, values, used_bits);
+      rows_of(values, parts.within_window(i)).download(rows_of(disparity.view(), parts[i]));
+    }
+  }
+
+private:
+  /// Rows by which strips overlap. A value's pull dies away within a few pixels.
+  static constexpr int overlap = 32;
+
+  /// Nothing if no disparity is known.
+  std::optional<std::array<float, 2>> extremes_of(const image<float>& disparity) {
+    const int row_items = map_.for_cpu() ? 1 : 32;
+    host_image<cl_int> least({2, 1}, CL_INT_MAX);
+    least_.ensure(map_.ctx(), least.size());
+    least_.upload(least);
+    find_extremes_({{row_items, disparity.height()}, row_items}, disparity, disparity.width(),
+                   least_.handle());
+    least_.download(least);
+    if (least(0, 0) == CL_INT_MAX)
+      return std::nullopt;
+    return std::array{static_cast<float>(least(0, 0)) / sixteenths,
+                      static_cast<float>(-least(1, 0)) / sixteenths};
+  }
+
+  mapping map_;
+  imgproc::detail::frame_unpacker guide_of_;
+  imgproc::smoother<float> smooth_;
+  program program_;
+  kernel find_extremes_ = program_["find_extremes"];
+  kernel accept_smoothed_ = program_["accept_smoothed"];
+  image<cl_int> least_;
+  image<std::uint8_t> guide_;
+  image<float> smoothed_;
+};
+
+} // namespace viennacl_ext::stereo::detail

@@ -1,0 +1,308 @@
+#pragma once
+
+#include <viennacl_ext/stereo/bm.hpp>
+#include <viennacl_ext/stereo/detail/pipeline_memory.hpp>
+#include <viennacl_ext/stereo/external_matcher.hpp>
+#include <viennacl_ext/stereo/survey.hpp>
+
+namespace viennacl_ext::stereo {
+
+using imgproc::masked_frame;
+
+/// What a pipeline learnt of a pair, beside its images.
+struct pair_report {
+  /// The range that it was matched over.
+  int min_disparity = 0;
+  int disparities = 0;
+  /// One sentence for each reason to distrust the result.
+  std::vector<std::string> warnings{};
+  /// Nothing if the pair was not checked.
+  std::optional<survey> seen{};
+};
+
+template <template <typename> class Image>
+struct basic_pipeline_result : basic_result<Image> {
+  pair_report report;
+};
+
+template <typename T>
+using const_host_view = host_view<const T>;
+
+namespace detail {
+
+/// Waits, and gives `to` the pixels of `from` in the memory that it has, if that is of their size.
+struct download_into {
+  template <typename T>
+  void operator()(const image<T>& from, host_image<T>& to) const {
+    if (to.size() != from.size())
+      to = host_image<T>(from.size());
+    from.download(to);
+  }
+};
+
+/// Throws argument_error unless a matcher could take the frames once they are grey.
+inline void check_frames(const masked_frame& left, const masked_frame& right) {
+  check_sizes_and_depths(left.size(), left.bits(), right.size(), right.bits());
+}
+
+} // namespace detail
+
+/// From a rectified pair of any pixel format to its disparity: range, checks, matching and
+/// smoothing. geometry::depth_pipeline adds what needs a calibration.
+///
+/// Each frame is uploaded once, and may go as soon as a call returns. A pair's result depends on no
+/// other. While the size stays the same, the ranges are among those met before and the work
+/// stays_on_device(), a call allocates and compiles nothing on the device.
+class pipeline {
+public:
+  using params = pipeline_params;
+  using result = basic_pipeline_result<image>;
+  using host_result = basic_pipeline_result<host_image>;
+  using result_views = basic_pipeline_result<const_host_view>;
+
+  /// Throws argument_error for parameters that cannot be honoured.
+  explicit pipeline(const context& ctx, const params& prm = {},
+                    std::shared_ptr<external_matcher> elsewhere = nullptr)
+      : params_(detail::validated(prm)), map_(ctx, prm.matching().variant),
+        elsewhere_(std::move(elsewhere)) {}
+
+  const params& get_params() const { return params_; }
+
+  /// Takes effect from the next call. If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    const detail::mapping map(map_.ctx(), detail::validated(prm).matching().variant);
+    if (map.variant() != map_.variant() || prm.smooth != params_.smooth ||
+        prm.matching().memory_budget != params_.matching().memory_budget)
+      release();
+    map_ = map;
+    params_ = prm;
+  }
+
+  /// Whether all stages fit the memory budget at once. If not, they take turns by way of the host.
+  bool stays_on_device(extent size) const {
+    return memory_for(size).total() <= budget() && detail::fits_allocations(device(), size);
+  }
+
+  bool has_memory_budget() const { return params_.matching().memory_budget != 0; }
+
+  /// Leaves all four images on the device, where they count towards the budget. It waits for the
+  /// survey and the smoother, but not for the matching. Throws budget_error unless
+  /// stays_on_device().
+  void operator()(const masked_frame& left, const masked_frame& right, result& out) {
+    detail::check_frames(left, right);
+    const extent size = left.size();
+    const detail::pipeline_memory memory = memory_for(size);
+    if (memory.total() > budget())
+      detail::refuse_device_result(size, memory.total(), budget());
+    // What was kept for another size is not within this one's bounds.
+    if (std::exchange(kept_for_, size) != size && has_memory_budget())
+      release_stages();
+
+    const std::array<input, 2> pair{take(left, frames_[0]), take(right, frames_[1])};
+    out.report = {};
+    if (memory.survey > 0) {
+      if (!surveyor_)
+        surveyor_.emplace(map_.ctx(), map_.variant());
+      surveyor_->start(pair[0], pair[1], memory.survey);
+    }
+    if (params_.range != range_choice::given)
+      out.report.seen = surveyor_->finish();
+    params fitted = fit_range(out.report);
+    fitted.matching().memory_budget = budget() - memory.survey - memory.frames_and_smoother;
+    match_on_device(fitted.method, pair, out);
+    if (memory.survey > 0 && !out.report.seen)
+      out.report.seen = surveyor_->finish();
+    add_warnings(fitted, out.report);
+    if (params_.smooth)
+      smoother()(frames_[0]->grey(), out.confidence, out.disparity);
+  }
+
+  /// Waits, and downloads the wanted images.
+  void operator()(const masked_frame& left, const masked_frame& right, host_result& out) {
+    detail::check_frames(left, right);
+    if (!stays_on_device(left.size()))
+      return take_turns(left, right, out);
+    (*this)(left, right, on_device_);
+    hand_over(on_device_, out, detail::download_into());
+  }
+
+  /// Copies the report, and calls `move(image of from, image of to)` for each wanted image.
+  template <typename From, typename To, typename Move>
+  void hand_over(const From& from, To& to, Move move) const {
+    to.report = from.report;
+    for_each_wanted(params_.wanted, move, from, to);
+  }
+
+private:
+  using unpacker = imgproc::detail::frame_unpacker;
+
+  template <typename Visit, typename From, typename To>
+  static void for_each_wanted(wanted_images wanted, Visit visit, From& from, To& to) {
+    if (wanted.disparity)
+      visit(from.disparity, to.disparity);
+    if (wanted.right_disparity)
+      visit(from.right_disparity, to.right_disparity);
+    if (wanted.confidence)
+      visit(from.confidence, to.confidence);
+    if (wanted.filled)
+      visit(from.filled, to.filled);
+  }
+
+  const device_info& device() const { return map_.ctx().device(); }
+  std::uint64_t budget() const { return detail::budget_of(device(), params_.matching()); }
+  detail::pipeline_memory memory_for(extent size) const { return {device(), params_, size}; }
+
+  input take(const masked_frame& given, std::optional<unpacker>& unpack) const {
+    if (!unpack)
+      unpack.emplace(map_);
+    unpack->take(given);
+    return {unpack->grey(), unpack->mask()};
+  }
+
+  detail::disparity_smoother& smoother() {
+    return smoother_ ? *smoother_ : smoother_.emplace(map_);
+  }
+
+  /// The parameters for the pair of `report`, whose range it notes.
+  params fit_range(pair_report& report) const {
+    params fitted = params_;
+    matching_params& prm = fitted.matching();
+    prm.fill = prm.fill || params_.smooth;
+    if (params_.range != range_choice::given) {
+      const survey& seen = report.seen.value();
+      params_.range == range_choice::estimated ? seen.choose_range(prm)
+                                               : seen.choose_disparities(prm);
+      prm.disparities = std::max(prm.disparities, params_.least_disparities);
+    }
+    report.min_disparity = prm.min_disparity;
+    report.disparities = prm.disparities;
+    return fitted;
+  }
+
+  static void add_warnings(const params& fitted, pair_report& report) {
+    if (report.seen && fitted.check)
+      report.warnings = report.seen->warnings(fitted.matching(), fitted.disparity_of_infinity);
+  }
+
+  void match_on_device(const method_params& method, const std::array<input, 2>& pair,
+                       stereo::result& out) {
+    if (!elsewhere_)
+      return match_(map_.ctx(), method, pair[0], pair[1], out);
+    stereo::host_result matched;
+    (*elsewhere_)(method, pair[0], pair[1], detail::views_of(matched, pair[0].size()));
+    detail::for_each_image(
+        [&](const auto& from, auto& to) {
+          to.ensure(map_.ctx(), from.size());
+          to.upload(from);
+        },
+        matched, out);
+  }
+
+  /// Memory that queued work still uses is not free, so this waits.
+  void release_stages() {
+    map_.ctx().finish();
+    frames_ = {};
+    surveyor_.reset();
+    match_.release();
+    if (elsewhere_)
+      elsewhere_->release();
+    smoother_.reset();
+  }
+
+  void release() {
+    release_stages();
+    on_device_ = {};
+  }
+
+  /// Each stage has the whole budget in its turn, and works in strips if it must.
+  void take_turns(const masked_frame& left, const masked_frame& right, host_result& out) {
+    const extent size = left.size();
+    release();
+    if (params_.smooth)
+      detail::disparity_smoother::require_budget(size, budget());
+    std::array<grey_image, 2> converted;
+    const std::array<input, 2> pair{as_grey(left, converted[0]), as_grey(right, converted[1])};
+
+    out.report = survey_alone(pair);
+    const params fitted = fit_range(out.report);
+    add_warnings(fitted, out.report);
+
+    wanted_images needed = params_.wanted;
+    needed.confidence = needed.confidence || params_.smooth;
+    needed.disparity = needed.disparity || params_.smooth;
+    stereo::result_views views;
+    for_each_wanted(
+        needed,
+        [&](auto& pixels, auto& view) {
+          if (pixels.size() != size)
+            pixels = std::decay_t<decltype(pixels)>(size);
+          view = pixels;
+        },
+        out, views);
+    elsewhere_ ? (*elsewhere_)(fitted.method, pair[0], pair[1], views)
+               : match_(map_.ctx(), fitted.method, pair[0], pair[1], views);
+    release();
+
+    if (params_.smooth)
+      left.bits() == 8 ? smooth_alone<std::uint8_t>(pair[0], out)
+                       : smooth_alone<std::uint16_t>(pair[0], out);
+  }
+
+  /// A grey frame stays where it is, so no whole image need be on the device.
+  input as_grey(const masked_frame& given, grey_image& converted) const {
+    using access = imgproc::detail::masked_frame_access;
+    const auto& pixels = access::pixels(given);
+    const bool is_grey = access::layout(given).pixel_bytes == 1;
+    if (!is_grey ||
+        std::visit([](const auto& held) { return held.size(); }, pixels) != given.size()) {
+      const std::uint64_t needed = given.size().pixels() * unpacker::bytes_per_pixel;
+      if (needed > budget())
+        throw budget_error(concat("making ", given.size(), " pixels grey needs a memory budget of ",
+                                  needed, " bytes"),
+                           needed);
+      unpacker unpack(map_);
+      unpack.take(given);
+      converted = imgproc::detail::download(unpack.grey());
+      return detail::input_access::of(viennacl_ext::detail::borrow(converted), access::mask(given));
+    }
+    return given.bits() == 8 ? detail::input_access::of(std::get<0>(pixels), access::mask(given))
+                             : detail::input_access::of(std::get<1>(pixels), access::mask(given));
+  }
+
+  /// A range that was given is matched even if the checks do not fit.
+  pair_report survey_alone(const std::array<input, 2>& pair) const {
+    pair_report report;
+    try {
+      if (params_.check || params_.range != range_choice::given)
+        report.seen.emplace(map_.ctx(), pair[0], pair[1], map_.variant(), budget());
+    } catch (const budget_error& refusal) {
+      const std::string need =
+          concat("needs a memory budget of ", refusal.needed_bytes(), " bytes");
+      if (params_.range != range_choice::given)
+        throw budget_error("estimating the range " + need + "; or give the disparities",
+                           refusal.needed_bytes());
+      report.warnings = {"the pair was not checked, which " + need};
+    }
+    return report;
+  }
+
+  template <typename T>
+  void smooth_alone(const input& left, host_result& out) const {
+    const detail::host_input<T> guide(left);
+    detail::disparity_smoother(map_).in_strips<T>(guide.pixels, out.confidence, out.disparity,
+                                                  budget());
+  }
+
+  params params_;
+  detail::mapping map_;
+  std::shared_ptr<external_matcher> elsewhere_;
+
+  extent kept_for_;
+  std::array<std::optional<unpacker>, 2> frames_;
+  std::optional<surveyor> surveyor_;
+  detail::either_matcher<sgm, bm> match_;
+  std::optional<detail::disparity_smoother> smoother_;
+  result on_device_;
+};
+
+} // namespace viennacl_ext::stereo
