@@ -11,7 +11,6 @@ option(VIENNACL_EXT_INSTALL "Add the rules for installing and packaging" ${PROJE
 option(VIENNACL_EXT_FUZZ "Build the fuzzers, which need Clang" OFF)
 option(VIENNACL_EXT_USE_CLBLAST "Multiply large matrices with CLBlast, if it is installed" ON)
 option(VIENNACL_EXT_USE_FFMPEG "Let vclx read video and cameras, if FFmpeg is installed" ON)
-option(VIENNACL_EXT_USE_MPI "Let vclx share a sequence among MPI ranks, if MPI is installed" ON)
 set(VIENNACL_EXT_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public test data; the tests that need it are skipped if it is missing")
 
@@ -44,10 +43,8 @@ endif()
 
 if(VIENNACL_EXT_BUILD_TOOLS)
   find_package(CLI11 REQUIRED)
-  if(VIENNACL_EXT_USE_MPI)
-    set(MPI_CXX_SKIP_MPICXX ON)
-    find_package(MPI QUIET COMPONENTS CXX)
-  endif()
+  find_package(nlohmann_json 3.9 REQUIRED)
+  find_path(xxHash_INCLUDE_DIR xxhash.h REQUIRED)
   if(VIENNACL_EXT_USE_FFMPEG)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(FFmpeg QUIET IMPORTED_TARGET libavformat>=59 libavcodec libavdevice libavutil

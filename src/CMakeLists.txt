@@ -1,20 +1,33 @@
-add_executable(vclx
-  arguments.cpp batch.cpp calibration.cpp console.cpp demo.cpp devices.cpp eval.cpp flow.cpp
-  flow_input.cpp flow_job.cpp footage.cpp frames.cpp main.cpp odometry.cpp ranks.cpp rectify.cpp
-  rig_stage.cpp sequence.cpp signals.cpp smooth.cpp stereo.cpp stereo_job.cpp stereo_options.cpp
-  track.cpp track_options.cpp)
-target_link_libraries(vclx PRIVATE viennacl_ext::io viennacl_ext::parallel CLI11::CLI11)
-target_compile_definitions(vclx PRIVATE VCLX_VERSION="${PROJECT_VERSION}")
-set_target_properties(vclx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
+# The library is all headers, so each unit would parse and optimise its share again. Hence three: one
+# sees CLI11, one Eigen and the algorithms, and one the rest.
+set(parser options/command_line.cpp)
+set(algorithms
+  commands/demo.cpp commands/flow.cpp commands/odometry.cpp commands/rectify.cpp commands/stereo.cpp
+  commands/track.cpp options/calibration_options.cpp options/matching_options.cpp
+  options/track_options.cpp)
+set(plumbing
+  commands/devices.cpp commands/eval.cpp input/consecutive_pairs.cpp input/image_source.cpp
+  input/sequence.cpp input/video_source.cpp main.cpp options/device_option.cpp
+  options/output_options.cpp output/earlier_results.cpp output/fingerprint.cpp output/used_files.cpp
+  output/output.cpp output/record.cpp output/sink.cpp run/console.cpp run/loop.cpp run/ranks.cpp
+  run/reporter.cpp run/run_lock.cpp run/signals.cpp run/thread_pool.cpp)
 if(FFmpeg_FOUND)
-  target_sources(vclx PRIVATE video_ffmpeg.cpp)
-  target_link_libraries(vclx PRIVATE PkgConfig::FFmpeg)
+  list(APPEND plumbing input/video_ffmpeg.cpp)
 else()
-  target_sources(vclx PRIVATE video_absent.cpp)
+  list(APPEND plumbing input/video_absent.cpp)
 endif()
 
-if(MPI_CXX_FOUND)
-  set_source_files_properties(ranks.cpp PROPERTIES COMPILE_DEFINITIONS VCLX_WITH_MPI)
-  target_link_libraries(vclx PRIVATE MPI::MPI_CXX)
+add_executable(vclx ${algorithms} ${plumbing} ${parser})
+foreach(unit IN ITEMS algorithms plumbing)
+  set_source_files_properties(${${unit}} PROPERTIES UNITY_GROUP ${unit})
+endforeach()
+set_target_properties(vclx PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+                                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(vclx PRIVATE .)
+target_include_directories(vclx SYSTEM PRIVATE ${xxHash_INCLUDE_DIR})
+target_compile_definitions(vclx PRIVATE VCLX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(vclx PRIVATE viennacl_ext::io viennacl_ext::parallel CLI11::CLI11
+                                   nlohmann_json::nlohmann_json)
+if(FFmpeg_FOUND)
+  target_link_libraries(vclx PRIVATE PkgConfig::FFmpeg)
 endif()

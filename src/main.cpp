@@ -1,48 +1,29 @@
-#include "commands.hpp"
-#include "console.hpp"
+#include "commands/commands.hpp"
+#include "run/console.hpp"
+#include "run/signals.hpp"
 
 #include <iostream>
 
-namespace {
-
-enum exit_status { failed = 1, bad_usage = 2 };
-
-int report(const std::string& reason, exit_status status) {
-  vclx::complain(reason);
-  return status;
-}
-
-int run(int argc, char** argv) {
-  CLI::App program("Stereo matching, optical flow, odometry and tracking on any OpenCL device.",
-                   "vclx");
-  program.set_version_flag("--version", "vclx " VCLX_VERSION);
-  program.require_subcommand(0, 1); // with a minimum, a misspelt one would go unnamed
-  vclx::add_devices(program);
-  vclx::add_demo(program);
-  vclx::add_stereo(program);
-  vclx::add_flow(program);
-  vclx::add_eval(program);
-  vclx::add_rectify(program);
-  vclx::add_odometry(program);
-  vclx::add_track(program);
-  try {
-    program.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return program.exit(request);
-  }
-  if (program.get_subcommands().empty())
-    throw CLI::RequiredError("A subcommand");
-  return std::cout.flush() ? 0 : report("the standard output cannot be written", failed);
-}
-
-} // namespace
-
 int main(int argc, char** argv) {
+  enum exit_status { done = 0, failed = 1, bad_usage = 2 };
   try {
-    return run(argc, argv);
-  } catch (const CLI::ParseError& misuse) {
-    return report(std::string(misuse.what()) + " (see --help)", bad_usage);
+    vclx::secure_standard_streams();
+    vclx::watch_signals();
+    const vclx::command program(
+        "vclx", VCLX_VERSION,
+        "Stereo matching, optical flow, odometry and tracking on any OpenCL device.");
+    for (const auto add : {vclx::add_devices, vclx::add_demo, vclx::add_stereo, vclx::add_flow,
+                           vclx::add_eval, vclx::add_rectify, vclx::add_odometry, vclx::add_track})
+      add(program);
+    program.run(argc, argv);
+    if (!std::cout.flush() || vclx::has_lost_lines())
+      throw viennacl_ext::error("the standard output cannot be written");
+    return done;
+  } catch (const vclx::usage_error& misuse) {
+    vclx::complain(std::string(misuse.what()) + " (see --help)");
+    return bad_usage;
   } catch (const std::exception& failure) {
-    return report(vclx::reason_of(failure), failed);
+    vclx::complain(vclx::reason_of(failure));
+    return failed;
   }
 }

@@ -14,5 +14,7 @@ endfunction()
 set(src ${PROJECT_SOURCE_DIR}/src)
 add_fuzzer(calibration)
 add_fuzzer(pixels)
-add_fuzzer(settings ${src}/arguments.cpp ${src}/console.cpp ${src}/sequence.cpp
-                    ${src}/track_options.cpp)
+add_fuzzer(settings ${src}/input/sequence.cpp ${src}/options/command_line.cpp
+                    ${src}/options/track_options.cpp ${src}/output/fingerprint.cpp
+                    ${src}/output/record.cpp ${src}/run/console.cpp)
+target_include_directories(fuzz_settings PRIVATE ${src})

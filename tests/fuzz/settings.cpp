@@ -1,9 +1,10 @@
-// What vclx itself parses: settings files, and the patterns of sequences.
+// What vclx itself parses: settings files, the patterns of sequences, and the record of a folder.
 
 #include <fuzz/fuzzing.hpp>
 
-#include "../../src/sequence.hpp"
-#include "../../src/track_options.hpp"
+#include "input/sequence.hpp"
+#include "options/track_options.hpp"
+#include "output/record.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -12,15 +13,18 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (pattern->number_of(pattern->with("120")) != "120")
       std::abort();
 
-  CLI::App command;
+  std::istringstream listing(text);
+  for (const auto& entry : vclx::parse_record(listing))
+    if (("/folder" / vclx::fs::path(entry.first)).lexically_normal().string().rfind("/folder", 0) !=
+        0)
+      std::abort();
+
+  const vclx::command program("fuzz", "0", "");
   vclx::track_options options;
-  options.add_to(command);
-  command.parse(
-      std::vector<std::string>{test::scratch().with("file", text).string(), "--settings"});
-  try {
-    test::may_refuse([&] { options.read_file(command); });
-  } catch (const CLI::ParseError&) {
-    return 0;
-  }
+  options.add_to(program.add_subcommand(
+      "track", "", [&](const vclx::command& parser) { options.read_file(parser); }));
+  const std::string file = test::scratch().with("file", text).string();
+  const std::array words{"fuzz", "track", "--settings", file.c_str()};
+  test::may_refuse([&] { program.run(words.size(), words.data()); });
   return 0;
 }

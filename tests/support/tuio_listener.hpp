@@ -46,10 +46,11 @@ public:
   /// What has arrived since the last call.
   std::vector<packet> received() {
     std::vector<packet> packets;
-    std::vector<char> bytes(65536);
-    for (ssize_t size = 0; (size = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT)) > 0;) {
-      BOOST_REQUIRE(std::string(bytes.data()) == "#bundle");
-      BOOST_REQUIRE(lo_server_dispatch_data(decoder_, bytes.data(), size) > 0);
+    std::vector<char> datagram(65536);
+    for (ssize_t size = 0;
+         (size = recv(socket_, datagram.data(), datagram.size(), MSG_DONTWAIT)) > 0;) {
+      BOOST_REQUIRE(std::string(datagram.data()) == "#bundle");
+      BOOST_REQUIRE(lo_server_dispatch_data(decoder_, datagram.data(), size) > 0);
       packets.push_back({static_cast<std::size_t>(size), std::exchange(messages_, {})});
     }
     return packets;

@@ -1,8 +1,10 @@
 // The vclx program, run as people and scripts run it.
 
-#include "workplace.hpp"
+#include <vclx/workplace.hpp>
 
 #include <viennacl_ext/flow/score.hpp>
+
+namespace vclx_command_tests {
 
 using namespace test;
 
@@ -41,6 +43,13 @@ BOOST_AUTO_TEST_CASE(the_range_is_estimated_and_bad_pairs_are_warned_of) {
   const outcome swapped = vclx("stereo r.png l.png -o d.pfm --disparities 32");
   BOOST_TEST(swapped.status == 0);
   BOOST_TEST(has(swapped.err, "warning: the images look swapped"));
+}
+
+BOOST_AUTO_TEST_CASE(any_one_output_will_do) {
+  BOOST_TEST(vclx("stereo l.png r.png --disparities 32 --confidence c.png").status == 0);
+  BOOST_TEST(vclx("flow l.png r.png --occlusion o.png").status == 0);
+  BOOST_TEST(
+      (png("c.png").size() == frame.left.size() && png("o.png").size() == frame.left.size()));
 }
 
 BOOST_AUTO_TEST_CASE(smoothing_fills_and_lowers_the_error) {
@@ -93,10 +102,9 @@ BOOST_AUTO_TEST_CASE(eval_prints_the_scores) {
   for (float& value : frame.truth)
     value += 2.5;
   vx::io::write_disparity(here / "d.tif", frame.truth);
-  BOOST_TEST(
-      vclx("eval d.tif truth.pfm --json").out ==
-      R"({"pixels": 21600, "density": 100.000, "bad2": 100.000, "d1": 0.000, "mean_error": 2.500})"
-      "\n");
+  BOOST_TEST(vclx("eval d.tif truth.pfm --json").out ==
+             R"({"pixels":21600,"density":100.0,"bad2":100.0,"d1":0.0,"mean_error":2.5})"
+             "\n");
   fails("eval l.png truth.pfm", 1, "l.png: a PNG of disparities");
 }
 
@@ -120,7 +128,7 @@ BOOST_AUTO_TEST_CASE(bad_usage) {
   fails("", 2, "subcommand");
   fails("sterio a", 2, "sterio");
   fails(stereo + "--speckle-size 0 --speckle-tolerance 5", 2, "the filter is off");
-  fails("stereo l.png r.png", 2, "--output is required");
+  fails("stereo l.png r.png", 2, "--output or another output is required");
   fails("stereo l.png r.png -o d.jpg", 2, ".pfm, .png, .tif or .tiff");
   fails("stereo l.png r.png -o ./l.png", 2, "also an input");
   fails(stereo + "--picture p.bmp", 2, "must end in .png");
@@ -146,7 +154,7 @@ BOOST_AUTO_TEST_CASE(failed_runs) {
   fails("stereo l.png r.png -o old.pfm --picture absent/p.png", 1, "cannot be written");
   fails("stereo r.png l.png -o old.pfm --right-view r2.png", 1, "KITTI's PNG holds");
   fails("stereo r.png l.png -o d.png", 1, "swapped");
-  fails("stereo l.png r.png -o old.pfm", 1, "standard output", R"(sh -c '"$0" "$@" >/dev/full')");
+  fails("eval truth.pfm truth.pfm", 1, "standard output", R"(sh -c '"$0" "$@" >/dev/full')");
   fails("stereo l.png r.png -o old.pfm --devices 99", 1, "there is no device 99");
 
   const std::string no_platform = "env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS=\"$PWD\"";
@@ -155,3 +163,5 @@ BOOST_AUTO_TEST_CASE(failed_runs) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace vclx_command_tests

@@ -1,8 +1,11 @@
-#include "workplace.hpp"
+#include <vclx/workplace.hpp>
 
 #include <flow/scenes.hpp>
 
-#include <viennacl_ext/flow.hpp>
+#include <viennacl_ext/flow/estimator.hpp>
+#include <viennacl_ext/flow/score.hpp>
+
+namespace vclx_flow_tests {
 
 using namespace test;
 
@@ -36,7 +39,7 @@ std::string best_twice() {
   std::size_t number = 0;
   for (const auto all = vx::list_devices(); all[number].id != device().device().id;)
     ++number;
-  return vx::detail::concat(" --devices ", number, ',', number);
+  return vx::concat(" --devices ", number, ',', number);
 }
 
 } // namespace
@@ -62,7 +65,7 @@ BOOST_AUTO_TEST_CASE(eval_tells_flow_from_disparity) {
   vx::io::write_flow(here / "f.flo", vectors({2, 1}, {3, 4}));
   vx::io::write_flow(here / "t.png", vectors({7, 3}));
   BOOST_TEST(vclx("eval f.flo t.png --json").out ==
-             R"({"pixels": 21, "grid": 4, "density": 100.000, "epe": 5.000, "fl": 100.000})"
+             R"({"pixels":21,"grid":4,"density":100.0,"epe":5.0,"fl":100.0})"
              "\n");
   BOOST_TEST(has(vclx("eval t.png t.png").out, "epe         0.000 px"));
   fails("eval f.flo truth.pfm", 1, "truth.pfm: not a .flo");
@@ -114,13 +117,24 @@ BOOST_AUTO_TEST_CASE(a_video_is_a_sequence) {
   here.with("at 12:30.y4m", video);
   BOOST_TEST(vclx("flow 'at 12:30.y4m' -o out" + best_twice()).status == 0);
   std::filesystem::remove(here / "out/000001.flo");
+  here.with("out/.000001.flo.77.partial", "half");
   BOOST_TEST(vclx("flow 'at 12:30.y4m' -o out --resume").status == 0);
+  BOOST_TEST(contents("out").size() == 4U); // with the record
   for (int time = 0; time < 3; ++time)
     BOOST_TEST(is_flow_from(time, "out/00000" + std::to_string(time) + ".flo"));
 
+  // What lies beyond a video's end is not its to replace.
+  here.with("short.y4m", video.substr(0, video.rfind("FRAME")));
+  here.with("out/000007.flo", "the truth");
+  fails("flow short.y4m -o out", 1, "000002.flo: it is a result of another run");
+  BOOST_TEST(vclx("flow short.y4m -o out --overwrite").status == 0);
+  BOOST_TEST(
+      (!exists(here / "out/000002.flo") && read_bytes(here / "out/000007.flo") == "the truth"));
+  here.with("out/000002.flo", "the truth");
+  fails("flow 'at 12:30.y4m' -o out", 1, "000002.flo: vclx has no record");
   fails("flow missing.mp4 -o none", 1, "missing.mp4: cannot be read: No such file");
   fails("flow /dev/null -o none", 1, "/dev/null: cannot be read");
-  here.with("list.txt", vx::detail::concat(std::string(2000, 'a'), '\n'));
+  here.with("list.txt", vx::concat(std::string(2000, 'a'), '\n'));
   fails("flow list.txt -o none", 1, "cannot be read as a video");
   fails("flow l.png -o none", 1, "two frames or more");
 }
@@ -142,3 +156,5 @@ BOOST_AUTO_TEST_CASE(a_damaged_frame_of_a_video_costs_its_own_pairs) {
 #endif
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace vclx_flow_tests

@@ -2,10 +2,12 @@
 
 #include <regex>
 
+namespace vclx_geometry_tests {
+
 namespace {
 
 using namespace test;
-using vx::detail::concat;
+using vx::concat;
 using vx::synthetic::camera;
 
 /// Raw views of the street in L/ and R/, from a rig that drives 0.4 m a frame, and its rig.yml.
@@ -120,11 +122,62 @@ BOOST_AUTO_TEST_CASE(odometry_writes_a_line_for_each_frame_and_none_is_made_up) 
   for (const char* name : {"L/3.png", "R/3.png"})
     vx::io::write_png(here / name, vx::host_image<std::uint16_t>(blank.size()));
   BOOST_TEST(has(vclx("odometry L R --calib rig.yml -o new/p.txt --moving new/m").err,
-                 "L/3.png: it has 16 bits, unlike L/0.png"));
+                 "L/3.png: the images have 16 bits, unlike those before"));
   vx::io::write_png(here / "R/3.png", blank);
   vx::io::write_png(here / "L/3.png", blank);
   BOOST_TEST(has(vclx("odometry L R --calib rig.yml -o none.txt").err, "no poses were written"));
   BOOST_TEST(!exists(here / "none.txt"));
+}
+
+BOOST_AUTO_TEST_CASE(a_signal_keeps_the_poses_so_far) {
+  for (int time = 4; time < 500; ++time)
+    for (const char* side : {"L/", "R/"})
+      std::filesystem::create_symlink(time % 2 == 0 ? "2.png" : "3.png",
+                                      here / concat(side, time, ".png"));
+  const outcome cut = vclx("odometry L R --calib rig.yml -o poses.txt --moving m",
+                           once_there("m/3.png", "kill -INT $$"));
+  BOOST_TEST((cut.status == 1 && has(cut.err, "of 500 frames; their results are kept")));
+  const std::vector<double> poses = numbers_in("poses.txt");
+  BOOST_TEST_REQUIRE(
+      (poses.size() >= 4U * 12 && poses.size() < 500U * 12 && poses.size() % 12 == 0));
+  BOOST_TEST(std::abs(poses[4 * 12 - 1] - 1.2) < 0.012);
+}
+
+BOOST_AUTO_TEST_CASE(rectified_images_and_their_calibration_are_of_one_run) {
+  const std::string run = "rectify L R --calib rig.yml -o out";
+  BOOST_TEST(vclx(run).status == 0);
+  const auto whole = contents("out");
+  std::filesystem::remove(here / "out/rectified-calib.txt");
+  fails(run + " --resume --zoom 0.7", 1, "made with other settings");
+  fails("rectify L R --calib swapped.yml -o out --resume", 1, "made with other settings");
+  BOOST_TEST(vclx(run + " --resume").status == 0);
+  BOOST_TEST((contents("out") == whole));
+  fails("rectify L/0.png R/0.png --calib rig.yml --zoom 0.7 -o out", 1, "a result of another run");
+
+  fails("rectify out/left/0.png out/right/0.png --calib rig.yml -o out --overwrite", 1,
+        "another run");
+  for (const std::string side : {"L", "R"}) {
+    std::filesystem::create_directory(here / ("next" + side));
+    std::filesystem::copy_file(here / (side + "/1.png"), here / ("next" + side + "/7.png"));
+  }
+  fails("rectify nextL nextR --calib rig.yml -o out --resume", 1, "a result of another run");
+
+  std::filesystem::copy_file(here / "l.png", here / "left.png");
+  fails("rectify L/0.png R/0.png --calib rig.yml -o .", 1, "left.png: vclx has no record");
+}
+
+BOOST_AUTO_TEST_CASE(the_robots_loop_of_the_tutorial) {
+  BOOST_TEST(
+      std::system(concat("cd '", (here / "").string(), "' && '" ROBOT_LOOP "' rig.yml L R >out.txt")
+                      .c_str()) == 0);
+  std::smatch last;
+  const std::string printed = read_bytes(here / "out.txt");
+  BOOST_TEST_REQUIRE(
+      std::regex_search(printed, last, std::regex("(\\S+) m up; (\\S+) m from the start\n$")),
+      printed);
+  BOOST_TEST(
+      (std::abs(std::stod(last[1]) - 1.5) < 0.1 && std::abs(std::stod(last[2]) - 1.2) < 0.012),
+      printed);
 }
 
 BOOST_AUTO_TEST_CASE(refusals) {
@@ -139,7 +192,8 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails("stereo l.png r.png -o old.pfm --calib rig.yml --max-depth 3", 2, "--depth or --cloud");
   fails("stereo l.png r.png -o old.pfm --calib rig.yml --calib-unit feet", 2, "--calib-unit");
   fails("stereo l.png r.png -o old.pfm --calib rig.yml --cameras 2,3", 1, "only KITTI's");
-  fails("stereo L/0.png R/0.png -o old.pfm --calib rig.yml --memory-budget 1M", 1, "--calib needs");
+  fails("stereo L/0.png R/0.png -o old.pfm --calib rig.yml --memory-budget 1M", 1,
+        "a calibration needs a memory budget");
   fails("stereo L/0.png R/0.png -o old.pfm --calib rig.yml --calib-unit 99 --depth z.png", 1,
         "--max-depth");
   here.with("tilted.yml",
@@ -156,3 +210,5 @@ BOOST_AUTO_TEST_CASE(refusals) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace vclx_geometry_tests

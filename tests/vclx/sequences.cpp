@@ -1,43 +1,10 @@
 // vclx on folders and patterns.
 
-#include "workplace.hpp"
+#include <vclx/footage.hpp>
+
+namespace vclx_sequences_tests {
 
 using namespace test;
-
-namespace {
-
-namespace fs = std::filesystem;
-
-/// Frame n is a pair of noise with a disparity of n, so each result says which files it came from.
-struct footage : workplace {
-  void add(int frame_number, const std::string& left, const std::string& right) const {
-    const auto wide = noise<std::uint8_t>({64 + frame_number, 24}, frame_number);
-    for (auto [name, x] : {std::pair(left, 0), {right, frame_number}})
-      if (!name.empty()) {
-        fs::create_directories((here / name).parent_path());
-        vx::io::write_png(here / name, wide.view().region(x, 0, {64, 24}));
-      }
-  }
-
-  void add_numbered(int last) const {
-    for (int n = 1; n <= last; ++n)
-      add(n, "a/" + std::to_string(n) + ".png", "b/" + std::to_string(n) + ".png");
-  }
-
-  outcome match(const std::string& arguments, const std::string& before = "") const {
-    return vclx("stereo --disparities 32 --preset fast " + arguments, before);
-  }
-
-  long frame_in(const std::string& name) const {
-    return std::lround(vx::io::read_disparity(here / name)(40, 12));
-  }
-
-  long files_in(const char* name) const {
-    return std::distance(fs::directory_iterator(here / name), {});
-  }
-};
-
-} // namespace
 
 BOOST_FIXTURE_TEST_SUITE(sequences, footage)
 
@@ -48,7 +15,8 @@ BOOST_AUTO_TEST_CASE(folders_with_stray_files_on_several_devices) {
   fs::create_directory(here / "a/older.png");
   const outcome result = match("a b/ -o out --format tif --picture 'new/p%03d.png' --devices all");
   BOOST_TEST(result.status == 0);
-  BOOST_TEST(result.out + result.err == "");
+  BOOST_TEST((result.err.empty() && result.out.rfind("finished 12 frames in ", 0) == 0),
+             result.out + result.err);
   BOOST_TEST(files_in("out") == 12);
   for (int n = 1; n <= 12; ++n)
     BOOST_TEST(frame_in("out/" + std::to_string(n) + ".tif") == n);
@@ -119,7 +87,8 @@ BOOST_AUTO_TEST_CASE(bad_frames_are_named_and_resume_does_only_what_is_missing) 
 
   add_numbered(6);
   here.with("out/1.pfm", "kept");
-  BOOST_TEST(match("a b -o out --resume").status == 0);
+  const outcome resumed = match("a b -o out --resume");
+  BOOST_TEST((resumed.status == 0 && has(resumed.out, "3 more were done already")));
   BOOST_TEST(read_bytes(here / "out/1.pfm") == "kept");
   for (int n = 2; n <= 6; ++n)
     BOOST_TEST(frame_in("out/" + std::to_string(n) + ".pfm") == n);
@@ -127,7 +96,8 @@ BOOST_AUTO_TEST_CASE(bad_frames_are_named_and_resume_does_only_what_is_missing) 
 
 BOOST_AUTO_TEST_CASE(progress_shows_on_a_terminal) {
   add_numbered(3);
-  BOOST_TEST(has(match("a b -o out", R"(sh -c 'script -qec "\"$0\" $*" /dev/null')").out, "] 3/3"));
+  const std::string shown = match("a b -o out", R"(sh -c 'script -qec "\"$0\" $*" /dev/null')").out;
+  BOOST_TEST((has(shown, "] 3/3") && has(shown, "0:00 left")));
 }
 
 BOOST_AUTO_TEST_CASE(refusals) {
@@ -143,23 +113,6 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails("stereo a b -o l.png/out", 1, "cannot be made");
 }
 
-#ifdef MPIEXEC
-BOOST_AUTO_TEST_CASE(ranks_share_the_frames_and_change_no_byte) {
-  const auto on_ranks = [](int count) {
-    return "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader "
-           "OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 " MPIEXEC " -n " +
-           std::to_string(count);
-  };
-  add_numbered(5);
-  BOOST_TEST(vclx("stereo a b -o one", on_ranks(1)).status == 0);
-  here.with("a/1.png", "not an image");
-  const outcome shared = vclx("stereo a b -o two --devices all", on_ranks(2));
-  BOOST_TEST(shared.status == 1);
-  BOOST_TEST(has(shared.err, "1 of 3 frames failed"));
-  BOOST_TEST(std::count(shared.out.begin(), shared.out.end(), '\n') == 4); // a range for each
-  for (const std::string name : {"2.pfm", "3.pfm", "4.pfm", "5.pfm"})
-    BOOST_TEST((read_bytes(here / "one" / name) == read_bytes(here / "two" / name)));
-}
-#endif
-
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace vclx_sequences_tests

@@ -1,10 +1,12 @@
 #include <support/tuio_listener.hpp>
 #include <vclx/workplace.hpp>
 
+namespace vclx_track_tests {
+
 namespace {
 
 using namespace test;
-using vx::detail::concat;
+using vx::concat;
 
 /// in/ has an empty table, and then a finger at x = 40 + 10 × frame. clip.y4m has the same.
 struct table : workplace {
@@ -127,6 +129,39 @@ BOOST_AUTO_TEST_CASE(frames_of_twelve_bits_get_advice) {
   BOOST_TEST(column(id) == std::vector<double>(11, 1));
 }
 
+BOOST_AUTO_TEST_CASE(a_recording_that_is_cut_short_keeps_its_rows_and_fails) {
+  // As `timeout` ends a command: once by its id and once by its group.
+  const outcome cut = vclx("track in -o t.csv --preset touch --masks m --real-time --fps 0.5",
+                           once_there("m/000001.png", "kill $$; kill $$; kill -INT $$"));
+  BOOST_TEST((cut.status == 1 && has(cut.err, "of 12 frames; their results are kept")));
+  BOOST_TEST((column(frame_number).at(0) == 1 && column(frame_number).back() < 11));
+}
+
+BOOST_AUTO_TEST_CASE(no_table_or_picture_goes_over_a_recording) {
+  std::filesystem::copy_file(here / "clip.y4m", here / "raw");
+  std::filesystem::copy_file(here / "l.png", here / "photo.csv");
+  std::filesystem::create_symlink("clip.y4m", here / "link.csv");
+  for (const std::string name : {"clip.y4m", "new.mp4", "link.csv"})
+    fails("track in -o " + name, 2, "a table of text is written");
+  for (const std::string name : {"raw", "photo.csv"})
+    fails("track in -o " + name, 2, "other than text");
+  here.with("t.csv", std::string("\xFF\xFE"
+                                 "a\0",
+                                 4));
+  BOOST_TEST(vclx("track in -o t.csv --masks m").status + vclx("track in --masks m").status == 0);
+  std::filesystem::copy_file(here / "l.png", here / "m/000004.png",
+                             std::filesystem::copy_options::overwrite_existing);
+  fails("track in --masks m", 1, "000004.png: vclx has no record");
+}
+
+BOOST_AUTO_TEST_CASE(closed_streams_put_nothing_into_the_table) {
+  here.with("in/frame4.png", "broken");
+  BOOST_TEST(vclx("track in -o open.csv --preset touch").status == 1);
+  BOOST_TEST(vclx("track in -o t.csv --preset touch", R"(sh -c '"$0" "$@" <&- >&- 2>&-')").status ==
+             1);
+  BOOST_TEST(read_bytes(here / "t.csv") == read_bytes(here / "open.csv"));
+}
+
 BOOST_AUTO_TEST_CASE(refusals) {
   const std::string track = "track in -o old.pfm ";
   fails(track + "--threshold 9", 2, "not an option of --preset motion");
@@ -138,7 +173,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails(track + "--masks m --overlays m", 2, "another output");
   fails(track + "--masks in", 2, "also an input");
   fails(track + "--min-area 16 --max-area 5", 2, "max_area");
-  fails("track in", 2, "--output or --tuio");
+  fails("track in", 2, "--output, --tuio or another output is required");
   fails("track in -o in/frame3.png", 2, "also an input");
   fails("track in -o missing/t.csv", 1, "cannot be written");
 }
@@ -178,3 +213,5 @@ BOOST_AUTO_TEST_CASE(sigusr1_takes_the_next_frame_as_the_background) {
 #endif
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace vclx_track_tests

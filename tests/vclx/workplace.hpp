@@ -6,9 +6,11 @@
 
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/flow.hpp>
-#include <viennacl_ext/stereo.hpp>
+#include <viennacl_ext/stereo/score.hpp>
+#include <viennacl_ext/stereo/sgm.hpp>
 #include <viennacl_ext/synthetic.hpp>
 
+#include <map>
 #include <sys/wait.h>
 
 namespace test {
@@ -48,22 +50,39 @@ struct workplace {
         std::system(("cd '" + (here / "").string() + "' && " + before + " '" VCLX "' " + arguments +
                      " >'" + (logs / "out").string() + "' 2>'" + (logs / "err").string() + "'")
                         .c_str());
-    return {WEXITSTATUS(status), read_bytes(logs / "out"), read_bytes(logs / "err")};
+    return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
+            read_bytes(logs / "out"), read_bytes(logs / "err")};
   }
 
   /// With one line that names the cause, and no file made or changed.
   void fails(const std::string& arguments, int status, const char* cause,
              const std::string& before = "") const {
     here.with("old.pfm", "older");
-    const long files = here.files();
+    const auto earlier = contents("");
     const outcome result = vclx(arguments, before);
     BOOST_TEST_CONTEXT(arguments) {
       BOOST_TEST(result.status == status);
       BOOST_TEST(has(result.err, cause));
       BOOST_TEST(std::count(result.err.begin(), result.err.end(), '\n') == 1);
-      BOOST_TEST(here.files() == files);
-      BOOST_TEST(read_bytes(here / "old.pfm") == "older");
+      BOOST_TEST((contents("") == earlier));
     }
+  }
+
+  /// Everything below a folder, hidden files too, by name. A folder holds nothing.
+  std::map<std::string, std::string> contents(const std::string& name) const {
+    std::map<std::string, std::string> all;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(here / name))
+      all[entry.path().lexically_relative(here / name).string()] =
+          entry.is_regular_file() ? read_bytes(entry.path()) : "";
+    return all;
+  }
+
+  /// For `before`: runs `action`, in which $$ is vclx's process, once a file is there.
+  std::string once_there(const std::string& file, const std::string& action) const {
+    here.with("meanwhile.sh",
+              vx::concat("(until [ -e ", file, " ] || ! kill -0 $$; do sleep 0.01; done; ", action,
+                         ") >/dev/null 2>&1 &\nexec \"$@\"\n"));
+    return "sh meanwhile.sh";
   }
 
   vx::host_image<std::uint8_t> png(const char* name) const {

@@ -1,0 +1,127 @@
+#include "commands/commands.hpp"
+#include "options/output_options.hpp"
+#include "run/job.hpp"
+
+#include <viennacl_ext/flow/estimator.hpp>
+#include <viennacl_ext/io/flow.hpp>
+
+namespace vclx {
+
+namespace {
+
+class flow_stage {
+public:
+  enum output_index { forward, backward, picture, cost, occlusion };
+
+  /// A `picture_scale` of 0 follows each flow.
+  flow_stage(const vx::context& ctx, const vx::flow::params& prm, bool wants_forward,
+             double picture_scale)
+      : estimate_(ctx, prm), wants_forward_(wants_forward), picture_scale_(picture_scale) {}
+
+  /// A pair that starts with the last one's second frame goes on with its sequence.
+  frame_result operator()(const frame& pair, vx::parallel::frame_transfer& transfer) {
+    const shared_image held = std::exchange(held_, nullptr);
+    const shared_image &first = pair.image(0), &second = pair.image(1);
+    if (held == first)
+      estimate_.next(upload_grey(*second, transfer), result_);
+    else
+      estimate_(upload_grey(*first, transfer), upload_grey(*second, transfer), result_);
+    held_ = second;
+
+    using flow_view = vx::host_view<const vx::flow_vector>;
+    return {[forwards = wants_forward_ ? transfer.download(result_.forward) : flow_view(),
+             backwards = transfer.download(result_.backward),
+             costs = transfer.download(result_.cost),
+             occluded = transfer.download(result_.occlusion),
+             scale = picture_scale_](vx::io::output_file& file, std::size_t which) {
+      if (which == forward || which == backward)
+        write_flow(file, which == forward ? forwards : backwards);
+      else if (which == picture)
+        write_png(file,
+                  scale > 0 ? vx::io::colourise(forwards, scale) : vx::io::colourise(forwards));
+      else
+        write_png(file, which == cost ? costs : occluded);
+    }};
+  }
+
+private:
+  vx::flow::estimator estimate_;
+  bool wants_forward_;
+  double picture_scale_;
+  vx::flow::result result_;
+  shared_image held_;
+};
+
+struct flow_command {
+  using index = flow_stage::output_index;
+
+  static output_options all_outputs() {
+    const std::vector<std::string> vectors{".flo", ".png"}, png{".png"};
+    return output_options(
+        {{"-o,--output", "The flow: .flo, or .png in KITTI's encoding", vectors},
+         {"--backward", "The flow from the second frame to the first, likewise", vectors},
+         {"--picture", "The flow on the colour wheel, as a .png", png},
+         {"--cost", "A .png that is brighter where the flow is less sure", png},
+         {"--occlusion", "A .png that is 255 where the second frame does not show a point", png}});
+  }
+
+  static std::map<std::string, vx::flow::preset> presets() {
+    using vx::flow::preset;
+    return {{"fast", preset::fast}, {"medium", preset::medium}, {"slow", preset::slow}};
+  }
+
+  std::string first, second, preset = "medium", grid = "1";
+  output_options outputs = all_outputs();
+  vx::extent reach;
+  bool temporal_hints = false;
+  double picture_scale = 0;
+  device_option devices;
+
+  void add_options(const command& parser) {
+    parser.add_path("FIRST", first, "An image, a folder, a pattern such as in/%06d.png, or a video")
+        .required();
+    parser.add_path("SECOND", second, "The same but no video; without it, each frame's next");
+    outputs.add_to(parser);
+    parser.add_choice("--preset", preset, names_of(presets()), "Speed or accuracy");
+    parser.add_choice("--grid", grid, {"1", "2", "4"},
+                      "The side of the square of pixels that gets one vector");
+    parser.add_size("--reach", reach,
+                    "The largest motion to search for; by the frames' size if not given", 0,
+                    vx::flow::max_frame_side, true);
+    parser.add_flag("--temporal-hints", temporal_hints, "Try each pair's motion in the next");
+    parser
+        .add_positive("--picture-scale", picture_scale,
+                      "The length that gets full colour; by each flow if not given")
+        .needs(outputs[index::picture]);
+    devices.add_to(parser);
+  }
+
+  void run(const command& parser) const {
+    if (temporal_hints && (!second.empty() || devices.chosen().size() > 1))
+      throw usage_error("--temporal-hints", "it needs one sequence or video, on one device");
+    const vx::flow::params prm{presets().at(preset),
+                               std::stoi(grid),
+                               outputs.has(index::backward),
+                               outputs.has(index::cost),
+                               outputs.has(index::occlusion),
+                               temporal_hints,
+                               reach};
+    const bool wants_forward = outputs.has(index::forward) || outputs.has(index::picture);
+    const std::unique_ptr<source> pairs =
+        second.empty() ? consecutive_pairs(open_footage(first)) : open_images({{first}, {second}});
+    job work{outputs.plan(parser, pairs->facts().is_sequence), devices,
+             [&](const vx::context& ctx, vx::parallel::device_group* /*split*/) {
+               return stage_of<flow_stage>(ctx, prm, wants_forward, picture_scale);
+             }};
+    work.is_ordered = temporal_hints;
+    run_job(*pairs, work);
+  }
+};
+
+} // namespace
+
+void add_flow(const command& program) {
+  add_command<flow_command>(program, "flow", "Find how each pixel moves from frame to frame");
+}
+
+} // namespace vclx

@@ -1,0 +1,285 @@
+#include "options/command_line.hpp"
+
+#include <viennacl_ext/io/text.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace vclx {
+
+namespace {
+
+constexpr std::size_t longest_quote = 60;
+
+/// Always decimal: CLI11 would read 064 as octal.
+std::optional<int> whole_number(const std::string& text) {
+  int value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return failure == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                    : std::nullopt;
+}
+
+/// Nothing unless it is from 1 byte to an exabyte.
+std::optional<std::uint64_t> bytes_in(std::string text) try {
+  constexpr double most_bytes = 1e18, kibi = 1024;
+  std::map<std::string, double> units;
+  double factor = 1;
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    for (const char* ending : {"", "b", "ib"})
+      units[prefix + ending] = factor;
+    factor *= kibi;
+  }
+  units.erase("");
+  // A unit alone would be taken for one of it.
+  const bool has_number = text.find_first_of("0123456789") != std::string::npos;
+  double bytes = 0;
+  if (!has_number || !CLI::AsNumberWithUnit(units)(text).empty() ||
+      !CLI::detail::lexical_cast(text, bytes) || !(bytes >= 1 && bytes < most_bytes))
+    return std::nullopt;
+  return static_cast<std::uint64_t>(bytes);
+} catch (const CLI::ValidationError&) {
+  return std::nullopt;
+}
+
+/// What `key = text` in a settings file gives a switch, where the key may be its no-name.
+std::string switch_value(const CLI::Option& parsed, const std::string& key,
+                         const std::string& text) {
+  bool is_on = false;
+  if (!CLI::detail::lexical_cast(text, is_on))
+    throw usage_error(key, "give true or false, not " + text.substr(0, longest_quote));
+  return is_on == (parsed.get_flag_value(key, "") == "true") ? "true" : "false";
+}
+
+/// A line's name and value, as they stand: no arrays, no sections within names, and no comments,
+/// which are gone already. Nothing for a section's heading or a comment.
+std::optional<std::pair<std::string, std::string>> setting_in(std::string_view line) {
+  if (line.front() == ';' || line.front() == '[')
+    return std::nullopt;
+  CLI::ConfigBase format;
+  format.comment('\n')->arrayBounds('\n', '\r')->parentSeparator('\n');
+  std::istringstream text{std::string(line)};
+  const std::vector<CLI::ConfigItem> items = format.from_config(text);
+  if (items.empty() || line.find('=') == std::string_view::npos)
+    return std::pair(std::string(line), std::string());
+  return std::pair(CLI::detail::find_and_replace(items.front().name, "_", "-"),
+                   items.front().inputs.front());
+}
+
+} // namespace
+
+option option::required() const {
+  return option(parsed_->required());
+}
+
+option option::needs(option other) const {
+  return option(parsed_->needs(other.parsed_));
+}
+
+option option::excludes(option other) const {
+  return option(parsed_->excludes(other.parsed_));
+}
+
+option option::type_name(const char* name) const {
+  return option(parsed_->type_name(name));
+}
+
+bool option::is_given() const {
+  return parsed_->count() > 0;
+}
+
+std::string option::name() const {
+  return parsed_->get_name();
+}
+
+template <typename Value>
+Value option::value() const try {
+  if constexpr (std::is_same_v<Value, int>) {
+    const auto text = parsed_->as<std::string>();
+    if (const std::optional<int> number = whole_number(text))
+      return *number;
+    throw usage_error(name(), "give a whole number within range, not " + text);
+  } else {
+    return parsed_->as<Value>();
+  }
+} catch (const CLI::ParseError& refusal) {
+  throw usage_error(refusal.what());
+}
+
+command::command(const char* name, const char* version, const char* description) {
+  const auto program = std::make_shared<CLI::App>(description, name);
+  program->set_version_flag("--version", concat(name, ' ', version));
+  program->require_subcommand(0, 1); // with a minimum, a misspelt one would go unnamed
+  state_ = std::make_shared<state>(state{program, program.get()});
+}
+
+command command::add_subcommand(const char* name, const char* description,
+                                std::function<void(const command&)> run) const {
+  // The program owns it, through the callback.
+  command added(std::make_shared<state>(state{nullptr, app().add_subcommand(name, description)}));
+  added.app().callback([added, run = std::move(run)] { run(added); });
+  return added;
+}
+
+void command::run(int argc, const char* const* argv) const {
+  try {
+    app().parse(argc, argv);
+    if (app().get_subcommands().empty())
+      throw CLI::RequiredError("A subcommand");
+  } catch (const CLI::Success& request) {
+    app().exit(request);
+  } catch (const CLI::ParseError& misuse) {
+    throw usage_error(misuse.what());
+  }
+}
+
+void command::start_group(const char* heading) const {
+  app().option_defaults()->group(heading);
+}
+
+option command::add_flag(const char* flag, bool& value, const char* help) const {
+  return option(app().add_flag(flag, value, help));
+}
+
+option command::add_text(const char* flag, std::string& value, const char* help) const {
+  return option(app().add_option(flag, value, help));
+}
+
+option command::add_parsed(const char* flag, const std::function<void(const std::string&)>& parse,
+                           const char* help) const {
+  return option(app().add_option_function<std::string>(flag, parse, help));
+}
+
+option command::add_repeated(const char* flag, std::vector<std::string>& values,
+                             const char* help) const {
+  return option(app().add_option(flag, values, help)->allow_extra_args(false));
+}
+
+option command::add_choice(const char* flag, std::string& value, std::vector<std::string> allowed,
+                           const char* help) const {
+  return option(app()
+                    .add_option(flag, value, help)
+                    ->check(CLI::IsMember(std::move(allowed)))
+                    ->capture_default_str());
+}
+
+option command::add_positive(const char* flag, double& value, const char* help, double lowest,
+                             double highest) const {
+  return option(app().add_option(flag, value, help)->check([=](const std::string& text) {
+    const double number = std::atof(text.c_str());
+    return number >= lowest && number <= highest ? ""
+           : highest == DBL_MAX                  ? "give a positive number"
+                                : concat("give a number from ", lowest, " to ", highest);
+  }));
+}
+
+option command::add_size(const char* flag, vx::extent& size, const char* help, int lowest,
+                         int highest, bool may_be_square) const {
+  const auto parse = [=, &size](const std::string& text) {
+    const std::vector<std::string> sides = CLI::detail::split(text, 'x');
+    size = {whole_number(sides.front()).value_or(-1), whole_number(sides.back()).value_or(-1)};
+    const auto [shorter, longer] = std::minmax(size.width, size.height);
+    if (sides.size() > 2 || (sides.size() == 1 && !may_be_square) || shorter < lowest ||
+        longer < 1 || longer > highest || text.back() == 'x')
+      throw usage_error(flag, concat("give a size of up to ", highest, " pixels, such as ",
+                                     may_be_square ? "300 or " : "", "640x480, not ", text));
+  };
+  return add_parsed(flag, parse, help).type_name(may_be_square ? "X[xY]" : "WxH");
+}
+
+option command::add_bytes(const char* flag, std::uint64_t& bytes, const char* help) const {
+  const auto parse = [flag, &bytes](const std::string& text) {
+    bytes = bytes_in(text).value_or(0);
+    if (bytes == 0)
+      throw usage_error(flag, "give a size such as 2G or 500M, not " + text);
+  };
+  return add_parsed(flag, parse, help).type_name("SIZE");
+}
+
+option command::add_path(const char* flag, std::string& path, const char* help) const {
+  const CLI::Validator named(
+      [](const std::string& name) { return name.empty() ? "the name is empty" : ""; }, "");
+  return as_no_setting(option(app().add_option(flag, path, help)->type_name("PATH")->check(named)));
+}
+
+option command::add_paths(const char* flag, std::vector<std::string>& paths, const char* help,
+                          std::function<std::string(const std::string&)> fault_of) const {
+  return as_no_setting(
+      option(app().add_option(flag, paths, help)->type_name("FILE")->check(std::move(fault_of))));
+}
+
+template <typename Value>
+option command::add_parameter(const std::string& name, const char* help) const {
+  // A switch takes no value, as CLI11 overflows in negating a long one.
+  if constexpr (std::is_same_v<Value, bool>)
+    return option(
+        app().add_flag("--" + name + ",!--no-" + name)->description(help)->disable_flag_override());
+  else
+    return option(app()
+                      .add_option("--" + name)
+                      ->description(help)
+                      ->type_name(std::is_same_v<Value, int> ? "INT" : "FLOAT"));
+}
+
+#define VCLX_PARAMETER_TYPE(Value)                                                                 \
+  template Value option::value<Value>() const;                                                     \
+  template option command::add_parameter<Value>(const std::string&, const char*) const;
+VCLX_PARAMETER_TYPE(bool)
+VCLX_PARAMETER_TYPE(int)
+VCLX_PARAMETER_TYPE(float)
+VCLX_PARAMETER_TYPE(double)
+
+option command::as_no_setting(option neutral) const {
+  state_->neutral.insert(neutral.parsed_);
+  return neutral;
+}
+
+std::string command::settings() const {
+  std::string text = name();
+  for (const CLI::Option* each : std::as_const(app()).get_options())
+    if (const std::string value = CLI::detail::join(each->results(), " ");
+        each->count() > 0 && state_->neutral.count(each) == 0 && value != each->get_default_str())
+      text += concat(' ', each->get_name(), '=', value);
+  return text;
+}
+
+std::string command::name() const {
+  return app().get_name();
+}
+
+void command::read_settings(const fs::path& file) const try {
+  constexpr std::size_t most_bytes = 1 << 20;
+  const std::string text = vx::io::read_text(file, most_bytes);
+  std::set<CLI::Option*> from_file;
+  for (const std::string_view line : vx::io::lines_of(text)) {
+    const auto setting = setting_in(line);
+    if (!setting)
+      continue;
+    const auto& [key, value] = *setting;
+    CLI::Option* named = app().get_option_no_throw("--" + key);
+    if (named == nullptr || key == "settings" || key == "help" || value.empty())
+      throw usage_error(
+          concat('"', line.substr(0, longest_quote), "\" is not an option's name, = and a value"));
+    if (from_file.count(named) > 0 && named->get_expected_max() <= 1)
+      throw usage_error(key + " is given twice");
+    if (named->count() > 0 && from_file.count(named) == 0)
+      continue;
+    named->add_result(named->get_expected_min() == 0 ? switch_value(*named, key, value) : value);
+    from_file.insert(named);
+  }
+  for (CLI::Option* each : from_file)
+    each->run_callback();
+} catch (const CLI::ParseError& refusal) {
+  throw usage_error(refusal.what());
+}
+
+std::vector<double> numbers_in(const std::string& text) {
+  std::istringstream words(CLI::detail::find_and_replace(text, ",", " "));
+  std::vector<double> numbers;
+  for (std::string word; words >> word;)
+    if (!CLI::detail::lexical_cast(word, numbers.emplace_back()) || !std::isfinite(numbers.back()))
+      return {};
+  return numbers;
+}
+
+} // namespace vclx

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "options/command_line.hpp"
+
+#include <viennacl_ext/stereo/pipeline_params.hpp>
+
+namespace vclx {
+
+/// The options that choose a stereo method, its range and its parameters.
+class matching_options {
+public:
+  void add_to(const command& parser);
+
+  /// The preset, changed by the options given. Throws usage_error for a value that cannot be
+  /// honoured, or an option that the method lacks.
+  vx::stereo::pipeline_params chosen() const;
+
+private:
+  template <typename Params, typename Value>
+  option add(const command& parser, const std::string& name, Value Params::*member,
+             const char* help);
+
+  std::string method_ = "sgm";
+  std::string preset_ = "default";
+  std::string variant_ = "automatic";
+  std::uint64_t memory_budget_ = 0;
+  option disparities_, min_disparity_, refine_, speckle_tolerance_;
+  std::vector<std::function<void(vx::stereo::method_params&)>> changes_;
+};
+
+} // namespace vclx

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "input/video.hpp"
+#include "options/command_line.hpp"
+
+#include <viennacl_ext/io/tuio.hpp>
+#include <viennacl_ext/tracking/params.hpp>
+#include <viennacl_ext/tracking/tracker.hpp>
+
+namespace vclx {
+
+struct track_settings {
+  vx::tracking::detector_params detector;
+  vx::tracking::tracker_params tracker;
+  vx::tracking::homography to_screen;
+  std::optional<vx::io::tuio_params> tuio;
+};
+
+/// The options of `vclx track` that say how to track, and the file that can hold any option.
+class track_options {
+public:
+  void add_to(const command& parser);
+
+  /// Gives the settings file's values to the options that the command line left out.
+  void read_file(const command& parser) const;
+  const std::string& file() const { return file_; }
+
+  /// The preset for frames of `size`, changed by the options given. Throws usage_error for
+  /// a value that cannot be honoured, or an option of the other preset.
+  track_settings chosen(vx::extent size) const;
+
+  /// The same for a usual size, to tell bad usage before any frame is read.
+  track_settings trial() const { return chosen({320, 240}); }
+
+  const camera_mode& camera() const { return camera_; }
+
+private:
+  template <typename Params, typename Value>
+  option add(const command& parser, const std::string& name, Value Params::*member,
+             const char* help);
+
+  std::string file_, preset_ = "motion", tuio_, profile_ = "both";
+  std::vector<std::string> points_;
+  vx::extent screen_;
+  camera_mode camera_;
+  option min_area_, max_area_;
+  std::vector<std::function<void(track_settings&)>> changes_;
+};
+
+} // namespace vclx

@@ -1,0 +1,85 @@
+#pragma once
+/// \file
+/// What a subcommand hands to the one loop from source to sink.
+
+#include "options/device_option.hpp"
+#include "output/sink.hpp"
+
+#include <viennacl_ext/parallel/device_group.hpp>
+#include <viennacl_ext/parallel/frame_transfer.hpp>
+
+namespace vclx {
+
+/// From a stage, this ends the run. Any other exception costs only its frame.
+class fatal_error : public vx::error {
+public:
+  using vx::error::error;
+};
+
+struct frame_result {
+  /// Called for each file on any thread once the downloads have arrived, and then for each table in
+  /// the frames' order, when they are gone.
+  output_writer write{};
+  /// Lines for the standard output, and for the standard error.
+  std::vector<std::string> notes{}, warnings{};
+  /// Why the frame has failed, if it gives rows all the same. It gets no files.
+  std::string failure{};
+};
+
+/// Does one frame after another on one device: uploads, enqueues, and asks for downloads.
+using stage = std::function<frame_result(const frame&, vx::parallel::frame_transfer&)>;
+
+struct tally {
+  std::size_t frames = 0, failed = 0;
+
+  std::string failures() const { return concat(failed, " of ", frames, " frames failed"); }
+};
+
+struct job {
+  output_plan plan;
+  const device_option& devices;
+  /// Called on each device's thread. A single frame gets the devices as a group too, if there are
+  /// several and `splits_frame`.
+  std::function<stage(const vx::context&, vx::parallel::device_group*)> make_stage;
+  bool splits_frame = false;
+  /// Whether one stage must see all frames, in order. Else they are dealt to devices and ranks.
+  bool is_ordered = false;
+  /// Starts no frame before its time.
+  bool real_time = false;
+  /// Says why the tables are not worth keeping, or gives nothing. Any thread may call it.
+  std::function<std::string(const tally&)> fault_of_tables = [](const tally&) { return ""; };
+  /// Ends the message that counts the failed frames.
+  const char* consequence = "";
+};
+
+/// A stage that is a `Stage` made from the arguments; it need not be copyable.
+template <typename Stage, typename... Arguments>
+stage stage_of(Arguments&&... arguments) {
+  return [own = std::make_shared<Stage>(std::forward<Arguments>(arguments)...)](
+             const frame& next, vx::parallel::frame_transfer& transfer) {
+    return (*own)(next, transfer);
+  };
+}
+
+/// For what a stage can make only once it has seen a frame. If that fails, no other frame would
+/// fare better.
+template <typename T, typename... Arguments>
+T& make_or_end_run(std::optional<T>& place, const Arguments&... arguments) try {
+  return place.emplace(arguments...);
+} catch (const vx::error& failure) {
+  throw fatal_error(failure.what());
+}
+
+/// Of a frame that was read as grey.
+inline std::variant<vx::image<std::uint8_t>, vx::image<std::uint16_t>>
+upload_grey(const vx::any_image& pixels, vx::parallel::frame_transfer& transfer) {
+  if (const auto* deep = std::get_if<vx::host_image<std::uint16_t>>(&pixels))
+    return transfer.upload(*deep);
+  return transfer.upload(std::get<vx::host_image<std::uint8_t>>(pixels));
+}
+
+/// Reads ahead, computes and writes in the background, with progress and a summary. A bad frame is
+/// named and left out. Throws at the end if any was, or if a recording was cut short.
+void run_job(source& frames, const job& work);
+
+} // namespace vclx

@@ -1,0 +1,110 @@
+#include "run/signals.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <mutex>
+#include <optional>
+#include <pthread.h>
+
+namespace vclx {
+
+namespace {
+
+/// Ignored by default, so a stray one does no harm.
+constexpr int waking_signal = SIGURG;
+constexpr std::chrono::seconds same_request_within(2);
+
+std::atomic<bool> stop_asked{false}, user_signalled{false};
+
+struct stop_handling {
+  std::mutex mutex;
+  std::function<void()> save;
+  bool is_patient = false;
+  std::optional<std::chrono::steady_clock::time_point> first_signal;
+};
+
+/// Never destroyed, as the watching thread outlives main().
+stop_handling& handling() {
+  static auto* const only = new stop_handling;
+  return *only;
+}
+
+void end_process_by(int number) {
+  sigset_t only{};
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  std::signal(number, SIG_DFL);
+  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  std::raise(number);
+  std::_Exit(EXIT_FAILURE); // the first process of a container is immune to its own signals
+}
+
+void handle_stop(int number) {
+  stop_handling& own = handling();
+  const std::lock_guard<std::mutex> lock(own.mutex);
+  const auto now = std::chrono::steady_clock::now();
+  stop_asked = true;
+  if (own.is_patient && !own.first_signal)
+    own.first_signal = now;
+  if (own.first_signal && now - *own.first_signal < same_request_within)
+    return;
+  if (own.save)
+    own.save();
+  end_process_by(number);
+}
+
+} // namespace
+
+void watch_signals() {
+  using action = struct sigaction;
+  action on_hangup{}, on_waking{};
+  on_waking.sa_handler = [](int /*signal*/) {};
+  sigaction(waking_signal, &on_waking, nullptr);
+
+  sigset_t watched{};
+  sigemptyset(&watched);
+  for (const int number : {SIGINT, SIGTERM, SIGUSR1})
+    sigaddset(&watched, number);
+  sigaction(SIGHUP, nullptr, &on_hangup);
+  if (on_hangup.sa_handler != SIG_IGN) // as under nohup
+    sigaddset(&watched, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &watched, nullptr);
+
+  std::thread([watched] {
+    for (int number = 0; sigwait(&watched, &number) == 0;)
+      if (number == SIGUSR1)
+        user_signalled = true;
+      else
+        handle_stop(number);
+  }).detach();
+}
+
+graceful_stop::graceful_stop(bool is_patient, std::function<void()> save) {
+  const std::lock_guard<std::mutex> lock(handling().mutex);
+  handling().is_patient = is_patient;
+  handling().save = std::move(save);
+}
+
+graceful_stop::~graceful_stop() {
+  const std::lock_guard<std::mutex> lock(handling().mutex);
+  handling().is_patient = false;
+  handling().save = nullptr;
+}
+
+void ask_to_stop() {
+  stop_asked = true;
+}
+
+bool is_stopping() {
+  return stop_asked;
+}
+
+void interrupt_system_call(std::thread::native_handle_type thread) {
+  pthread_kill(thread, waking_signal);
+}
+
+bool take_user_signal() {
+  return user_signalled.exchange(false);
+}
+
+} // namespace vclx
