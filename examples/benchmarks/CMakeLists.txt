@@ -1,3 +1,6 @@
+add_executable(benchmark_command_speed command_speed.cpp)
+target_link_libraries(benchmark_command_speed PRIVATE viennacl_ext::images viennacl_ext::parallel)
+
 add_executable(benchmark_flow_accuracy flow_accuracy.cpp)
 target_link_libraries(benchmark_flow_accuracy PRIVATE viennacl_ext::io)
 
@@ -31,6 +34,7 @@ function(add_opencv_peer benchmark source module)
   endif()
 endfunction()
 
+add_opencv_peer(benchmark_command_speed peer_opencv.cpp calib3d)
 add_opencv_peer(benchmark_stereo_speed peer_opencv.cpp calib3d)
 add_opencv_peer(benchmark_flow_speed peer_dis.cpp video)
 add_opencv_peer(benchmark_tracking_speed peer_touch.cpp imgproc)

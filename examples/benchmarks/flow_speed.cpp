@@ -56,7 +56,7 @@ private:
     const std::size_t before = ctx_.allocated_bytes();
     flow::estimator estimate(ctx_, prm);
     flow::result result;
-    flow_run ours{vx::detail::concat(to_string(prm.preset), ", grid ", prm.grid),
+    flow_run ours{vx::concat(to_string(prm.preset), ", grid ", prm.grid),
                   vx::host_image<vx::flow_vector>(flow::grid_extent(first_.size(), prm.grid))};
     ours.resident_ms = benchmark::median_milliseconds([&] {
       estimate(first_, second_, result);

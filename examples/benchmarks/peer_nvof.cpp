@@ -13,8 +13,8 @@ namespace vx = viennacl_ext;
 template <typename Status>
 void check(Status status, const char* doing) {
   if (status != 0)
-    throw vx::device_error(vx::detail::concat("NVIDIA's flow engine failed to ", doing, ": ",
-                                              static_cast<int>(status)));
+    throw vx::device_error(
+        vx::concat("NVIDIA's flow engine failed to ", doing, ": ", static_cast<int>(status)));
 }
 
 /// The engine's library comes with the driver, so it need not exist where this is built.
@@ -138,7 +138,7 @@ std::vector<flow_run> run_nvof(const frame_bytes& first, const frame_bytes& seco
         std::pair("fast", NV_OF_PERF_LEVEL_FAST)})
     for (const int grid : {1, 4})
       runs.push_back(engine(gpu, first.size(), level, grid)
-                         .run(vx::detail::concat("NVOF ", name, ", grid ", grid), first, second));
+                         .run(vx::concat("NVOF ", name, ", grid ", grid), first, second));
   check(cuDevicePrimaryCtxRelease(0), "close the GPU");
   return runs;
 }

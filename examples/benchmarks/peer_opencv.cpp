@@ -4,6 +4,8 @@
 
 #include <opencv2/calib3d.hpp>
 
+#include <mutex>
+
 namespace benchmark {
 
 namespace {
@@ -17,17 +19,32 @@ stereo_run run_on_host(const char* name, cv::StereoMatcher& matcher, const stere
   return result;
 }
 
+/// Block 3 with the documented penalties; the left-right check is on and the speckle filter off.
+cv::Ptr<cv::StereoSGBM> sgbm(int disparities, int mode) {
+  return cv::StereoSGBM::create(0, disparities, 3, 8 * 9, 32 * 9, 1, 63, 10, 0, 0, mode);
+}
+
 } // namespace
+
+viennacl_ext::host_image<float> match_by_3way(const viennacl_ext::host_image<std::uint8_t>& left,
+                                              const viennacl_ext::host_image<std::uint8_t>& right,
+                                              int disparities, int threads) {
+  static std::mutex setting;
+  if (const std::lock_guard<std::mutex> lock(setting); cv::getNumThreads() != threads)
+    cv::setNumThreads(threads);
+  thread_local const auto matcher = sgbm(disparities, cv::StereoSGBM::MODE_SGBM_3WAY);
+  thread_local cv::Mat out;
+  matcher->setNumDisparities(disparities);
+  matcher->compute(as_mat(left), as_mat(right), out);
+  return from_sixteenths(out.ptr<std::int16_t>(), left.size());
+}
 
 std::vector<stereo_run> run_opencv_on_cpu(const stereo_frame& frame, int disparities, int threads) {
   cv::setNumThreads(threads);
-  // Block 3 with the documented penalties; the left-right check is on and the speckle filter off.
-  const auto sgbm = [&](int mode) {
-    return cv::StereoSGBM::create(0, disparities, 3, 8 * 9, 32 * 9, 1, 63, 10, 0, 0, mode);
-  };
-  return {run_on_host("OpenCV SGBM 3WAY", *sgbm(cv::StereoSGBM::MODE_SGBM_3WAY), frame),
-          run_on_host("OpenCV SGBM HH", *sgbm(cv::StereoSGBM::MODE_HH), frame),
-          run_on_host("OpenCV BM", *cv::StereoBM::create(disparities, 9), frame)};
+  return {
+      run_on_host("OpenCV SGBM 3WAY", *sgbm(disparities, cv::StereoSGBM::MODE_SGBM_3WAY), frame),
+      run_on_host("OpenCV SGBM HH", *sgbm(disparities, cv::StereoSGBM::MODE_HH), frame),
+      run_on_host("OpenCV BM", *cv::StereoBM::create(disparities, 9), frame)};
 }
 
 std::vector<stereo_run> run_opencv_on_gpu(const stereo_frame& frame, int disparities) {

@@ -45,4 +45,9 @@ std::vector<stereo_run> run_libsgm(const stereo_frame& frame, int disparities);
 std::vector<stereo_run> run_opencv_on_gpu(const stereo_frame& frame, int disparities);
 std::vector<stereo_run> run_opencv_on_cpu(const stereo_frame& frame, int disparities, int threads);
 
+/// One pair by OpenCV's SGBM in its fastest mode. Each calling thread keeps a matcher.
+viennacl_ext::host_image<float> match_by_3way(const viennacl_ext::host_image<std::uint8_t>& left,
+                                              const viennacl_ext::host_image<std::uint8_t>& right,
+                                              int disparities, int threads);
+
 } // namespace benchmark
