@@ -12,6 +12,7 @@
 #include <viennacl_ext/core/image.hpp>
 #include <viennacl_ext/core/kernel.hpp>
 #include <viennacl_ext/core/pixels.hpp>
+#include <viennacl_ext/core/printing.hpp>
 #include <viennacl_ext/core/profiler.hpp>
 #include <viennacl_ext/core/program.hpp>
 #include <viennacl_ext/core/rectangle.hpp>

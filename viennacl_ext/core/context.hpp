@@ -14,6 +14,7 @@ namespace viennacl_ext {
 namespace detail {
 class buffer;
 class side_queue;
+struct context_access;
 } // namespace detail
 
 /// One device, its ViennaCL context and the in-order queue that all work goes to.
@@ -58,6 +59,7 @@ public:
 private:
   friend class detail::buffer;
   friend class detail::side_queue;
+  friend struct detail::context_access;
 
   /// Buffers share it, as they may outlive the context's last copy.
   struct memory_use {
@@ -98,4 +100,12 @@ private:
   std::shared_ptr<state> state_;
 };
 
+namespace detail {
+
+struct context_access {
+  /// For the library's own use, which ends before the context does.
+  static viennacl::ocl::context& viennacl(const context& ctx) { return *ctx.state_->viennacl; }
+};
+
+} // namespace detail
 } // namespace viennacl_ext

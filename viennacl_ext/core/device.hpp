@@ -4,6 +4,7 @@
 /// misses devices and its extension string has a fixed size.
 
 #include <viennacl_ext/core/detail/opencl.hpp>
+#include <viennacl_ext/core/printing.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -85,5 +85,12 @@ void require_between(std::string_view name, T value, T lowest, T highest) {
     throw argument_error(concat(name, " must be from ", lowest, " to ", highest, ", not ", value));
 }
 
+/// For a constructor's first initialiser, so that bad parameters are refused before any work.
+template <typename Params>
+const Params& validated(const Params& prm) {
+  validate(prm);
+  return prm;
+}
+
 } // namespace detail
 } // namespace viennacl_ext

@@ -10,6 +10,9 @@
 
 namespace viennacl_ext {
 
+template <typename T>
+class matrix_view;
+
 /// An image in device memory: pixel (x, y) is element `offset + y * pitch + x` of a buffer.
 ///
 /// An image can be moved but not copied, so that two results never share memory by accident;
@@ -142,7 +145,7 @@ public:
 
   /// A row-major ViennaCL matrix over the same memory, `height` by `width`. Keep it with `auto`:
   /// copying a ViennaCL matrix copies its elements. Defined in core/viennacl_views.hpp.
-  viennacl::matrix_base<T> as_matrix() const;
+  matrix_view<T> as_matrix() const;
 
   /// A ViennaCL vector over the same memory, row after row. The image must be contiguous.
   /// Defined in core/viennacl_views.hpp.

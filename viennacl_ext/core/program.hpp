@@ -54,7 +54,7 @@ public:
     const std::string full_name =
         concat(detail::program_prefix, name, ' ', options.text(), " #",
                std::hash<std::string>()(source), " @", context_.device().id);
-    viennacl::ocl::context& registry = context_.viennacl();
+    viennacl::ocl::context& registry = detail::context_access::viennacl(context_);
     registered_ = registry.has_program(full_name)
                       ? &registry.get_program(full_name)
                       : &enrol(compile(name, source, options), full_name);
@@ -72,6 +72,7 @@ public:
 
   /// The program as ViennaCL holds it, for use with viennacl::ocl::enqueue.
   viennacl::ocl::program& viennacl() const {
+    static_cast<void>(context_.viennacl()); // which is handed out with it
     return *registered_;
   }
 
@@ -110,7 +111,8 @@ private:
 
     // ViennaCL takes over one reference to the program and to each kernel.
     detail::check(clRetainProgram(compiled.get()), "register a program");
-    viennacl::ocl::program& added = context_.viennacl().add_program(compiled.get(), full_name);
+    viennacl::ocl::program& added =
+        detail::context_access::viennacl(context_).add_program(compiled.get(), full_name);
     for (cl_kernel each : kernels)
       added.add_kernel(each, detail::query_text(clGetKernelInfo, each, CL_KERNEL_FUNCTION_NAME));
     return added;

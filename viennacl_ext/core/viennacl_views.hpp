@@ -11,14 +11,21 @@
 namespace viennacl_ext {
 
 template <typename T>
-viennacl::matrix_base<T> image<T>::as_matrix() const {
+class matrix_view : public viennacl::matrix_base<T> {
+public:
+  using viennacl::matrix_base<T>::matrix_base;
+  using viennacl::matrix_base<T>::operator=;
+};
+
+template <typename T>
+matrix_view<T> image<T>::as_matrix() const {
   const viennacl::context owner(context().viennacl());
   const auto rows = static_cast<std::size_t>(height());
   const auto columns = static_cast<std::size_t>(width());
   const std::size_t first_row = offset() / pitch();
   const std::size_t first_column = offset() % pitch();
-  return viennacl::matrix_base<T>(handle(), owner, rows, first_row, 1, first_row + rows, columns,
-                                  first_column, 1, pitch(), /*is_row_major=*/true);
+  return matrix_view<T>(handle(), owner, rows, first_row, 1, first_row + rows, columns,
+                        first_column, 1, pitch(), /*is_row_major=*/true);
 }
 
 template <typename T>

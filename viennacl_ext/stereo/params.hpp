@@ -105,6 +105,7 @@ struct bm_params : matching_params {
 namespace detail {
 
 using viennacl_ext::detail::require_between;
+using viennacl_ext::detail::validated;
 
 /// MAX_COST of kernels/sgm_recurrence.cl.
 inline constexpr int max_cost = 15;
@@ -144,13 +145,5 @@ inline void validate(const bm_params& prm) {
                   prm.prefilter_cap, 1, std::min(127, 32767 / (prm.block_size * prm.block_size)));
   require_between("texture_threshold", prm.texture_threshold, 0, 65535);
 }
-
-namespace detail {
-template <typename Params>
-const Params& validated(const Params& prm) {
-  validate(prm);
-  return prm;
-}
-} // namespace detail
 
 } // namespace viennacl_ext::stereo
