@@ -56,6 +56,7 @@ if(VIENNACL_EXT_BUILD_TOOLS)
   add_subdirectory(vclx)
   add_subdirectory(fuzz)
 endif()
-foreach(folder IN ITEMS parallel linalg stereo flow geometry consumer imgproc tracking core io synthetic)
+foreach(folder IN ITEMS parallel linalg stereo flow geometry consumer imgproc tracking core io synthetic
+                        recovery)
   add_subdirectory(${folder})
 endforeach()
