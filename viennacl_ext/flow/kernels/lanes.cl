@@ -29,8 +29,14 @@ DEFINE_SPAN_ACCESS(short)
 #define LOAD_LANES(T, first) CONVERTED(int16, ((__global const unaligned_##T*)(first))->pixels)
 #define STORE_LANES(T, first, value)                                                               \
   (((__global unaligned_##T*)(first))->pixels = CONVERTED(T##16, value))
-#if defined(__clang__) && defined(__AVX2__)
+// An intrinsic's argument must fit a register; a wider one would be passed by its address.
+#if defined(__clang__) && defined(__AVX512F__)
 int16 count_lane_bits(int16 value) __asm("llvm.ctpop.v16i32");
+#elif defined(__clang__) && defined(__AVX2__)
+int8 count_half_lane_bits(int8 value) __asm("llvm.ctpop.v8i32");
+INLINE int16 count_lane_bits(int16 value) {
+  return (int16)(count_half_lane_bits(value.lo), count_half_lane_bits(value.hi));
+}
 #else
 #define count_lane_bits popcount
 #endif
