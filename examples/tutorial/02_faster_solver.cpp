@@ -12,10 +12,10 @@
 namespace vx = viennacl_ext;
 
 int main() try {
-  // 1. ViennaCL's default context takes the first platform, which may be a CPU's. Name a context
-  //    when making operands; our functions then find it through them.
+  // 1. ViennaCL's default context takes the first platform, which may be a CPU's. Make the best
+  //    device's the current one, for all of ViennaCL; our functions find it through their operands.
   const vx::context gpu = vx::context::best();
-  const viennacl::context where(gpu.viennacl());
+  const vx::current_context scope(gpu);
 
   // 2. The program so far: heat along a leaky rod, by ViennaCL's conjugate gradients.
   const unsigned n = 2000;
@@ -25,14 +25,14 @@ int main() try {
     if (i > 0)
       rows[i][i - 1] = rows[i - 1][i] = -1;
   }
-  viennacl::compressed_matrix<float> a(n, n, where);
+  viennacl::compressed_matrix<float> a(n, n);
   viennacl::copy(rows, a);
-  const viennacl::vector<float> b = viennacl::scalar_vector<float>(n, 1, where);
+  const viennacl::vector<float> b = viennacl::scalar_vector<float>(n, 1);
   const viennacl::vector<float> stock =
       viennacl::linalg::solve(a, b, viennacl::linalg::cg_tag(1e-5));
 
   // 3. The same with ours. Keep a vx::linalg::cg<float> instead to solve many times.
-  viennacl::vector<float> x(n, where);
+  viennacl::vector<float> x(n);
   const vx::linalg::cg_report report = vx::linalg::solve_cg(a, b, x, {1e-5});
   std::cout << "CG " << to_string(report.status) << " after " << report.iterations
             << " iterations, with a residual of " << report.residual << '\n';

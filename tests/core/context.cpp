@@ -65,6 +65,13 @@ BOOST_AUTO_TEST_CASE(an_unready_viennacl_context_is_refused) {
   BOOST_CHECK_EXCEPTION(vx::context{unready}, vx::argument_error, test::says("add_queue()"));
 }
 
+BOOST_AUTO_TEST_CASE(a_context_and_its_device_survive_moves_and_temporaries) {
+  vx::context first = test::device(), second = std::move(first);
+  BOOST_TEST((first == second)); // NOLINT(bugprone-use-after-move)
+  const vx::device_info& device = vx::context::best().device();
+  BOOST_TEST(device.name == first.device().name);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace core_context_tests

@@ -5,6 +5,8 @@
 
 #include <viennacl/linalg/inner_prod.hpp>
 
+#include <set>
+
 namespace core_viennacl_interop_tests {
 
 namespace vx = viennacl_ext;
@@ -29,6 +31,38 @@ BOOST_AUTO_TEST_CASE(a_vector_view_needs_contiguous_rows) {
   auto rows = whole.region(0, 2, {6, 2}).as_vector();
   BOOST_TEST(static_cast<float>(viennacl::linalg::inner_prod(rows, rows)) == 12 * 9);
   BOOST_CHECK_THROW(whole.region(0, 0, {5, 5}).as_vector(), vx::argument_error);
+}
+
+BOOST_AUTO_TEST_CASE(a_vector_view_changes_just_its_rows, *boost::unit_test::label("tiny")) {
+  vx::host_image<float> expected({3, 4}, 1);
+  const vx::image<float> whole(test::device(), expected);
+  auto second = whole.region(0, 1, {3, 1}).as_vector(),
+       last = whole.region(1, 3, {2, 1}).as_vector();
+  viennacl::copy(std::vector<float>{2, 3, 4}, second);
+  last.clear();
+  BOOST_TEST(vx::concat(second) == "[3](2,3,4)");
+  std::iota(&expected(0, 1), &expected(0, 2), 2.0F);
+  expected(1, 3) = expected(2, 3) = 0;
+  BOOST_TEST(test::same_pixels(whole.download(), expected));
+}
+
+BOOST_AUTO_TEST_CASE(containers_outlive_their_context, *boost::unit_test::label("tiny")) {
+  const viennacl::context kept(vx::context::best().viennacl());
+  const viennacl::vector<float> twos = viennacl::scalar_vector<float>(4, 2, kept);
+  BOOST_TEST(static_cast<float>(viennacl::linalg::inner_prod(twos, twos)) == 16);
+
+  // Beside a living one, so that it is not the context above again.
+  const vx::context living = vx::context::best();
+  const auto threes =
+      vx::image<float>(vx::context::best(), vx::host_image<float>({2, 2}, 3)).as_vector();
+  BOOST_TEST(static_cast<float>(viennacl::linalg::inner_prod(threes, threes)) == 36);
+}
+
+BOOST_AUTO_TEST_CASE(contexts_that_were_handed_out_do_not_pile_up) {
+  std::set<const viennacl::ocl::context*> made;
+  for (int round = 0; round < 5; ++round)
+    made.insert(&vx::context::best().viennacl());
+  BOOST_TEST(made.size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(our_launcher_and_viennacl_run_the_same_kernel) {

@@ -1,5 +1,6 @@
 // Stock ViennaCL on six threads at once, under the target viennacl_ext::thread_safe.
 
+#include <viennacl_ext/core/current_context.hpp>
 #include <viennacl_ext/parallel/device_group.hpp>
 
 #include <viennacl/linalg/inner_prod.hpp>
@@ -46,6 +47,24 @@ BOOST_AUTO_TEST_CASE(a_workers_context_is_its_current_one) {
     for (std::size_t index = 0; index < threads; ++index)
       BOOST_TEST(outcomes[index].get() == static_cast<float>(8 + 128 * index));
   }
+}
+
+BOOST_AUTO_TEST_CASE(each_thread_has_scopes_of_its_own) {
+  const vx::parallel::device_group workers(std::vector(threads, vx::best_device()));
+  boost::barrier together(threads);
+  auto outcomes = workers.submit_to_all([&](const vx::context& ctx, std::size_t) {
+    const auto is_current = [](const vx::context& expected) {
+      return &viennacl::ocl::current_context() == &expected.viennacl();
+    };
+    const vx::context other(ctx.device());
+    std::optional<vx::current_context> scope(other);
+    together.wait();
+    const bool switched = is_current(other);
+    scope.reset();
+    return switched && is_current(ctx);
+  });
+  for (auto& outcome : outcomes)
+    BOOST_TEST(outcome.get());
 }
 
 BOOST_AUTO_TEST_CASE(each_thread_switches_among_numbered_contexts_alone) {

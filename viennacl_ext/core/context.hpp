@@ -30,17 +30,29 @@ public:
   /// Borrows `borrowed`, with the device and queue that are current in it now. It must be
   /// initialised and have a queue, and it must outlive this object and all made from it.
   explicit context(viennacl::ocl::context& borrowed)
-      : context({std::shared_ptr<void>(), &borrowed}, describe_device(device_of(borrowed))) {}
+      : context(std::make_shared<detail::context_lease>(borrowed),
+                describe_device(device_of(borrowed))) {}
+
+  // Moving copies, so that no context is ever empty, nor an object that has been moved from.
+  context(const context&) = default;
+  // NOLINTNEXTLINE(performance-move-constructor-init)
+  context(context&& other) noexcept : state_(other.state_) {}
+  context& operator=(const context&) = default;
 
   /// A context of its own on best_device().
   static context best() { return context(best_device()); }
 
-  const device_info& device() const { return state_->device; }
+  const device_info& device() const& { return state_->device; }
+  device_info device() const&& { return state_->device; }
 
-  /// Pass this to the constructors of ViennaCL's vectors and matrices.
-  viennacl::ocl::context& viennacl() const { return *state_->viennacl; }
+  /// Pass this to the constructors of ViennaCL's vectors and matrices. Unless it is borrowed, it
+  /// stays valid for the rest of the program, so they may outlive this object.
+  viennacl::ocl::context& viennacl() const {
+    state_->lease->handed_to.store(detail::context_pool::this_thread(), std::memory_order_relaxed);
+    return state_->lease->wrapped;
+  }
 
-  cl_context handle() const { return viennacl().handle().get(); }
+  cl_context handle() const { return state_->handle.get(); }
   cl_command_queue queue() const { return state_->queue; }
 
   /// Waits for everything enqueued so far.
@@ -67,15 +79,26 @@ private:
   };
 
   struct state {
-    std::shared_ptr<viennacl::ocl::context> viennacl;
+    std::shared_ptr<detail::context_lease> lease;
     device_info device;
-    cl_command_queue queue;
-    std::shared_ptr<memory_use> memory;
+    // Retained, so that what was made from a borrowed context can be destroyed after it.
+    detail::shared_handle<cl_context> handle;
+    detail::shared_handle<cl_command_queue> main_queue;
+    cl_command_queue queue = nullptr;
+    std::shared_ptr<memory_use> memory = std::make_shared<memory_use>();
   };
 
-  context(const std::shared_ptr<viennacl::ocl::context>& wrapped, const device_info& device)
-      : state_(std::make_shared<state>(
-            state{wrapped, device, queue_of(*wrapped), std::make_shared<memory_use>()})) {}
+  context(std::shared_ptr<detail::context_lease> lease, const device_info& device)
+      : state_(std::make_shared<state>()) {
+    const viennacl::ocl::context& wrapped = lease->wrapped;
+    state_->lease = std::move(lease);
+    state_->device = device;
+    state_->queue = queue_of(wrapped);
+    detail::check(clRetainContext(wrapped.handle().get()), "use the OpenCL context");
+    state_->handle.reset(wrapped.handle().get(), clReleaseContext);
+    detail::check(clRetainCommandQueue(state_->queue), "use the context's queue");
+    state_->main_queue.reset(state_->queue, clReleaseCommandQueue);
+  }
 
   static cl_device_id device_of(const viennacl::ocl::context& borrowed) {
     if (borrowed.handle().get() == nullptr)
@@ -104,7 +127,7 @@ namespace detail {
 
 struct context_access {
   /// For the library's own use, which ends before the context does.
-  static viennacl::ocl::context& viennacl(const context& ctx) { return *ctx.state_->viennacl; }
+  static viennacl::ocl::context& viennacl(const context& ctx) { return ctx.state_->lease->wrapped; }
 };
 
 } // namespace detail

@@ -16,6 +16,11 @@ class backend;
 /// nothing else uses. It is not defined yet, so members name it through a template parameter.
 template <>
 class backend<false> {
+  struct choice {
+    long id;
+    ocl::context* unnumbered;
+  };
+
 public:
   template <bool Stock = true>
   static ocl::context& context(long id) {
@@ -25,8 +30,17 @@ public:
 
   static void switch_context(long id) { current() = {id, nullptr}; }
 
-  /// Makes a context that has no number this thread's current one.
-  static void make_current(ocl::context& own) { current().unnumbered = &own; }
+  /// While it lives, a context that need have no number is this thread's current one.
+  class scope {
+  public:
+    explicit scope(ocl::context& own) : previous_(current()) { current().unnumbered = &own; }
+    scope(const scope&) = delete;
+    scope& operator=(const scope&) = delete;
+    ~scope() { current() = previous_; }
+
+  private:
+    choice previous_;
+  };
 
   template <bool Stock = true>
   static ocl::context& current_context() {
@@ -52,11 +66,6 @@ public:
   }
 
 private:
-  struct choice {
-    long id;
-    ocl::context* unnumbered;
-  };
-
   static choice& current() {
     thread_local choice chosen{0, nullptr};
     return chosen;
