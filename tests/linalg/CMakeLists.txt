@@ -1,5 +1,6 @@
-add_unit_test(linalg vectors.cpp matrices.cpp solver.cpp coupled.cpp fitting.cpp)
+add_unit_test(linalg vectors.cpp matrices.cpp solver.cpp coupled.cpp fitting.cpp sharing.cpp)
 
 add_test(NAME linalg_gpu_mapping COMMAND test_linalg)
 set_tests_properties(linalg_gpu_mapping PROPERTIES ENVIRONMENT VIENNACL_EXT_GPU_MAPPING=1)
+add_oclgrind_test(linalg_tiny_oclgrind linalg @tiny)
 add_oclgrind_test(linalg_oclgrind linalg @small slow)

@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/linalg/least_squares.hpp>
 
+#include <cfloat>
+
 namespace linalg_fitting_tests {
 namespace {
 
@@ -77,6 +79,20 @@ void check_sums(std::size_t n, std::size_t count, la::loss kind) {
   BOOST_TEST(close(found.weight, weights));
 }
 
+/// Fits y = 20 + 30 t to 200 points, of which the first and `every` so many others hold `no_data`.
+template <typename T>
+la::solver_status line_fit(double no_data, int every, const la::least_squares_params& prm,
+                           doubles& x) {
+  constexpr int count = 200;
+  doubles table;
+  for (int i = 0; i < count; ++i) {
+    const double t = 2.0 * i / count - 1;
+    table.insert(table.end(), {1, t, i % every == 0 ? no_data : 20 + 30 * t, 1});
+  }
+  const la::least_squares<T> fit(test::device(), 2, linear_model, prm);
+  return fit(count, x, arena<T>(table).handle()).status;
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(fitting)
@@ -109,6 +125,39 @@ BOOST_AUTO_TEST_CASE(a_circle_among_outliers) {
   BOOST_TEST(miss(la::loss::huber) < 0.03);
   BOOST_TEST(miss(la::loss::cauchy) < 0.002);
   BOOST_TEST(miss(la::loss::tukey) < 0.0005);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(no_data_values_do_not_defeat_a_robust_fit, T, test::precisions) {
+  using limits = std::numeric_limits<T>;
+  for (const double no_data : {T(1e9), T(-1e20), limits::max(), limits::infinity()})
+    for (const int every : {200, 4})
+      for (const auto kind : {la::loss::huber, la::loss::cauchy, la::loss::tukey}) {
+        BOOST_TEST_INFO_SCOPE(kind << ", with " << no_data << " in every " << every);
+        doubles x(2);
+        BOOST_TEST(line_fit<T>(no_data, every, {kind, 0.01}, x) == la::solver_status::converged);
+        BOOST_TEST(std::hypot(x[0] - 20, x[1] - 30) < 0.01);
+      }
+}
+
+BOOST_AUTO_TEST_CASE(a_no_data_value_for_oclgrind, *label("tiny")) {
+  doubles x(2);
+  BOOST_TEST(line_fit<float>(FLT_MAX, 200, {}, x) == la::solver_status::converged);
+  BOOST_TEST(std::hypot(x[0] - 20, x[1] - 30) < 0.01);
+  BOOST_TEST(line_fit<float>(NAN, 200, {la::loss::huber}, x) == la::solver_status::not_finite);
+}
+
+BOOST_AUTO_TEST_CASE(params_can_change_and_are_checked) {
+  la::least_squares<float> fit(test::device(), 1, linear_model, {la::loss::squared});
+  const arena<float> table({1, 0, 1, 1, 0, 1, 1, 0, 1, 1, 100, 1});
+  doubles x(1);
+  BOOST_TEST((fit(4, x, table.handle()).converged() && x[0] == 25));
+  fit.set_params({la::loss::tukey});
+  BOOST_CHECK_EXCEPTION(fit.set_params({la::loss::huber, 1e100}), vx::argument_error,
+                        test::says("scale"));
+  BOOST_TEST(vx::concat(fit.get_params().kind) == "tukey");
+  BOOST_TEST((fit(4, x, table.handle()).converged() && std::abs(x[0]) < 1e-3));
+  BOOST_CHECK_EXCEPTION(validate(la::least_squares_params{la::loss{9}}), vx::argument_error,
+                        test::says("kind must be from squared to tukey"));
 }
 
 BOOST_AUTO_TEST_CASE(failures_leave_the_estimate_alone) {

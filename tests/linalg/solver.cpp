@@ -291,6 +291,13 @@ BOOST_AUTO_TEST_CASE(empty_systems_and_matrices_with_no_entries) {
   BOOST_TEST(x.as_expected());
 }
 
+BOOST_AUTO_TEST_CASE(params_are_checked_without_a_device_and_statuses_print) {
+  BOOST_CHECK_EXCEPTION(validate(la::cg_params{2}), vx::argument_error, test::says("tolerance"));
+  BOOST_CHECK_EXCEPTION(validate(la::cg_params{0, 1, la::preconditioner{3}}), vx::argument_error,
+                        test::says("from automatic to jacobi"));
+  BOOST_TEST(vx::concat(solver_status::iteration_limit) == "reached the iteration limit");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace linalg_solver_tests

@@ -15,6 +15,10 @@ enum class preconditioner {
   jacobi
 };
 
+inline const char* to_string(preconditioner kind) {
+  return viennacl_ext::detail::name_of(kind, {"automatic", "none", "jacobi"});
+}
+
 struct cg_params {
   /// Converged means ‖b - A x‖ ≤ tolerance ‖b‖.
   double tolerance = 1e-5;
@@ -23,6 +27,15 @@ struct cg_params {
   /// Starts from the given x rather than from 0.
   bool warm_start = false;
 };
+
+/// Throws argument_error for what a solver would refuse.
+inline void validate(const cg_params& prm) {
+  using viennacl_ext::detail::require_between;
+  require_between("tolerance", prm.tolerance, 0.0, 1.0);
+  require_between("max_iterations", prm.max_iterations, 0, 1 << 30);
+  require_between("precondition", prm.precondition, preconditioner::automatic,
+                  preconditioner::jacobi);
+}
 
 struct [[nodiscard]] cg_report {
   solver_status status = solver_status::converged;
@@ -44,22 +57,29 @@ class cg {
 public:
   using params = cg_params;
 
-  explicit cg(const context& ctx, const params& prm = {}) : map_(ctx) { set_params(prm); }
+  explicit cg(const context& ctx, const params& prm = {})
+      : params_(viennacl_ext::detail::validated(prm)), map_(ctx) {}
 
   const params& get_params() const { return params_; }
-  void set_params(const params& prm) {
-    viennacl_ext::detail::require_between("tolerance", prm.tolerance, 0.0, 1.0);
-    viennacl_ext::detail::require_between("max_iterations", prm.max_iterations, 0, 1 << 30);
-    params_ = prm;
+  void set_params(const params& prm) { params_ = viennacl_ext::detail::validated(prm); }
+
+  /// Solves A x = b and waits. `x` and `b` may be ranges or slices, and may overlap.
+  template <typename Operator, typename Known, typename Out>
+  cg_report operator()(const Operator& a, const Known& b, Out&& x) {
+    if constexpr (detail::accepted_system<T, Operator, Known, Out>())
+      return solve(a, b, x);
+    else
+      return {};
   }
 
-  /// Solves A x = b and waits. `x` and `b` may be ranges or slices, or the same vector.
-  template <typename Operator, typename Out>
-  cg_report operator()(const Operator& a, const viennacl::vector_base<T>& b, Out&& x) {
+private:
+  template <typename Operator>
+  cg_report solve(const Operator& a, const viennacl::vector_base<T>& b,
+                  const viennacl::vector_base<T>& x) {
     const detail::vector_operand<T> known(b), unknown(x);
     if (detail::system_size(a, known, unknown) == 0)
       return {};
-    map_.require_here({{map_.ctx().viennacl(), nullptr}, known, unknown});
+    map_.require_here({known, unknown});
     traits<Operator>::check(a, known);
     count_ = known.size;
     for (detail::own_vector<T>* each : {&solution_, &r_, &p_, &q_, &e_})
@@ -75,7 +95,6 @@ public:
     return report;
   }
 
-private:
   template <typename Operator>
   using traits = detail::operator_traits<T, Operator>;
 
@@ -189,8 +208,8 @@ private:
     return last;
   }
 
-  detail::pack_mapping<T> map_;
   params params_;
+  detail::pack_mapping<T> map_;
   program program_ = map_.build("cg", {
 #include <viennacl_ext/linalg/kernels/cg.cl>
                                       });
@@ -208,14 +227,16 @@ private:
 };
 
 /// Solves once, in the context of `b`. Keep a linalg::cg to solve many times.
-template <typename Operator, typename T, typename Out>
-cg_report solve_cg(const Operator& a, const viennacl::vector_base<T>& b, Out&& x,
-                   const cg_params& prm = {}) {
-  const detail::vector_operand<T> known(b);
-  // An empty vector has no context to make a solver in.
-  if (detail::system_size<T>(a, known, x) == 0)
-    return {};
-  return cg<T>(context(*known.owner), prm)(a, b, x);
+template <typename Operator, typename Known, typename Out>
+cg_report solve_cg(const Operator& a, const Known& b, Out&& x, const cg_params& prm = {}) {
+  using real = detail::element_t<Known>;
+  if constexpr (detail::accepted_system<real, Operator, Known, Out>()) {
+    const detail::vector_operand<real> known(b);
+    // An empty vector has no context to make a solver in.
+    if (detail::system_size<real>(a, known, x) > 0)
+      return cg<real>(context(*known.owner), prm)(a, b, x);
+  }
+  return {};
 }
 
 } // namespace viennacl_ext::linalg

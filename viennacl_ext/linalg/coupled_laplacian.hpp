@@ -35,13 +35,13 @@ public:
 
   /// y = A x; the two may overlap.
   void apply(const viennacl::vector_base<T>& x, viennacl::vector_base<T>& y) const {
-    const detail::vector_operand<T> out = usable(y);
+    const detail::vector_operand<T> out = writable(y);
     const detail::safe_input<T> in(usable(x), out);
     launch(apply_, size_, in.memory, in.layout, out.memory, out.layout);
   }
 
   void diagonal(viennacl::vector_base<T>& result) const {
-    const detail::vector_operand<T> out = usable(result);
+    const detail::vector_operand<T> out = writable(result);
     launch(diagonal_, size_, out.memory, out.layout);
   }
 
@@ -52,7 +52,7 @@ public:
     if (!(omega > 0 && omega < 2))
       throw argument_error(concat("omega must lie between 0 and 2, not ", omega));
     viennacl_ext::detail::require_between("the number of sweeps", sweeps, 0, 1 << 30);
-    const detail::vector_operand<T> unknown = usable(x);
+    const detail::vector_operand<T> unknown = writable(x);
     const detail::safe_input<T> known(usable(b), unknown);
     for (int sweep = 0; sweep < sweeps; ++sweep)
       for (const cl_uint colour : {0, 1})
@@ -64,11 +64,17 @@ private:
   viennacl::vector_base<T>& sized(const detail::own_vector<T>& weights) const {
     if (size_.empty())
       throw argument_error("the operator has no size yet: call resize() first");
+    static_cast<void>(map_.ctx().viennacl()); // which is handed out with them
     return *weights;
   }
 
   detail::vector_operand<T> usable(const detail::vector_operand<T>& vector) const {
     return map_.checked(vector, size1());
+  }
+
+  detail::vector_operand<T> writable(const detail::vector_operand<T>& vector) const {
+    detail::require_apart(vector, {blocks_.handle(), links_.handle()});
+    return usable(vector);
   }
 
   template <typename... Arguments>

@@ -76,33 +76,40 @@ private:
                               build_options().define("TILE_ROWS", tile_rows()))["matrix_product"];
 };
 
-} // namespace detail
-
-/// C = alpha A B + beta C. A factor is a matrix, or viennacl::trans() of one. Enqueues and returns;
-/// operands may overlap, and with a `beta` of 0 the old values of C are never read.
-template <typename Out>
-void multiply(Out&& c, detail::matrix_operand<detail::element_t<Out>> a,
-              detail::matrix_operand<detail::element_t<Out>> b, detail::element_t<Out> alpha = 1,
-              detail::element_t<Out> beta = 0) {
-  using real = detail::element_t<Out>;
-  const detail::matrix_operand<real> out(c);
+template <typename T>
+void multiply_matrices(const matrix_operand<T>& out, matrix_operand<T> a, matrix_operand<T> b,
+                       T alpha, T beta) {
   if (a.layout.columns != b.layout.rows || out.layout.rows != a.layout.rows ||
       out.layout.columns != b.layout.columns)
     throw argument_error(
         concat("matrices of ", a.shape(), " and ", b.shape(), " have no product of ", out.shape()));
   if (out.memory == nullptr)
     return;
-  viennacl::ocl::context& owner = detail::common_owner({out, a, b});
-  detail::buffer a_copy, b_copy;
+  viennacl::ocl::context& owner = common_owner({out, a, b});
+  buffer a_copy, b_copy;
   if (may_overlap(a, out))
-    a = detail::kernels_for<detail::matrix_kernels<real>>(owner).copy(a, a_copy);
+    a = kernels_for<matrix_kernels<T>>(owner).copy(a, a_copy);
   if (may_overlap(b, out))
-    b = detail::kernels_for<detail::matrix_kernels<real>>(owner).copy(b, b_copy);
-  const auto& product = detail::kernels_for<detail::product_kernel<real>>(owner);
+    b = kernels_for<matrix_kernels<T>>(owner).copy(b, b_copy);
+  const auto& product = kernels_for<product_kernel<T>>(owner);
   if (out.by_rows())
     product(out, a, b, alpha, beta);
   else
     product(out.transposed(), b.transposed(), a.transposed(), alpha, beta);
+}
+
+} // namespace detail
+
+/// C = alpha A B + beta C. A factor is a matrix, or viennacl::trans() of one. Enqueues and returns;
+/// operands may overlap, and with a `beta` of 0 the old values of C are never read.
+template <typename Out, typename A, typename B>
+std::enable_if_t<detail::type_of<A>::kind != detail::operand_kind::sparse &&
+                 detail::type_of<B>::kind == detail::operand_kind::matrix>
+multiply(Out&& c, const A& a, const B& b, detail::element_t<Out> alpha = 1,
+         detail::element_t<Out> beta = 0) {
+  if constexpr (detail::accepted<detail::as_matrix<Out>, detail::as_matrix<A>,
+                                 detail::as_matrix<B>>())
+    detail::multiply_matrices<detail::element_t<Out>>(c, a, b, alpha, beta);
 }
 
 } // namespace viennacl_ext::linalg

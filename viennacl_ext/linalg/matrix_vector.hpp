@@ -83,35 +83,47 @@ private:
   buffer partials_;
 };
 
+template <typename T>
+void multiply_vector(const vector_operand<T>& y, const matrix_operand<T>& a,
+                     const vector_operand<T>& x, T alpha, T beta) {
+  if (a.layout.columns != x.size || a.layout.rows != y.size)
+    throw argument_error(
+        concat("a ", a.shape(), " matrix cannot take ", x.size, " elements to ", y.size));
+  if (y.size > 0)
+    kernels_for<matrix_kernels<T>>(common_owner({y, a, x})).multiply(y, a, x, alpha, beta);
+}
+
+template <typename T>
+void multiply_outer(const matrix_operand<T>& a, const vector_operand<T>& column,
+                    const vector_operand<T>& row, T alpha, T beta) {
+  if (a.layout.rows != column.size || a.layout.columns != row.size)
+    throw argument_error(concat("the outer product is ", column.size, 'x', row.size,
+                                " but the matrix is ", a.shape()));
+  if (a.memory != nullptr)
+    kernels_for<matrix_kernels<T>>(common_owner({a, column, row}))
+        .outer_product(a, safe_input<T>(column, a), safe_input<T>(row, a), alpha, beta);
+}
+
 } // namespace detail
 
 /// y = alpha A x + beta y. `a` is a matrix, or viennacl::trans() of one.
-template <typename Out, typename T>
-void multiply(Out&& y, const detail::matrix_operand<detail::element_t<Out>>& a,
-              const viennacl::vector_base<T>& x, detail::element_t<Out> alpha = 1,
-              detail::element_t<Out> beta = 0) {
-  const detail::vector_operand<T> out(y), in(x);
-  if (a.layout.columns != in.size || a.layout.rows != out.size)
-    throw argument_error(
-        concat("a ", a.shape(), " matrix cannot take ", in.size, " elements to ", out.size));
-  if (out.size > 0)
-    detail::kernels_for<detail::matrix_kernels<T>>(detail::common_owner({out, a, in}))
-        .multiply(out, a, in, alpha, beta);
+template <typename Out, typename A, typename X>
+std::enable_if_t<detail::type_of<A>::kind != detail::operand_kind::sparse &&
+                 detail::type_of<X>::kind != detail::operand_kind::matrix>
+multiply(Out&& y, const A& a, const X& x, detail::element_t<Out> alpha = 1,
+         detail::element_t<Out> beta = 0) {
+  if constexpr (detail::accepted<detail::as_vector<Out>, detail::as_matrix<A>,
+                                 detail::as_vector<X>>())
+    detail::multiply_vector<detail::element_t<Out>>(y, a, x, alpha, beta);
 }
 
 /// A = alpha x yᵀ + beta A.
-template <typename Out, typename T>
-void outer_product(Out&& a, const viennacl::vector_base<T>& x, const viennacl::vector_base<T>& y,
-                   detail::element_t<Out> alpha = 1, detail::element_t<Out> beta = 0) {
-  const detail::matrix_operand<T> out(a);
-  const detail::vector_operand<T> column(x), row(y);
-  if (out.layout.rows != column.size || out.layout.columns != row.size)
-    throw argument_error(concat("the outer product is ", column.size, 'x', row.size,
-                                " but the matrix is ", out.shape()));
-  if (out.memory != nullptr)
-    detail::kernels_for<detail::matrix_kernels<T>>(detail::common_owner({out, column, row}))
-        .outer_product(out, detail::safe_input<T>(column, out), detail::safe_input<T>(row, out),
-                       alpha, beta);
+template <typename Out, typename X, typename Y>
+void outer_product(Out&& a, const X& x, const Y& y, detail::element_t<Out> alpha = 1,
+                   detail::element_t<Out> beta = 0) {
+  if constexpr (detail::accepted<detail::as_matrix<Out>, detail::as_vector<X>,
+                                 detail::as_vector<Y>>())
+    detail::multiply_outer<detail::element_t<Out>>(a, x, y, alpha, beta);
 }
 
 } // namespace viennacl_ext::linalg

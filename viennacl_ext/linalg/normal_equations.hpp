@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/printing.hpp>
 #include <viennacl_ext/linalg/detail/pack_mapping.hpp>
 #include <viennacl_ext/linalg/normal_system.hpp>
 
@@ -7,6 +8,8 @@
 #include <vector>
 
 namespace viennacl_ext::linalg {
+
+using viennacl_ext::operator<<;
 
 inline constexpr int max_unknowns = 12;
 
@@ -17,6 +20,10 @@ enum class loss : cl_int {
   cauchy,  ///< 1 / (1 + s²)
   tukey    ///< (1 - s²)² up to s = 1, then 0
 };
+
+inline const char* to_string(loss kind) {
+  return viennacl_ext::detail::name_of(kind, {"squared", "huber", "cauchy", "tukey"});
+}
 
 /// Sums JᵀWJ and JᵀWr on the device, in one pass, from a model in OpenCL C. Its source defines
 ///

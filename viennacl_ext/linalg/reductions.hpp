@@ -35,6 +35,14 @@ public:
     return value;
   }
 
+  /// A scalar made without a value has no memory yet. ViennaCL's own allocation would leave it
+  /// marked as having some if it failed.
+  void allocate(viennacl::scalar<T>& result) const {
+    const buffer memory(map_.ctx(), sizeof(T));
+    result.handle() =
+        viennacl::vector_base<T>(memory.handle(), 1, 0, 1, *map_.here().owner).handle();
+  }
+
 private:
   pack_mapping<T> map_;
   program program_ = map_.build("reductions", {
@@ -63,52 +71,58 @@ template <typename T>
 void reduce(reduction kind, const vector_operand<T>& x, const vector_operand<T>& y,
             viennacl::scalar<T>& result) {
   check_reduction(kind, x.size, y.size);
-  // A scalar made without a value has no memory yet.
   if (result.handle().get_active_handle_id() == viennacl::MEMORY_NOT_INITIALIZED)
-    viennacl::backend::memory_create(result.handle(), sizeof(T),
-                                     viennacl::context(common_owner({x, y})));
+    kernels_for<reduction_kernels<T>>(common_owner({x, y})).allocate(result);
   const placement out(result.handle(), false);
   kernels_for<reduction_kernels<T>>(common_owner({x, y, out}))
       .enqueue(x.size == 0 ? reduction::sum : kind, x, y, out.memory);
 }
 
+template <typename X, typename Y, typename... Real>
+auto checked_reduce(reduction kind, const X& x, const Y& y, viennacl::scalar<Real>&... result) {
+  if constexpr (accepted<as_vector<X>, as_vector<Y>, of_precision<Real>...>())
+    return reduce<element_t<X>>(kind, x, y, result...);
+  else
+    return element_t<X>();
+}
+
 } // namespace detail
 
-/// `result` is nothing, or a viennacl::scalar<T>; likewise below.
-template <typename T, typename... Scalar>
-auto dot(const viennacl::vector_base<T>& x, const viennacl::vector_base<T>& y, Scalar&... result) {
-  return detail::reduce<T>(detail::reduction::dot, x, y, result...);
+/// `result` is nothing, or one viennacl::scalar; likewise below.
+template <typename X, typename Y, typename... Real>
+auto dot(const X& x, const Y& y, viennacl::scalar<Real>&... result) {
+  return detail::checked_reduce(detail::reduction::dot, x, y, result...);
 }
 
-template <typename T, typename... Scalar>
-auto sum(const viennacl::vector_base<T>& x, Scalar&... result) {
-  return detail::reduce<T>(detail::reduction::sum, x, x, result...);
+template <typename X, typename... Real>
+auto sum(const X& x, viennacl::scalar<Real>&... result) {
+  return detail::checked_reduce(detail::reduction::sum, x, x, result...);
 }
 
-template <typename T, typename... Scalar>
-auto norm_1(const viennacl::vector_base<T>& x, Scalar&... result) {
-  return detail::reduce<T>(detail::reduction::norm_1, x, x, result...);
+template <typename X, typename... Real>
+auto norm_1(const X& x, viennacl::scalar<Real>&... result) {
+  return detail::checked_reduce(detail::reduction::norm_1, x, x, result...);
 }
 
 /// Right even where the squares of the elements would overflow or vanish.
-template <typename T, typename... Scalar>
-auto norm_2(const viennacl::vector_base<T>& x, Scalar&... result) {
-  return detail::reduce<T>(detail::reduction::norm_2, x, x, result...);
+template <typename X, typename... Real>
+auto norm_2(const X& x, viennacl::scalar<Real>&... result) {
+  return detail::checked_reduce(detail::reduction::norm_2, x, x, result...);
 }
 
-template <typename T, typename... Scalar>
-auto norm_inf(const viennacl::vector_base<T>& x, Scalar&... result) {
-  return detail::reduce<T>(detail::reduction::norm_inf, x, x, result...);
+template <typename X, typename... Real>
+auto norm_inf(const X& x, viennacl::scalar<Real>&... result) {
+  return detail::checked_reduce(detail::reduction::norm_inf, x, x, result...);
 }
 
-template <typename T, typename... Scalar>
-auto max(const viennacl::vector_base<T>& x, Scalar&... result) {
-  return detail::reduce<T>(detail::reduction::maximum, x, x, result...);
+template <typename X, typename... Real>
+auto max(const X& x, viennacl::scalar<Real>&... result) {
+  return detail::checked_reduce(detail::reduction::maximum, x, x, result...);
 }
 
-template <typename T, typename... Scalar>
-auto min(const viennacl::vector_base<T>& x, Scalar&... result) {
-  return detail::reduce<T>(detail::reduction::minimum, x, x, result...);
+template <typename X, typename... Real>
+auto min(const X& x, viennacl::scalar<Real>&... result) {
+  return detail::checked_reduce(detail::reduction::minimum, x, x, result...);
 }
 
 } // namespace viennacl_ext::linalg

@@ -19,7 +19,10 @@ struct factor : placement {
   factor() = default;
   template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
   factor(Number number) : value(static_cast<T>(number)) {}
-  factor(const viennacl::scalar<T>& scalar) : placement(scalar.handle(), false) {}
+  template <typename Number>
+  factor(const viennacl::scalar<Number>& scalar) : placement(scalar.handle(), false) {
+    static_cast<void>(accepted<of_precision<T>, of_precision<Number>>());
+  }
 };
 
 template <typename T>
@@ -86,8 +89,8 @@ void sum_terms(const vector_operand<T>& out, std::array<term<T>, 3> terms, std::
 
   // An element may replace the very element that it is made from.
   const auto guarded = [&](const vector_operand<T>& input) {
-    const bool in_place =
-        input.layout.start == out.layout.start && input.layout.stride == out.layout.stride;
+    const bool in_place = input.memory == out.memory && input.layout.start == out.layout.start &&
+                          input.layout.stride == out.layout.stride;
     return safe_input<T>(input, in_place ? vector_operand<T>() : out);
   };
   const safe_input<T> inputs[] = {guarded(terms[0].vector), guarded(terms[1].vector),
@@ -97,36 +100,42 @@ void sum_terms(const vector_operand<T>& out, std::array<term<T>, 3> terms, std::
   kernel(out, terms);
 }
 
+template <typename Out>
+using factor_for = factor<element_t<Out>>;
+
+template <typename... Vectors>
+constexpr bool accepted_vectors() {
+  return accepted<as_vector<Vectors>...>();
+}
+
 } // namespace detail
 
 /// out = a x. A factor is a number or a viennacl::scalar.
-template <typename Out, typename T>
-void scaled_sum(Out&& out, detail::factor<detail::element_t<Out>> a,
-                const viennacl::vector_base<T>& x) {
-  detail::sum_terms<T>(out, {{{a, x}}}, 1);
+template <typename Out, typename X>
+void scaled_sum(Out&& out, detail::factor_for<Out> a, const X& x) {
+  if constexpr (detail::accepted_vectors<Out, X>())
+    detail::sum_terms<detail::element_t<Out>>(out, {{{a, x}}}, 1);
 }
 
 /// out = a x + b y.
-template <typename Out, typename T>
-void scaled_sum(Out&& out, detail::factor<detail::element_t<Out>> a,
-                const viennacl::vector_base<T>& x, detail::factor<detail::element_t<Out>> b,
-                const viennacl::vector_base<T>& y) {
-  detail::sum_terms<T>(out, {{{a, x}, {b, y}}}, 2);
+template <typename Out, typename X, typename Y>
+void scaled_sum(Out&& out, detail::factor_for<Out> a, const X& x, detail::factor_for<Out> b,
+                const Y& y) {
+  if constexpr (detail::accepted_vectors<Out, X, Y>())
+    detail::sum_terms<detail::element_t<Out>>(out, {{{a, x}, {b, y}}}, 2);
 }
 
 /// out = a x + b y + c z.
-template <typename Out, typename T>
-void scaled_sum(Out&& out, detail::factor<detail::element_t<Out>> a,
-                const viennacl::vector_base<T>& x, detail::factor<detail::element_t<Out>> b,
-                const viennacl::vector_base<T>& y, detail::factor<detail::element_t<Out>> c,
-                const viennacl::vector_base<T>& z) {
-  detail::sum_terms<T>(out, {{{a, x}, {b, y}, {c, z}}}, 3);
+template <typename Out, typename X, typename Y, typename Z>
+void scaled_sum(Out&& out, detail::factor_for<Out> a, const X& x, detail::factor_for<Out> b,
+                const Y& y, detail::factor_for<Out> c, const Z& z) {
+  if constexpr (detail::accepted_vectors<Out, X, Y, Z>())
+    detail::sum_terms<detail::element_t<Out>>(out, {{{a, x}, {b, y}, {c, z}}}, 3);
 }
 
 /// y += a x: BLAS's axpy.
-template <typename Out, typename T>
-void add_scaled(Out&& y, detail::factor<detail::element_t<Out>> a,
-                const viennacl::vector_base<T>& x) {
+template <typename Out, typename X>
+void add_scaled(Out&& y, detail::factor_for<Out> a, const X& x) {
   scaled_sum(y, a, x, 1, y);
 }
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <viennacl_ext/core/printing.hpp>
+
 namespace viennacl_ext::linalg {
+
+using viennacl_ext::operator<<;
 
 /// How an iterative solver ended. After the last two its unknowns are left as they were given.
 enum class solver_status {

@@ -54,8 +54,11 @@ private:
   cl_mem starts_of(const sparse_operand<T>& a) {
     if (a.nonzeros > 0)
       return a.starts;
-    if (zeros_.reserve(map_.ctx(), (a.rows + 1) * sizeof(cl_uint)))
-      zeros_.fill(map_.ctx(), 0);
+    if (const std::size_t bytes = (a.rows + 1) * sizeof(cl_uint); zeros_.bytes() < bytes) {
+      const buffer grown(map_.ctx(), bytes);
+      grown.fill(map_.ctx(), 0);
+      zeros_ = grown; // only now, as the fill may fail
+    }
     return zeros_.handle();
   }
 
@@ -69,21 +72,27 @@ private:
   buffer zeros_;
 };
 
+template <typename T>
+void multiply_sparse(const vector_operand<T>& y, const sparse_operand<T>& a, cl_long columns,
+                     const vector_operand<T>& x) {
+  require_size("the factor", x.size, columns);
+  require_size("the product", y.size, a.rows);
+  require_apart(y, {a.memory, a.starts, a.columns});
+  // The kernel's offsets into x are unsigned.
+  const bool backwards = x.layout.stride < 0;
+  if (y.size > 0)
+    kernels_for<sparse_kernels<T>>(common_owner({y, a, x}))
+        .multiply(y, a, safe_input<T>(x, y, backwards), nullptr);
+}
+
 } // namespace detail
 
 /// y = A x. Enqueues and returns; `x` and `y` may overlap.
-template <typename Out, typename T, unsigned Alignment>
-void multiply(Out&& y, const viennacl::compressed_matrix<T, Alignment>& a,
-              const viennacl::vector_base<T>& x) {
-  const detail::vector_operand<T> out(y), in(x);
-  const detail::sparse_operand<T> matrix(a);
-  detail::require_size("the factor", in.size, static_cast<cl_long>(a.size2()));
-  detail::require_size("the product", out.size, matrix.rows);
-  // The kernel's offsets into x are unsigned.
-  const bool backwards = in.layout.stride < 0;
-  if (out.size > 0)
-    detail::kernels_for<detail::sparse_kernels<T>>(detail::common_owner({out, matrix, in}))
-        .multiply(out, matrix, detail::safe_input<T>(in, out, backwards), nullptr);
+template <typename Out, typename T, unsigned Alignment, typename X>
+void multiply(Out&& y, const viennacl::compressed_matrix<T, Alignment>& a, const X& x) {
+  if constexpr (detail::accepted<detail::of_precision<T>, detail::as_vector<Out>,
+                                 detail::as_vector<X>>())
+    detail::multiply_sparse<T>(y, detail::sparse_operand<T>(a), static_cast<cl_long>(a.size2()), x);
 }
 
 } // namespace viennacl_ext::linalg

@@ -17,14 +17,10 @@ namespace viennacl_ext::linalg::detail {
 template <typename Kernels>
 Kernels& kernels_for(viennacl::ocl::context& owner) {
   struct entry {
-    entry(viennacl::ocl::context& wrapped, cl_command_queue used)
-        : owner(&wrapped), kernels(context(wrapped)) {
-      viennacl_ext::detail::check(clRetainCommandQueue(used), "use the context's queue");
-      queue.reset(used, clReleaseCommandQueue);
-    }
+    explicit entry(viennacl::ocl::context& wrapped) : owner(&wrapped), ctx(wrapped), kernels(ctx) {}
 
     viennacl::ocl::context* owner;
-    viennacl_ext::detail::shared_handle<cl_command_queue> queue;
+    context ctx;
     Kernels kernels;
   };
   constexpr std::size_t kept = 8;
@@ -32,12 +28,12 @@ Kernels& kernels_for(viennacl::ocl::context& owner) {
 
   cl_command_queue queue = owner.get_queue().handle().get();
   const auto found = std::find_if(recent.begin(), recent.end(), [&](const entry& each) {
-    return each.owner == &owner && each.queue.get() == queue;
+    return each.owner == &owner && each.ctx.queue() == queue;
   });
   if (found != recent.end())
     recent.splice(recent.begin(), recent, found);
   else
-    recent.emplace_front(owner, queue);
+    recent.emplace_front(owner);
   if (recent.size() > kept)
     recent.pop_back();
   return recent.front().kernels;

@@ -4,6 +4,8 @@
 /// twins.
 
 #include <viennacl_ext/core/detail/buffer.hpp>
+#include <viennacl_ext/core/detail/footprint.hpp>
+#include <viennacl_ext/linalg/detail/operand_types.hpp>
 
 #include <viennacl/matrix.hpp>
 #include <viennacl/vector.hpp>
@@ -15,15 +17,7 @@
 namespace viennacl_ext::linalg::detail {
 
 using viennacl_ext::detail::buffer;
-
-template <typename T>
-T element_of(const viennacl::vector_base<T>&);
-template <typename T>
-T element_of(const viennacl::matrix_base<T>&);
-
-/// Outputs are taken as `Out&&`, so that a range made on the spot can be one.
-template <typename Out>
-using element_t = decltype(element_of(std::declval<Out&>()));
+using viennacl_ext::detail::context_access;
 
 /// Where an operand lies: `memory` is null if it is empty.
 struct placement {
@@ -88,13 +82,10 @@ struct vector_operand : placement {
 
 template <typename T>
 struct matrix_operand : placement {
-  using transposition =
-      viennacl::matrix_expression<const viennacl::matrix_base<T>, const viennacl::matrix_base<T>,
-                                  viennacl::op_trans>;
   matrix_layout layout;
 
   matrix_operand(placement where, matrix_layout shape) : placement(where), layout(shape) {}
-  matrix_operand(const transposition& expression)
+  matrix_operand(const transposed_matrix<T>& expression)
       : matrix_operand(matrix_operand(expression.lhs()).transposed()) {}
   matrix_operand(const viennacl::matrix_base<T>& matrix)
       : placement(matrix.handle(), matrix.size1() == 0 || matrix.size2() == 0) {
@@ -139,11 +130,33 @@ placement placement_of(const viennacl::scalar<T>* scalar) {
   return {scalar->handle(), false};
 }
 
-/// Errs on the side of yes: it compares only the lowest and highest indices.
+/// Whether two buffers have a byte in common: they are one, or sub-buffers of one that overlap.
+inline bool share_memory(cl_mem a, cl_mem b) {
+  if (a == nullptr || b == nullptr || a == b)
+    return a != nullptr && a == b;
+  const auto first = viennacl_ext::detail::origin_of(a),
+             second = viennacl_ext::detail::origin_of(b);
+  const auto bytes = [](cl_mem memory) {
+    return viennacl_ext::detail::query<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE);
+  };
+  return first.root == second.root && first.offset < second.offset + bytes(b) &&
+         second.offset < first.offset + bytes(a);
+}
+
+/// Errs on the side of yes: it compares only the lowest and highest indices. Between two buffers
+/// not even those, as OpenCL does not define writing one while another that overlaps it is in use.
 template <typename A, typename B>
 bool may_overlap(const A& a, const B& b) {
-  return a.memory != nullptr && a.memory == b.memory && a.touched().low <= b.touched().high &&
-         b.touched().low <= a.touched().high;
+  return share_memory(a.memory, b.memory) &&
+         (a.memory != b.memory ||
+          (a.touched().low <= b.touched().high && b.touched().low <= a.touched().high));
+}
+
+/// An operator's own numbers are too many to copy in case they are written.
+inline void require_apart(const placement& out, std::initializer_list<cl_mem> coefficients) {
+  for (cl_mem each : coefficients)
+    if (share_memory(out.memory, each))
+      throw argument_error("the output lies in the operator's own memory; write to another vector");
 }
 
 /// The context of those operands that are not empty; at least one must not be.
@@ -171,10 +184,12 @@ class own_vector {
 public:
   /// The contents are undefined afterwards.
   void resize(const context& ctx, std::size_t size) {
+    if (view_ && view_->size() == size)
+      return;
+    view_.reset(); // first, as it must not outlast its memory if the allocation fails
     memory_.reserve(ctx, size * sizeof(T));
-    if (!view_ || view_->size() != size)
-      view_ = std::make_unique<viennacl::vector_base<T>>(handle(), size, 0, 1,
-                                                         viennacl::context(ctx.viennacl()));
+    view_ = std::make_unique<viennacl::vector_base<T>>(
+        handle(), size, 0, 1, viennacl::context(context_access::viennacl(ctx)));
   }
 
   viennacl::vector_base<T>& operator*() const { return *view_; }

@@ -23,6 +23,28 @@ inline constexpr bool offers_diagonal<T, Operator,
                                       std::void_t<decltype(std::declval<const Operator&>().diagonal(
                                           std::declval<viennacl::vector_base<T>&>()))>> = true;
 
+template <typename T, typename Operator, typename = void>
+inline constexpr bool is_operator = false;
+template <typename T, typename Operator>
+inline constexpr bool is_operator<T, Operator,
+                                  std::void_t<decltype(std::declval<const Operator&>().size1()),
+                                              decltype(std::declval<const Operator&>().apply(
+                                                  std::declval<const viennacl::vector_base<T>&>(),
+                                                  std::declval<viennacl::vector_base<T>&>()))>> =
+    true;
+template <typename T, unsigned Alignment>
+inline constexpr bool is_operator<T, viennacl::compressed_matrix<T, Alignment>> = true;
+
+/// As accepted(), for A x = b in the precision T.
+template <typename T, typename Operator, typename Known, typename Unknown>
+constexpr bool accepted_system() {
+  constexpr bool vectors = accepted<of_precision<T>, as_vector<Known>, as_vector<Unknown>>();
+  static_assert(!vectors || is_operator<T, Operator>,
+                "the operator must be a compressed_matrix, or have size1() and apply(x, y), in the "
+                "precision of the vectors");
+  return vectors && is_operator<T, Operator>;
+}
+
 template <typename T, typename Operator>
 struct operator_traits {
   static constexpr bool has_diagonal = offers_diagonal<T, Operator>;

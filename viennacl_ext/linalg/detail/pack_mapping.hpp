@@ -14,10 +14,10 @@ using viennacl_ext::detail::next_power_of_two;
 using viennacl_ext::detail::round_up;
 
 template <typename T>
-void require_precision(const device_info& device) {
-  static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>);
-  if (std::is_same_v<T, double> && !device.has_double)
-    throw device_error(device.name + " has no double precision (cl_khr_fp64); use float");
+void require_precision([[maybe_unused]] const device_info& device) {
+  if constexpr (accepted<of_precision<T>>() && std::is_same_v<T, double>)
+    if (!device.has_double)
+      throw device_error(device.name + " has no double precision (cl_khr_fp64); use float");
 }
 
 /// Lets tests run the GPUs' mapping on a CPU. Set it before the thread's first call.
@@ -40,6 +40,7 @@ public:
   }
 
   const context& ctx() const { return context_; }
+  placement here() const { return {context_access::viennacl(context_), nullptr}; }
   bool on_cpu() const { return on_cpu_; }
   int items() const { return on_cpu_ ? 1 : 256; }
   int pack() const { return static_cast<int>((on_cpu_ ? 64 : 16) / sizeof(T)); }
@@ -50,7 +51,7 @@ public:
     for (const placement& each : operands) {
       if (each.owner == nullptr)
         continue;
-      common_owner({{context_.viennacl(), nullptr}, each});
+      common_owner({here(), each});
       if (each.owner->get_queue().handle().get() != context_.queue())
         throw argument_error("the solver or operator was made on another queue than the context's "
                              "current one: switch back, or make a new one");

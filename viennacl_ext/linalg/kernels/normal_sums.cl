@@ -28,8 +28,10 @@ INLINE real loss_weight(const normal_sums* sums, real length) {
 }
 
 // A row that the loss is not applied to. For rows that stand or fall together, `weight` includes
-// the loss_weight of their joint length.
+// the loss_weight of their joint length. A row of weight 0 is skipped, as 0 times infinity is NaN.
 INLINE void add_weighted_row(normal_sums* sums, const real* jacobian, real residual, real weight) {
+  if (weight == 0)
+    return;
 #pragma unroll
   for (int i = 0; i < UNKNOWNS; ++i) {
     const real weighted = weight * jacobian[i];
