@@ -96,6 +96,55 @@ BOOST_AUTO_TEST_CASE(objects_end_on_their_workers_even_if_another_is_refused) {
   BOOST_TEST(ended == 5);
 }
 
+BOOST_AUTO_TEST_CASE(objects_keep_their_workers_alive) {
+  std::atomic<int> made{0}, ended{0};
+  {
+    std::optional<device_group> workers(test::devices(2));
+    const vx::parallel::per_worker<witness> all(*workers, 0, &made, &ended);
+    workers.reset();
+    const auto at_home = [&](const vx::context&) {
+      return all[1].home == std::this_thread::get_id();
+    };
+    BOOST_TEST(all.group().submit(1, at_home).get());
+  }
+  BOOST_TEST(ended == 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_task_may_hold_the_last_of_its_group) {
+  std::atomic<int> made{0}, ended{0};
+  std::promise<void> gate, thread_ended;
+  {
+    const device_group workers(test::devices(1));
+    auto all = std::make_shared<vx::parallel::per_worker<witness>>(workers, 0, &made, &ended);
+    workers.submit(0, [&, all, opened = gate.get_future()](const vx::context&) {
+      opened.wait();
+      thread_ended.set_value_at_thread_exit();
+    });
+  }
+  gate.set_value();
+  thread_ended.get_future().wait();
+  BOOST_TEST(ended == 1);
+}
+
+BOOST_AUTO_TEST_CASE(workers_share_no_context_with_their_maker_and_pass_theirs_on) {
+  const viennacl::ocl::context* kept = &vx::context::best().viennacl();
+  std::set<const viennacl::ocl::context*> used;
+  for (int round = 0; round < 4; ++round) {
+    const device_group workers({vx::best_device()});
+    // The context's last copy goes on this thread, but only the worker was handed it.
+    const auto hand_out = [](const vx::context& ctx) { return std::pair(ctx, &ctx.viennacl()); };
+    const auto [ctx, wrapped] = workers.submit(0, hand_out).get();
+    workers.shut_down();
+    BOOST_TEST(wrapped != kept);
+    used.insert(wrapped);
+  }
+  BOOST_TEST(used.size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_device_that_gives_no_context_fails_the_constructor) {
+  BOOST_CHECK_THROW(device_group({vx::best_device(), vx::device_info()}), vx::opencl_error);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace parallel_group_tests

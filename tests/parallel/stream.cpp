@@ -222,6 +222,41 @@ BOOST_AUTO_TEST_CASE(memory_stays_flat_over_ten_thousand_frames) {
   BOOST_TEST(host_after < host_before + 200'000);
 }
 
+BOOST_AUTO_TEST_CASE(frames_that_a_shut_down_group_refuses_come_back_as_failures) {
+  device_group workers(test::devices(1));
+  frame_stream<echo> frames(workers, {2, 5});
+  for (int number = 0; number < 7; ++number)
+    frames.submit(numbered(number));
+  frames.close();
+  workers.shut_down();
+  for (int number = 0; number < 7; ++number) {
+    auto done = frames.receive().value();
+    BOOST_TEST(done.index() == static_cast<std::uint64_t>(number));
+    if (number < 2)
+      BOOST_TEST(holds(done, number));
+    else
+      BOOST_CHECK_EXCEPTION(done.get(), vx::argument_error, test::says("shut down"));
+  }
+  BOOST_TEST(!frames.receive());
+}
+
+BOOST_AUTO_TEST_CASE(a_stream_outlives_its_group_and_takes_new_params) {
+  frame_stream<echo> frames(device_group(test::devices(1)), {1, 1});
+  frames.submit(numbered(0));
+  frames.submit(numbered(1));
+  BOOST_TEST(frames.full());
+  BOOST_CHECK_EXCEPTION(frames.set_params({0}), vx::argument_error, test::says("ring"));
+  frames.set_params({2, 1, when_full::drop_oldest});
+  BOOST_TEST(!frames.full());
+  BOOST_TEST(vx::concat(frames.get_params().policy) == "drop_oldest");
+  frames.submit(numbered(2));
+  frames.submit(numbered(3));
+  for (const int number : {0, 1, 3}) {
+    auto done = frames.receive().value();
+    BOOST_TEST(holds(done, number));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace parallel_stream_tests

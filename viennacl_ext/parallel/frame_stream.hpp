@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/printing.hpp>
 #include <viennacl_ext/parallel/detail/scheduler.hpp>
 #include <viennacl_ext/parallel/frame_transfer.hpp>
 #include <viennacl_ext/parallel/per_worker.hpp>
@@ -9,10 +10,16 @@
 
 namespace viennacl_ext::parallel {
 
+using viennacl_ext::operator<<;
+
 enum class when_full {
   wait,       ///< for files: submit() waits until another thread receives a frame
   drop_oldest ///< for live sources: the oldest frame that has not been started gives way
 };
+
+inline const char* to_string(when_full policy) {
+  return viennacl_ext::detail::name_of(policy, {"wait", "drop_oldest"});
+}
 
 struct stream_params {
   /// The frames of one worker that are started and not yet received. With three, one is uploaded,
@@ -23,16 +30,26 @@ struct stream_params {
   when_full policy = when_full::wait;
 };
 
+/// Throws argument_error for what a frame_stream would refuse.
+inline void validate(const stream_params& prm) {
+  using viennacl_ext::detail::require_between;
+  require_between("ring", prm.ring, 1, 1024);
+  require_between("queue", prm.queue, 1, 1 << 20);
+  require_between("policy", prm.policy, when_full::wait, when_full::drop_oldest);
+}
+
 /// A frame that has been through a stream. Views from frame_transfer::download stay valid while
 /// this lives.
 template <typename Result>
 class received_frame {
 public:
+  received_frame() = default;
+
   /// From 0, in the order of submission; dropped frames leave gaps.
   std::uint64_t index() const { return index_; }
   std::size_t worker() const { return worker_; }
 
-  /// What the stage returned; or throws what it threw.
+  /// What the stage returned; or throws what it threw, or why it could not be called.
   Result& get() {
     if (failure_)
       std::rethrow_exception(failure_);
@@ -42,6 +59,8 @@ public:
 private:
   template <typename>
   friend class frame_stream;
+
+  received_frame(std::uint64_t index, std::size_t worker) : index_(index), worker_(worker) {}
 
   std::uint64_t index_ = 0;
   std::size_t worker_ = 0;
@@ -56,28 +75,42 @@ private:
 /// `frame`, and its `operator()(frame&, frame_transfer&)` uploads, enqueues its work, asks for
 /// downloads and returns the result. A frame that fails does not stop the stream.
 ///
-/// One thread may submit while another receives. The group must outlive the stream, whose
+/// One thread may submit while another receives. The stream keeps the workers alive. Its
 /// destructor waits for the frames that have been started and discards the rest.
 template <typename Stage>
 class frame_stream {
 public:
+  using params = stream_params;
   using frame = typename Stage::frame;
   using received = received_frame<std::invoke_result_t<Stage&, frame&, frame_transfer&>>;
 
   template <typename... Arguments>
-  explicit frame_stream(device_group& group, const stream_params& prm = {},
+  explicit frame_stream(const device_group& group, const params& prm = {},
                         const Arguments&... arguments)
-      : group_(group), params_(validated(prm)), scheduler_(group.size(), prm.ring),
+      : params_(viennacl_ext::detail::validated(prm)), scheduler_(group.size(), prm.ring),
         stations_(group, arguments...) {}
+
+  params get_params() const {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    return params_;
+  }
+
+  /// Any thread may call it. Frames beyond a smaller ring or queue are kept.
+  void set_params(const params& prm) {
+    validate(prm);
+    const std::lock_guard<std::mutex> lock(mutex_);
+    params_ = prm;
+    scheduler_.set_most_each(prm.ring);
+    start_frames();
+  }
 
   /// Takes the frame over and returns its index. Nothing is copied on this thread.
   std::uint64_t submit(frame next) {
     std::unique_lock<std::mutex> lock(mutex_);
-    if (params_.policy == when_full::wait)
-      changed_.wait(lock, [&] { return closed_ || !is_full(); });
+    changed_.wait(lock, [&] { return closed_ || !is_full() || params_.policy != when_full::wait; });
     if (closed_)
       throw argument_error("the stream has been closed");
-    if (is_full()) {
+    while (is_full()) {
       waiting_.pop_front();
       ++dropped_;
     }
@@ -138,12 +171,6 @@ private:
     detail::transfer_ring ring;
   };
 
-  static const stream_params& validated(const stream_params& prm) {
-    viennacl_ext::detail::require_between("ring", prm.ring, 1, 1024);
-    viennacl_ext::detail::require_between("queue", prm.queue, 1, 1 << 20);
-    return prm;
-  }
-
   template <typename Work>
   static void note_failure(received& outcome, Work work) {
     try {
@@ -161,19 +188,30 @@ private:
       const std::optional<std::size_t> worker = scheduler_.assign();
       if (!worker)
         break;
-      received outcome;
-      outcome.index_ = submitted_ - waiting_.size();
-      outcome.worker_ = *worker;
+      const std::uint64_t index = submitted_ - waiting_.size();
       frame next = std::move(waiting_.front());
       waiting_.pop_front();
-      started_.push_back(
-          group_.submit(*worker, [&own = stations_[*worker], outcome = std::move(outcome),
-                                  next = std::move(next)](const context&) mutable {
-            run(own, next, outcome);
-            return std::move(outcome);
-          }));
+      started_.push_back(start(index, *worker, std::move(next)));
     }
     changed_.notify_all();
+  }
+
+  /// A frame that the group refuses fails like any other, so that each one comes back.
+  std::future<received> start(std::uint64_t index, std::size_t worker, frame next) {
+    try {
+      return stations_.group().submit(worker, [&own = stations_[worker], index, worker,
+                                               next = std::move(next)](const context&) mutable {
+        received outcome(index, worker);
+        run(own, next, outcome);
+        return outcome;
+      });
+    } catch (...) {
+      received outcome(index, worker);
+      outcome.failure_ = std::current_exception();
+      std::promise<received> refused;
+      refused.set_value(std::move(outcome));
+      return refused.get_future();
+    }
   }
 
   static void run(station& own, frame& next, received& outcome) {
@@ -185,8 +223,7 @@ private:
     });
   }
 
-  device_group& group_;
-  stream_params params_;
+  params params_;
   mutable std::mutex mutex_;
   std::mutex receiving_;
   std::condition_variable changed_;

@@ -15,6 +15,8 @@ class scheduler {
 public:
   scheduler(std::size_t workers, int most_each) : workers_(workers), most_each_(most_each) {}
 
+  void set_most_each(int most_each) { most_each_ = most_each; }
+
   /// Nothing if the frame had better wait.
   std::optional<std::size_t> assign() {
     const auto soonest =
@@ -22,7 +24,7 @@ public:
           return std::pair(a.seconds_to_finish_another(), a.frames) <
                  std::pair(b.seconds_to_finish_another(), b.frames);
         });
-    if (soonest->frames == most_each_)
+    if (soonest->frames >= most_each_)
       return std::nullopt;
     ++soonest->frames;
     return soonest - workers_.begin();
