@@ -14,6 +14,7 @@ endfunction()
 set(src ${PROJECT_SOURCE_DIR}/src)
 add_fuzzer(calibration)
 add_fuzzer(pixels)
+add_fuzzer(type_names)
 add_fuzzer(settings ${src}/input/sequence.cpp ${src}/options/command_line.cpp
                     ${src}/options/track_options.cpp ${src}/output/fingerprint.cpp
                     ${src}/output/record.cpp ${src}/run/console.cpp)

@@ -3,12 +3,15 @@
 /// Launching kernels. ViennaCL's enqueue() has no events, so the library has a launcher of its own.
 
 #include <viennacl_ext/core/detail/arithmetic.hpp>
+#include <viennacl_ext/core/detail/kernel_signature.hpp>
 #include <viennacl_ext/core/detail/recording.hpp>
 #include <viennacl_ext/core/image.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <type_traits>
+#include <vector>
 
 namespace viennacl_ext {
 
@@ -38,7 +41,57 @@ struct local_memory {
   std::size_t bytes;
 };
 
-/// A compiled kernel, from program::operator[].
+namespace detail {
+
+template <typename T, typename = void>
+inline constexpr bool is_viennacl_object = false;
+template <typename T>
+inline constexpr bool is_viennacl_object<
+    T, std::void_t<decltype(std::declval<const T&>().handle().opencl_handle())>> = true;
+
+/// ViennaCL's containers have a `scalar<T>` for their `value_type`, and that has `T`.
+template <typename T>
+constexpr value_type_info element_of() {
+  if constexpr (std::is_arithmetic_v<T>)
+    return type_info_of<T>();
+  else
+    return element_of<typename T::value_type>();
+}
+
+template <typename T>
+constexpr argument_type argument_type_of(const T* /*argument*/) {
+  using role = argument_type::role;
+  if constexpr (std::is_same_v<T, cl_mem> || std::is_same_v<T, buffer> || std::is_null_pointer_v<T>)
+    return {role::memory};
+  else if constexpr (std::is_same_v<T, cl_sampler>)
+    return {role::sampler};
+  else if constexpr (std::is_same_v<T, local_memory>)
+    return {role::local_memory};
+  else if constexpr (is_viennacl_object<T>)
+    return {role::container, element_of<T>()};
+  else {
+    static_assert(!std::is_same_v<T, bool>, "OpenCL kernels cannot take bool: pass cl_int");
+    static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>,
+                  "a kernel cannot reach the host's memory: put the data in an image or a ViennaCL "
+                  "vector, or pass a plain value");
+    return {role::value, type_info_of<std::conditional_t<std::is_pointer_v<T>, char, T>>()};
+  }
+}
+
+template <typename T>
+constexpr argument_type argument_type_of(const image<T>* /*argument*/) {
+  return {argument_type::role::image, type_info_of<T>()};
+}
+
+/// Its address stands for the list of types.
+template <typename... Arguments>
+inline constexpr std::array<argument_type, sizeof...(Arguments)> argument_types{
+    argument_type_of(static_cast<const Arguments*>(nullptr))...};
+
+} // namespace detail
+
+/// A compiled kernel, from program::operator[]. The first launch with each list of argument types
+/// compares them with the kernel's parameters, and throws argument_error if they differ.
 ///
 /// | Argument                    | Kernel parameters                                        |
 /// |-----------------------------|----------------------------------------------------------|
@@ -88,6 +141,12 @@ public:
 private:
   template <typename... Arguments>
   void enqueue(const launch_shape& shape, cl_event* done, const Arguments&... arguments) const {
+    const auto& types = detail::argument_types<Arguments...>;
+    if (std::find(accepted_.begin(), accepted_.end(), &types) == accepted_.end()) {
+      detail::kernel_signature(handle(), context_.device().id)
+          .require({types.begin(), types.end()});
+      accepted_.push_back(&types);
+    }
     const std::array<std::size_t, 3> group{shape.group.x, shape.group.y, shape.group.z};
     std::array<std::size_t, 3> items{shape.items.x, shape.items.y, shape.items.z};
     for (std::size_t axis = 0; axis < items.size(); ++axis) {
@@ -108,34 +167,55 @@ private:
       detail::check(status, "launch the kernel " + name_);
   }
 
+  [[noreturn]] void refuse(std::string_view argument) const {
+    throw argument_error(concat("the kernel ", name_, " was given ", argument));
+  }
+
+  template <typename T>
+  void set(cl_uint& index, const T& value) const {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): cl_mem is a pointer
+    check(clSetKernelArg(handle(), index++, sizeof(T), &value));
+  }
+
   template <typename T>
   void bind(cl_uint& index, const T& value) const {
-    static_assert(!std::is_same_v<T, bool>, "OpenCL kernels cannot take bool: pass cl_int");
-    if constexpr (std::is_trivially_copyable_v<T>)
-      // NOLINTNEXTLINE(bugprone-sizeof-expression): cl_mem is a pointer
-      check(clSetKernelArg(handle(), index++, sizeof(T), &value));
-    else
+    if constexpr (detail::is_viennacl_object<T>) {
+      if (value.handle().get_active_handle_id() == viennacl::MAIN_MEMORY)
+        refuse("a ViennaCL object in the host's memory; make it with ctx.viennacl()");
       bind(index, value.handle().opencl_handle().get());
+    } else {
+      set(index, value);
+    }
   }
+
+  void bind(cl_uint& index, cl_mem memory) const {
+    if (memory != nullptr &&
+        detail::query<cl_context>(clGetMemObjectInfo, memory, CL_MEM_CONTEXT) != context_.handle())
+      refuse("a vector, matrix or buffer of another context");
+    set(index, memory);
+  }
+
+  void bind(cl_uint& index, std::nullptr_t) const { set(index, cl_mem{}); }
 
   void bind(cl_uint& index, local_memory local) const {
     check(clSetKernelArg(handle(), index++, local.bytes, nullptr));
   }
 
-  void bind(cl_uint& index, const detail::buffer& memory) const { bind(index, memory.handle()); }
+  void bind(cl_uint& index, const detail::buffer& memory) const { set(index, memory.handle()); }
 
   /// An empty image arrives as a null pointer.
   template <typename T>
   void bind(cl_uint& index, const image<T>& pixels) const {
     detail::require_usable_in(context_, pixels);
-    bind(index, pixels.handle());
-    bind(index, static_cast<cl_ulong>(pixels.offset()));
-    bind(index, static_cast<cl_uint>(pixels.pitch()));
+    set(index, pixels.handle());
+    set(index, static_cast<cl_ulong>(pixels.offset()));
+    set(index, static_cast<cl_uint>(pixels.pitch()));
   }
 
   context context_;
   std::string name_;
   detail::shared_handle<cl_kernel> handle_;
+  mutable std::vector<const void*> accepted_; ///< lists of argument types
 };
 
 } // namespace viennacl_ext

@@ -29,8 +29,9 @@ public:
   const std::string& text() const { return text_; }
 
 private:
-  // Without -w, PoCL counts its warnings on the program's standard error.
-  std::string text_ = "-cl-std=CL1.2 -w";
+  // Without -w, PoCL counts its warnings on the program's standard error. Launches check their
+  // arguments by what the last flag keeps.
+  std::string text_ = "-cl-std=CL1.2 -w -cl-kernel-arg-info";
 };
 
 /// OpenCL C, compiled and registered as a program of a ViennaCL context.
