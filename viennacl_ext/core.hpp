@@ -3,6 +3,7 @@
 /// Devices, contexts, programs, launches and images.
 
 #include <viennacl_ext/core/context.hpp>
+#include <viennacl_ext/core/current_context.hpp>
 #include <viennacl_ext/core/device.hpp>
 #include <viennacl_ext/core/error.hpp>
 #include <viennacl_ext/core/event.hpp>
@@ -10,7 +11,9 @@
 #include <viennacl_ext/core/host_buffer.hpp>
 #include <viennacl_ext/core/host_image.hpp>
 #include <viennacl_ext/core/image.hpp>
+#include <viennacl_ext/core/image_ref.hpp>
 #include <viennacl_ext/core/kernel.hpp>
+#include <viennacl_ext/core/matrix_view.hpp>
 #include <viennacl_ext/core/pixels.hpp>
 #include <viennacl_ext/core/printing.hpp>
 #include <viennacl_ext/core/profiler.hpp>

@@ -7,7 +7,6 @@
 #include <viennacl_ext/imgproc/box_filters.hpp>
 #include <viennacl_ext/imgproc/frame.hpp>
 #include <viennacl_ext/imgproc/grey_converter.hpp>
-#include <viennacl_ext/imgproc/masked_frame.hpp>
 #include <viennacl_ext/imgproc/point_filters.hpp>
 #include <viennacl_ext/imgproc/remapper.hpp>
 #include <viennacl_ext/imgproc/smoother.hpp>

@@ -12,15 +12,45 @@
 namespace viennacl_ext {
 
 namespace detail {
+
 inline void require_two_dimensions(const cv::Mat& pixels) {
   if (pixels.dims > 2)
     throw argument_error(
         concat("the cv::Mat has ", pixels.dims, " dimensions, but an image has 2"));
 }
+
+/// Lets a cv::Mat, and its copies, keep the owner of a host_view alive.
+class owner_allocator : public cv::MatAllocator {
+public:
+  static void attach(cv::Mat& pixels, const std::shared_ptr<const void>& owner) {
+    static const auto* const allocator = new owner_allocator; // a static cv::Mat may need it last
+    auto shared = std::make_unique<cv::UMatData>(allocator);
+    shared->data = shared->origdata = pixels.data;
+    shared->size = pixels.step[0] * pixels.rows;
+    shared->userdata = new std::shared_ptr<const void>(owner);
+    shared->refcount = 1;
+    pixels.u = shared.release();
+  }
+
+  cv::UMatData* allocate(int dimensions, const int* sizes, int type, void* data, std::size_t* steps,
+                         cv::AccessFlag access, cv::UMatUsageFlags usage) const override {
+    return cv::Mat::getStdAllocator()->allocate(dimensions, sizes, type, data, steps, access,
+                                                usage);
+  }
+  bool allocate(cv::UMatData* shared, cv::AccessFlag /*access*/,
+                cv::UMatUsageFlags /*usage*/) const override {
+    return shared != nullptr;
+  }
+  void deallocate(cv::UMatData* shared) const override {
+    delete static_cast<std::shared_ptr<const void>*>(shared->userdata);
+    delete shared;
+  }
+};
+
 } // namespace detail
 
-/// The pixels of a one-channel cv::Mat of `T`, which may be const, with no copy. The view does not
-/// keep them alive.
+/// The pixels of a one-channel cv::Mat of `T`, which may be const, with no copy. The view keeps
+/// them alive, as a copy of the cv::Mat would.
 template <typename T>
 host_view<T> view_of(const cv::Mat& pixels) {
   constexpr int wanted = cv::DataType<std::remove_const_t<T>>::type;
@@ -30,10 +60,11 @@ host_view<T> view_of(const cv::Mat& pixels) {
                          cv::typeToString(wanted));
   return {reinterpret_cast<T*>(pixels.data),
           {pixels.cols, pixels.rows},
-          static_cast<std::ptrdiff_t>(pixels.step[0])};
+          static_cast<std::ptrdiff_t>(pixels.step[0]),
+          std::make_shared<cv::Mat>(pixels)};
 }
 
-/// A grey cv::Mat of 8 or 16 bits, or an 8-bit BGR or BGRA one, for flow and tracking; likewise.
+/// A grey cv::Mat of 8 or 16 bits, or an 8-bit BGR or BGRA one; likewise.
 inline imgproc::frame frame_of(const cv::Mat& pixels) {
   using imgproc::pixel_format;
   detail::require_two_dimensions(pixels);
@@ -45,14 +76,19 @@ inline imgproc::frame frame_of(const cv::Mat& pixels) {
   return view_of<const std::uint8_t>(pixels);
 }
 
-/// A cv::Mat over the same pixels. OpenCV has no read-only one, so do not write to const pixels.
+/// A cv::Mat over the same pixels, which it keeps alive if the view does. OpenCV has no read-only
+/// one, so do not write to const pixels.
 template <typename T>
 cv::Mat as_mat(host_view<T> pixels) {
   if (pixels.stride_bytes() < 0)
     throw argument_error("a cv::Mat cannot have a negative stride");
   using value = std::remove_const_t<T>;
-  return {pixels.height(), pixels.width(), cv::DataType<value>::type,
-          const_cast<value*>(pixels.row(0)), static_cast<std::size_t>(pixels.stride_bytes())};
+  cv::Mat shared(pixels.height(), pixels.width(), cv::DataType<value>::type,
+                 const_cast<value*>(pixels.row(0)),
+                 static_cast<std::size_t>(pixels.stride_bytes()));
+  if (pixels.owner() && !pixels.empty())
+    detail::owner_allocator::attach(shared, pixels.owner());
+  return shared;
 }
 
 /// As OpenCV's matchers give it: CV_16S of 16 times the disparity, and of 16 × (min_disparity - 1)

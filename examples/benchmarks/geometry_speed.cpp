@@ -42,7 +42,7 @@ void run(const vx::context& ctx, const std::string& scene, bool profile) {
   };
   geometry::rectifier rectify(ctx, how);
   geometry::rectified_pair<std::uint8_t> pair;
-  const vx::stereo::input left(pair.left, rectify.left_mask()),
+  const vx::stereo::frame left(pair.left, rectify.left_mask()),
       right(pair.right, rectify.right_mask());
 
   vx::stereo::sgm match(ctx);

@@ -27,8 +27,7 @@ public:
   frame_result operator()(const frame& pair, vx::parallel::frame_transfer& transfer) {
     const auto masked = [&](input_index pixels, input_index mask) {
       const vx::any_image& image = *pair.image(pixels);
-      return vx::stereo::masked_frame(image,
-                                      std::get<vx::host_image<std::uint8_t>>(*pair.image(mask)));
+      return vx::imgproc::frame(image, std::get<vx::host_image<std::uint8_t>>(*pair.image(mask)));
     };
     const std::array frames{masked(left, left_mask), masked(right, right_mask)};
     const pipeline::result found =

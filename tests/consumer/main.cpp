@@ -5,7 +5,7 @@
 
 namespace vx = viennacl_ext;
 
-float match_centre(const vx::stereo::input& left, const vx::stereo::input& right);
+float match_centre(const vx::stereo::frame& left, const vx::stereo::frame& right);
 
 int main() try {
   vx::host_image<std::uint8_t> noise({107, 40});

@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(warping_is_exact_on_a_bilinear_image, T, pixel_typ
                              return std::is_integral_v<T> ? std::round(value) : value;
                            })));
     BOOST_CHECK_EXCEPTION(warp(warped, {device(), flow}, warped), vx::argument_error,
-                          says("own buffer"));
+                          says("overlaps"));
     BOOST_CHECK_EXCEPTION(warp(source, {device(), vectors({5, 5})}, warped), vx::argument_error,
                           says("the flow is 5x5"));
   }

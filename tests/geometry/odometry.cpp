@@ -33,11 +33,12 @@ scene still_street() {
 template <typename T>
 geometry::odometry_step show(geometry::odometry<T>& follow, const scene& bodies, const camera& eye,
                              double time = 0) {
+  using sample = std::conditional_t<std::is_void_v<T>, std::uint8_t, T>;
   const auto seen = [&](const camera& from) {
     const bytes pixels = render(bodies, from, time);
-    vx::host_image<T> scaled(pixels.size());
+    vx::host_image<sample> scaled(pixels.size());
     std::transform(pixels.begin(), pixels.end(), scaled.begin(),
-                   [](int value) { return sizeof(T) == 1 ? value : 200 * value + 9; });
+                   [](int value) { return sizeof(sample) == 1 ? value : 200 * value + 9; });
     return scaled;
   };
   return follow.next(seen(eye), seen(eye.moved({baseline, 0, 0})));

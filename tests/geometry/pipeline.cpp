@@ -150,7 +150,7 @@ BOOST_AUTO_TEST_CASE(budgets_groups_and_streams_change_nothing) {
 
     vx::parallel::frame_stream<stage> stream(group, {3, 3}, how, prm);
     for (int frame = 0; frame < 3; ++frame)
-      stream.submit({left, right, mask});
+      stream.submit({{left, mask}, right});
     stream.close();
     while (auto done = stream.receive())
       check_same_outputs(done->get(), expected);

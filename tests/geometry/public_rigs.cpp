@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(every_scenes_calibration_fits_its_images) {
       const vx::grey_image left = vx::io::read_grey(scene.path() / "left.png");
       const geometry::rectified_rig rig =
           rectification_for(vx::io::read_calibration({scene.path() / "calib.txt"}),
-                            vx::stereo::input(left).size())
+                            vx::stereo::frame(left).size())
               .rig;
       BOOST_TEST((rig.depth_at(30) > 1 && rig.depth_at(30) < 20), scene.path());
       ++scenes;

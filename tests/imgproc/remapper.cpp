@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(remapping_is_bilinear_in_every_channel, T, pixel_t
       BOOST_TEST_REQUIRE(*actual++ == (std::is_same_v<T, float> ? sum : std::floor(sum + 0.5)));
     }
   BOOST_CHECK_EXCEPTION(remap(target, {device(), map}, target), vx::argument_error,
-                        test::says("own buffer"));
+                        test::says("overlaps"));
 }
 
 } // namespace imgproc_remapper_tests

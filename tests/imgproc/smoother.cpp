@@ -93,7 +93,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   BOOST_CHECK_EXCEPTION((void)smooth(unknown, plain, plain, out), vx::argument_error,
                         test::says("no known value"));
   BOOST_CHECK_EXCEPTION((void)smooth(unknown, plain, plain, unknown), vx::argument_error,
-                        test::says("another to write to"));
+                        test::says("overlaps"));
   BOOST_CHECK_EXCEPTION((void)smooth(unknown, plain, {}, out), vx::argument_error,
                         test::says("the guide is 0x0"));
 }

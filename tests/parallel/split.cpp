@@ -34,7 +34,7 @@ Params params_for(preset chosen) {
 
 template <typename Matcher, typename T>
 void check_splits(const typename Matcher::params& prm, const reference::stereo_pair<T>& pair) {
-  const vx::stereo::input left(pair.left, pair.left_mask), right(pair.right, pair.right_mask);
+  const vx::stereo::frame left(pair.left, pair.left_mask), right(pair.right, pair.right_mask);
   host_result expected;
   auto unlimited = prm;
   unlimited.memory_budget = 0;

@@ -19,8 +19,8 @@ vx::context fresh_count() {
 }
 
 template <typename Matcher>
-std::uint64_t least_budget(typename Matcher::params prm, const vx::stereo::input& left,
-                           const vx::stereo::input& right) {
+std::uint64_t least_budget(typename Matcher::params prm, const vx::stereo::frame& left,
+                           const vx::stereo::frame& right) {
   prm.memory_budget = 1;
   host_result unused;
   try {
@@ -36,7 +36,7 @@ std::uint64_t least_budget(typename Matcher::params prm, const vx::stereo::input
 template <typename Matcher, typename T>
 void check_budgets(typename Matcher::params prm, const reference::stereo_pair<T>& pair,
                    std::initializer_list<double> shares = {0, 0.1, 0.45, 0.99}) {
-  const vx::stereo::input left(pair.left, pair.left_mask), right(pair.right, pair.right_mask);
+  const vx::stereo::frame left(pair.left, pair.left_mask), right(pair.right, pair.right_mask);
   host_result expected;
   const vx::context unlimited = fresh_count();
   Matcher(unlimited, prm)(left, right, expected);

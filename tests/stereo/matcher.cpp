@@ -23,8 +23,8 @@ typename Matcher::params small_range() {
 }
 
 template <typename Matcher>
-stereo::host_result match_once(const typename Matcher::params& prm, const stereo::input& left,
-                               const stereo::input& right) {
+stereo::host_result match_once(const typename Matcher::params& prm, const stereo::frame& left,
+                               const stereo::frame& right) {
   stereo::host_result result;
   Matcher(test::device(), prm)(left, right, result);
   return result;
@@ -201,7 +201,7 @@ BOOST_AUTO_TEST_CASE(unusable_images_are_named) {
   stereo::sgm match(test::device(), prm);
   const bytes pixels({8, 6});
   const vx::host_image<std::uint16_t> deep({8, 6});
-  const auto refuses = [&](const stereo::input& left, const stereo::input& right,
+  const auto refuses = [&](const stereo::frame& left, const stereo::frame& right,
                            const char* text) {
     stereo::result result;
     BOOST_CHECK_EXCEPTION(match(left, right, result), vx::argument_error, test::says(text));

@@ -21,8 +21,8 @@ pipeline::params for_all_images(int disparities) {
   return prm;
 }
 
-vx::stereo::host_result matched(const pipeline::params& prm, const vx::stereo::input& left,
-                                const vx::stereo::input& right) {
+vx::stereo::host_result matched(const pipeline::params& prm, const vx::stereo::frame& left,
+                                const vx::stereo::frame& right) {
   vx::stereo::host_result expected;
   vx::stereo::sgm(test::device(), std::get<vx::stereo::sgm_params>(prm.method))(left, right,
                                                                                 expected);

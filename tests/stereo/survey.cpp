@@ -14,7 +14,7 @@ const vx::synthetic::stereo_frame& street() {
   return frame;
 }
 
-vx::stereo::survey survey_of(const vx::stereo::input& left, const vx::stereo::input& right) {
+vx::stereo::survey survey_of(const vx::stereo::frame& left, const vx::stereo::frame& right) {
   return {test::device(), left, right};
 }
 

@@ -151,8 +151,8 @@ BOOST_AUTO_TEST_CASE(a_pair_is_judged_alike_after_any_other_and_in_bands) {
     const auto right = pair.right.view().region(0, 20 + offset, size);
     look.start(left, right);
     const vx::stereo::survey again = look.finish();
-    const vx::stereo::survey fresh(test::device(), left, right, vx::kernel_variant::automatic,
-                                   16 << 20);
+    const vx::stereo::survey fresh(test::device(), left, right,
+                                   {vx::kernel_variant::automatic, 16 << 20});
     BOOST_TEST(again.vertical_offset() == fresh.vertical_offset());
     BOOST_TEST(again.warnings({}) == fresh.warnings({}));
     BOOST_TEST((held == 0 || counted.allocated_bytes() == held));

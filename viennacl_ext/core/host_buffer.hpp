@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/core/detail/buffer.hpp>
 #include <viennacl_ext/core/host_image.hpp>
+#include <viennacl_ext/core/printing.hpp>
 
 #include <memory>
 #include <utility>
@@ -14,6 +15,10 @@ enum class host_memory {
   pinned,
   pinned_for_upload ///< the host only writes it: a driver may make it very slow to read
 };
+
+inline const char* to_string(host_memory kind) {
+  return detail::name_of(kind, {"pageable", "pinned", "pinned_for_upload"});
+}
 
 namespace detail {
 
@@ -46,8 +51,8 @@ public:
   const context& ctx() const { return context_; }
 
   template <typename T>
-  host_view<T> as_image(extent size) const {
-    return {static_cast<T*>(data_), size};
+  host_view<T> as_image(extent size, std::shared_ptr<const void> owner = nullptr) const {
+    return shared_view(static_cast<T*>(data_), size, std::move(owner));
   }
 
 private:
@@ -68,6 +73,8 @@ public:
   using value_type = T;
 
   host_buffer() = default;
+  host_buffer(host_buffer&&) noexcept = default;
+  host_buffer& operator=(host_buffer&&) noexcept = default;
 
   /// The pixels' first values are unspecified.
   host_buffer(const context& ctx, extent size, host_memory kind = host_memory::pinned)
@@ -77,7 +84,7 @@ public:
     if (kind == host_memory::pageable || size.empty())
       pageable_ = host_image<T>(size);
     else
-      pinned_ = std::make_unique<detail::pinned_memory>(ctx, size.pixels() * sizeof(T),
+      pinned_ = std::make_shared<detail::pinned_memory>(ctx, size.pixels() * sizeof(T),
                                                         kind == host_memory::pinned_for_upload);
   }
 
@@ -86,9 +93,9 @@ public:
     return pinned_ && pinned_->ctx().handle() == ctx.handle();
   }
 
-  host_view<T> view() { return pinned_ ? pinned_->as_image<T>(size_) : pageable_.view(); }
+  host_view<T> view() { return pinned_ ? pinned_->as_image<T>(size_, pinned_) : pageable_.view(); }
   host_view<const T> view() const {
-    return pinned_ ? pinned_->as_image<const T>(size_) : pageable_.view();
+    return pinned_ ? pinned_->as_image<const T>(size_, pinned_) : pageable_.view();
   }
   operator host_view<T>() & { return view(); }
   operator host_view<const T>() const& { return view(); }
@@ -96,7 +103,7 @@ public:
 private:
   extent size_;
   host_image<T> pageable_;
-  std::unique_ptr<detail::pinned_memory> pinned_;
+  std::shared_ptr<detail::pinned_memory> pinned_;
 };
 
 } // namespace viennacl_ext

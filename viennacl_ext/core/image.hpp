@@ -12,15 +12,24 @@ namespace viennacl_ext {
 
 template <typename T>
 class matrix_view;
+template <typename T>
+class image;
+
+namespace detail {
+template <typename T>
+footprint footprint_of(const image<T>& pixels);
+} // namespace detail
 
 /// An image in device memory: pixel (x, y) is element `offset + y * pitch + x` of a buffer.
 ///
 /// An image can be moved but not copied, so that two results never share memory by accident;
-/// region() and wrap() share it on purpose.
+/// view(), region() and wrap() share it on purpose, and keep it alive.
 template <typename T>
 class image {
 public:
   using value_type = T;
+  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T> && !std::is_pointer_v<T>,
+                "a device image holds plain values, which are not const");
 
   image() = default;
 
@@ -65,10 +74,23 @@ public:
     return *this;
   }
 
+  /// A view of all of it.
+  image view() const {
+    image whole;
+    whole.storage_ = storage_;
+    whole.storage_.is_view = !empty();
+    return whole;
+  }
+
   /// A view of the part of `size` whose top left pixel is (x, y).
   image region(int x, int y, extent size) const {
     detail::require_inside(x, y, size, this->size());
-    return wrap(context(), handle(), size, pitch(), offset() + y * pitch() + x);
+    if (size.empty())
+      return {};
+    image part = view();
+    part.storage_.size = size;
+    part.storage_.offset += y * pitch() + x;
+    return part;
   }
 
   /// Makes this an image of `size` in `ctx`; does nothing if it is one already. A view is never
@@ -125,13 +147,22 @@ public:
     return pixels;
   }
 
-  /// Enqueues copying the pixels of `source`, an image of the same context that does not overlap.
+  /// Enqueues copying the pixels of `source`, an image of the same context. The two may overlap.
   void copy_from(const image& source) {
     detail::require_same_size("the source image", source.size(), "the target", size());
     if (empty())
       return;
     if (source.context() != context())
       throw argument_error("the source image belongs to another context than the target");
+    // OpenCL leaves overlapping copies undefined, and refuses others within one buffer unless their
+    // pitches are equal.
+    if (source.storage_.memory.origin().root == storage_.memory.origin().root &&
+        (source.pitch() != pitch() || source.handle() != handle() ||
+         overlap(detail::footprint_of(source), detail::footprint_of(*this)))) {
+      image between(context(), size());
+      between.copy_from(source);
+      return copy_from(between);
+    }
     detail::check(is_contiguous() && source.is_contiguous()
                       ? clEnqueueCopyBuffer(context().queue(), source.handle(), handle(),
                                             source.offset() * sizeof(T), offset() * sizeof(T),
@@ -152,6 +183,8 @@ public:
   viennacl::vector_base<T> as_vector() const;
 
 private:
+  friend detail::footprint detail::footprint_of<T>(const image&);
+
   struct storage {
     std::optional<viennacl_ext::context> owner;
     detail::buffer memory;
@@ -196,11 +229,20 @@ private:
 };
 
 namespace detail {
+
+template <typename T>
+footprint footprint_of(const image<T>& pixels) {
+  const buffer_origin origin = pixels.storage_.memory.origin();
+  return {origin.root, origin.offset + pixels.offset() * sizeof(T), pixels.width() * sizeof(T),
+          pixels.pitch() * sizeof(T), static_cast<std::uint64_t>(pixels.height())};
+}
+
 template <typename T>
 void require_usable_in(const context& ctx, const image<T>& pixels) {
   if (!pixels.empty() && pixels.context() != ctx)
     throw argument_error("an image belongs to another context than the work it is given to");
 }
+
 } // namespace detail
 
 } // namespace viennacl_ext

@@ -44,7 +44,8 @@ inline unsigned luma(unsigned red, unsigned green, unsigned blue) {
 template <typename Pixel>
 struct pixel_traits {
   static_assert(std::is_same_v<Pixel, std::uint8_t> || std::is_same_v<Pixel, std::uint16_t> ||
-                std::is_same_v<Pixel, float>);
+                    std::is_same_v<Pixel, float>,
+                "a pixel must be uint8_t, uint16_t, float, rgb or rgb16");
   using sample = Pixel;
   static constexpr int channels = 1;
   static constexpr const char* name = sizeof(Pixel) == 1   ? "uchar"

@@ -3,6 +3,7 @@
 /// The families of kernels, and which of them a device runs.
 
 #include <viennacl_ext/core/device.hpp>
+#include <viennacl_ext/core/printing.hpp>
 
 #include <array>
 #include <string>
@@ -49,6 +50,10 @@ inline const variant_traits& traits_of(kernel_variant variant) {
 
 inline const char* to_string(kernel_variant variant) {
   return detail::traits_of(variant).name;
+}
+
+inline void validate(kernel_variant variant) {
+  detail::traits_of(variant);
 }
 
 /// Every variant, `automatic` first.

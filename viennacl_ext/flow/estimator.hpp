@@ -13,6 +13,9 @@ using imgproc::pixel_format;
 /// go as soon as a call returns. While the size stays the same, nothing is allocated after the
 /// first few calls. A device gives the same bits on every run; the last bits differ between
 /// devices.
+///
+/// What lies under a frame's mask has no effect. Flow that starts there is NaN, and flow that ends
+/// there is that of its surroundings, as for anything hidden.
 class estimator {
 public:
   using params = flow::params;
@@ -21,6 +24,11 @@ public:
       : pipeline_(ctx, prm, detail::settings_for(prm.preset)) {}
 
   const params& get_params() const { return pipeline_.get_params(); }
+
+  /// Takes effect from the next call, and keeps the regions. With another preset, reach or variant,
+  /// next() starts a new sequence. If it throws, nothing has changed.
+  void set_params(const params& prm) { pipeline_.set_params(prm); }
+
   kernel_variant variant() const { return pipeline_.map().variant(); }
 
   /// The flow of a pair, whatever came before. next() can go on from `second`.

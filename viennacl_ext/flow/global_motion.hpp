@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/upload_slot.hpp>
 #include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/core/rectangle.hpp>
 #include <viennacl_ext/flow/params.hpp>
@@ -8,6 +9,22 @@
 namespace viennacl_ext::flow {
 
 enum class motion_model { translation, affine };
+
+inline const char* to_string(motion_model model) {
+  return viennacl_ext::detail::name_of(model, {"translation", "affine"});
+}
+
+struct motion_fitter_params {
+  motion_model model = motion_model::affine;
+  /// Vectors count for less from about this many pixels off the motion.
+  double tolerance = 1;
+};
+
+inline void validate(const motion_fitter_params& prm) {
+  detail::require_between("the model", static_cast<int>(prm.model), 0,
+                          static_cast<int>(motion_model::affine));
+  detail::require_between("the tolerance", prm.tolerance, 1e-6, 1e6);
+}
 
 /// The flow `shift + x * per_x + y * per_y` at the pixel (x, y) of the first frame.
 struct [[nodiscard]] global_motion {
@@ -24,15 +41,25 @@ struct [[nodiscard]] global_motion {
 /// Finds the motion that most of a flow shares, by robust least squares.
 class motion_fitter {
 public:
-  /// Vectors count for less from about `tolerance` pixels off the motion.
-  motion_fitter(const context& ctx, motion_model model, double tolerance = 1)
-      : terms_(model == motion_model::affine ? 3 : 1),
-        search_(ctx, 2 * terms_, source, {linalg::loss::cauchy, tolerance, true, 1e-2}),
-        polish_(ctx, 2 * terms_, source, {linalg::loss::tukey, 3 * tolerance, false}) {}
+  using params = motion_fitter_params;
+
+  explicit motion_fitter(const context& ctx, const params& prm = {})
+      : params_(detail::validated(prm)), context_(ctx),
+        terms_(prm.model == motion_model::affine ? 3 : 1),
+        search_(ctx, 2 * terms_, source, {linalg::loss::cauchy, prm.tolerance, true, 1e-2}),
+        polish_(ctx, 2 * terms_, source, {linalg::loss::tukey, 3 * prm.tolerance, false}) {}
+
+  motion_fitter(const context& ctx, motion_model model) : motion_fitter(ctx, params{model}) {}
+
+  const params& get_params() const { return params_; }
+
+  /// Takes effect from the next call. If it throws, nothing has changed.
+  void set_params(const params& prm) { *this = motion_fitter(context_, prm); }
 
   /// Waits for the device. Unknown vectors are left out.
-  global_motion operator()(const image<flow_vector>& vectors, int grid) const {
+  global_motion operator()(const image_ref<flow_vector>& given, int grid) const {
     detail::require_between("the grid", grid, 1, max_frame_side);
+    const image<flow_vector> vectors = upload_(context_, given);
     const extent size = vectors.size();
     if (size.empty())
       return {};
@@ -90,8 +117,11 @@ private:
 #include <viennacl_ext/flow/kernels/motion_model.cl>
       ;
 
+  params params_;
+  context context_;
   int terms_;
   linalg::least_squares<float> search_, polish_;
+  mutable viennacl_ext::detail::upload_slot upload_;
 };
 
 } // namespace viennacl_ext::flow

@@ -21,6 +21,7 @@ namespace detail {
 using viennacl_ext::detail::log2_of;
 using viennacl_ext::detail::require_between;
 using viennacl_ext::detail::require_same_size;
+using viennacl_ext::detail::validated;
 
 inline void check_output_grid(int grid) {
   if (grid != 1 && grid != 2 && grid != 4)

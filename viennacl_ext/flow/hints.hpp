@@ -1,7 +1,7 @@
 #pragma once
 
-#include <viennacl_ext/core/detail/borrowed_image.hpp>
 #include <viennacl_ext/core/flow_vector.hpp>
+#include <viennacl_ext/core/image_ref.hpp>
 
 namespace viennacl_ext::flow {
 
@@ -10,7 +10,7 @@ class pipeline;
 } // namespace detail
 
 /// Predictions of the forward flow, as an argument. Each is tried beside the estimator's own, and
-/// wins only where the frames bear it out. It refers to the vectors and does not keep them alive.
+/// wins only where the frames bear it out. It shares the vectors and keeps them alive.
 class hints {
 public:
   /// None.
@@ -18,14 +18,13 @@ public:
 
   /// A host or device image of flow_vector, of the frames' grid_extent(); NaN for no hint. The
   /// grid is 1, 2, 4 or 8, and no finer than the output's.
-  template <typename Vectors>
-  hints(const Vectors& vectors, int grid)
-      : vectors_(viennacl_ext::detail::borrow(vectors)), grid_(grid), given_(true) {}
+  hints(image_ref<flow_vector> vectors, int grid)
+      : vectors_(std::move(vectors)), grid_(grid), given_(true) {}
 
 private:
   friend class detail::pipeline;
 
-  viennacl_ext::detail::borrowed_image<flow_vector> vectors_;
+  image_ref<flow_vector> vectors_;
   int grid_ = 1;
   bool given_ = false;
 };

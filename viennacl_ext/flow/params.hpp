@@ -5,6 +5,8 @@
 
 namespace viennacl_ext::flow {
 
+using viennacl_ext::operator<<;
+
 enum class preset {
   fast,   ///< matches at half size
   medium, ///< matches at full size
@@ -30,18 +32,17 @@ struct params {
 };
 
 inline const char* to_string(preset level) {
-  return level == preset::fast ? "fast" : level == preset::medium ? "medium" : "slow";
+  return viennacl_ext::detail::name_of(level, {"fast", "medium", "slow"});
 }
 
-namespace detail {
-
-inline const params& checked(const params& prm) {
+/// Throws argument_error, naming the first parameter that cannot be honoured.
+inline void validate(const params& prm) {
+  using namespace detail;
   require_between("the preset", static_cast<int>(prm.preset), 0, static_cast<int>(preset::slow));
   check_output_grid(prm.grid);
   require_between("the reach in x", prm.reach.width, 0, max_frame_side);
   require_between("the reach in y", prm.reach.height, 0, max_frame_side);
-  return prm;
+  validate(prm.variant);
 }
 
-} // namespace detail
 } // namespace viennacl_ext::flow

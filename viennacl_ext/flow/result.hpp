@@ -11,7 +11,8 @@ namespace viennacl_ext::flow {
 /// The outputs of an estimator, each of grid_extent(). They are sized on first use and then reused;
 /// one that is a view is written in place. Those that the params do not ask for are left alone.
 struct result {
-  /// From the first frame to the second, in full-size pixels. NaN only outside the regions.
+  /// From the first frame to the second, in full-size pixels. NaN only outside the regions
+  /// and under the first frame's mask.
   image<flow_vector> forward;
   image<flow_vector> backward;
   /// Higher is worse; see expected_error().

@@ -7,7 +7,6 @@
 #include <viennacl_ext/flow/global_motion.hpp>
 #include <viennacl_ext/flow/session_buffer.hpp>
 #include <viennacl_ext/flow/session_params.hpp>
-#include <viennacl_ext/imgproc/grey_converter.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 
 namespace viennacl_ext::flow {
@@ -29,7 +28,7 @@ public:
   using params = session_params;
 
   session(const context& ctx, const params& prm)
-      : params_(detail::checked(prm)), map_(ctx, kernel_variant::automatic),
+      : params_(detail::validated(prm)), map_(ctx, kernel_variant::automatic),
         program_(ctx, "flow_session",
                  {
                      detail::span_source,
@@ -38,7 +37,6 @@ public:
                  },
                  map_.span_options()) {
     if (prm.mode == session_mode::stereo) {
-      to_grey_.emplace(ctx);
       match_.emplace(ctx, stereo_params());
     } else {
       estimate_.emplace(ctx, flow::params{prm.level, prm.output_grid, prm.backward,
@@ -48,6 +46,12 @@ public:
 
   const params& get_params() const {
     return params_;
+  }
+
+  /// Starts anew; buffers that suit the new parameters can still be used. If it throws, nothing has
+  /// changed.
+  void set_params(const params& prm) {
+    *this = session(map_.ctx(), prm);
   }
 
   /// Of the size and format that this session takes for `usage`, and filled with zeros.
@@ -68,6 +72,9 @@ public:
     check("the backward cost", options.backward_cost, buffer_usage::cost);
     if (!params_.backward && (options.backward != nullptr || options.backward_cost != nullptr))
       throw argument_error("the session was made without backward flow");
+    if (options.backward == &output ||
+        (options.cost != nullptr && options.cost == options.backward_cost))
+      throw argument_error("the forward and the backward results need buffers of their own");
     for (const rectangle& each : options.regions)
       viennacl_ext::detail::require_inside(each.x, each.y, each.size, params_.size);
     if (match_)
@@ -150,9 +157,7 @@ private:
 
   void run_stereo(const session_buffer& left, const session_buffer& right, session_buffer& output,
                   const execute_options& options) {
-    (*to_grey_)({left.bytes_, params_.format}, left_);
-    (*to_grey_)({right.bytes_, params_.format}, right_);
-    (*match_)(left_, right_, stereo_);
+    (*match_)({left.bytes_, params_.format}, {right.bytes_, params_.format}, stereo_);
     launch(pack_disparity_, stereo_.disparity, params_.output_grid,
            output.as_image<std::uint16_t>());
     pack_costs(stereo_.confidence, params_.output_grid, 255, options.cost);
@@ -183,9 +188,7 @@ private:
   image<flow_vector> hints_;
   result flow_;
 
-  std::optional<imgproc::grey_converter> to_grey_;
   std::optional<stereo::sgm> match_;
-  image<std::uint8_t> left_, right_;
   stereo::result stereo_;
 };
 

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <viennacl_ext/core/image.hpp>
+#include <viennacl_ext/core/printing.hpp>
 
 #include <cstdint>
 
 namespace viennacl_ext::flow {
+
+using viennacl_ext::operator<<;
 
 /// A flow in 32nds of a pixel (S10.5).
 struct alignas(4) fixed_vector {
@@ -15,10 +18,7 @@ struct alignas(4) fixed_vector {
 enum class buffer_usage { input, output, hint, cost };
 
 inline const char* to_string(buffer_usage usage) {
-  return usage == buffer_usage::input    ? "input"
-         : usage == buffer_usage::output ? "output"
-         : usage == buffer_usage::hint   ? "hint"
-                                         : "cost";
+  return viennacl_ext::detail::name_of(usage, {"input", "output", "hint", "cost"});
 }
 
 /// Device memory for a session, from session::create_buffer(). Rows have no gaps.

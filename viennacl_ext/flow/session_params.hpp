@@ -10,6 +10,14 @@ namespace viennacl_ext::flow {
 enum class session_mode { optical_flow, stereo };
 enum class cost_format { none, uint8, uint32 };
 
+inline const char* to_string(session_mode mode) {
+  return viennacl_ext::detail::name_of(mode, {"optical_flow", "stereo"});
+}
+
+inline const char* to_string(cost_format format) {
+  return viennacl_ext::detail::name_of(format, {"none", "uint8", "uint32"});
+}
+
 /// What a session can do. It is the same on every device.
 struct capabilities {
   std::array<int, 3> output_grids{1, 2, 4};
@@ -42,12 +50,12 @@ struct session_params {
   int disparity_range = 128;
 };
 
-namespace detail {
-
-inline const session_params& checked(const session_params& prm) {
+/// Throws argument_error, naming the first parameter that cannot be honoured.
+inline void validate(const session_params& prm) {
+  using namespace detail;
   check_frame_size(prm.size);
   imgproc::detail::layout_of(prm.format);
-  checked(params{prm.level, prm.output_grid});
+  validate(params{prm.level, prm.output_grid});
   require_between("the mode", static_cast<int>(prm.mode), 0,
                   static_cast<int>(session_mode::stereo));
   require_between("the cost format", static_cast<int>(prm.cost), 0,
@@ -55,15 +63,13 @@ inline const session_params& checked(const session_params& prm) {
   if (prm.hint_grid != 0)
     check_hint_grid(prm.hint_grid, prm.output_grid);
   if (prm.mode != session_mode::stereo)
-    return prm;
+    return;
   if (prm.hint_grid != 0 || prm.backward)
     throw argument_error(
         "stereo mode searches its whole range, and has neither hints nor a backward result");
   if (prm.disparity_range != 128 && prm.disparity_range != 256)
     throw argument_error(
         concat("the disparity range must be 128 or 256, not ", prm.disparity_range));
-  return prm;
 }
 
-} // namespace detail
 } // namespace viennacl_ext::flow

@@ -14,7 +14,8 @@ public:
   explicit warper(const context& ctx) : sample_(ctx) {}
 
   /// Enqueues the work. On a grid of 2, 4 or 8, a pixel takes its cell's vector. Where that is
-  /// unknown or leaves the image, the pixel becomes `outside`. `warped` needs a buffer of its own.
+  /// unknown or leaves the image, the pixel becomes `outside`. `warped` must not overlap the
+  /// others.
   void operator()(const image<T>& source, const image<flow_vector>& vectors, image<T>& warped,
                   T outside = 0) const {
     const int grid = detail::grid_between(vectors.size(), "the image", source.size());

@@ -19,6 +19,10 @@ enum class image_state {
   rectified
 };
 
+inline const char* to_string(image_state state) {
+  return viennacl_ext::detail::name_of(state, {"automatic", "rectified"});
+}
+
 namespace detail {
 
 /// Without a stated size, the principal point is all there is to go by. Adds to `warnings` if it is

@@ -17,6 +17,10 @@ enum class lens_model {
   equidistant ///< a fisheye, with k1 k2 k3 k4
 };
 
+inline const char* to_string(lens_model lens) {
+  return viennacl_ext::detail::name_of(lens, {"pinhole", "equidistant"});
+}
+
 struct camera {
   /// fx, skew, cx; 0, fy, cy; 0, 0, 1. Pixel centres are at whole coordinates.
   Eigen::Matrix3d matrix = Eigen::Matrix3d::Identity();

@@ -31,6 +31,15 @@ struct depth_params {
   ego_motion_params motion{};
 };
 
+/// Throws argument_error, naming the first parameter that cannot be honoured.
+inline void validate(const depth_params& prm) {
+  validate(prm.stereo);
+  validate(reprojector_params{prm.min_depth, prm.max_depth});
+  validate(prm.ground);
+  validate(prm.flow);
+  validate(prm.motion);
+}
+
 /// All of it belongs to the rectified left camera. Only what was asked for can be relied on.
 template <template <typename> class Image, typename Cloud>
 struct basic_depth_result : stereo::basic_pipeline_result<Image> {

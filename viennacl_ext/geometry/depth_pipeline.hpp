@@ -19,21 +19,48 @@ public:
   /// and only the matcher's images can be asked for.
   depth_pipeline(const context& ctx, std::optional<rectification> how, const params& prm = {},
                  std::shared_ptr<stereo::external_matcher> elsewhere = nullptr)
-      : how_(std::move(how)), params_(completed(prm)), map_(ctx, prm.stereo.matching().variant),
-        elsewhere_(std::move(elsewhere)), match_(ctx, params_.stereo, elsewhere_) {
-    if (!how_)
-      return;
-    stays_on_device_ = device_bytes() <= budget() &&
-                       stereo::detail::fits_allocations(ctx.device(), how_->rig.size);
-    if (stays_on_device_ || (params_.wanted.pose && !has_memory_budget()))
-      keep_stages();
-    else if (params_.wanted.pose)
-      throw budget_error(concat("poses of ", how_->rig.size, " pixels need a memory budget of ",
-                                device_bytes(), " bytes, not ", budget()),
-                         device_bytes());
+      : how_(std::move(how)), map_(ctx, prm.stereo.matching().variant),
+        elsewhere_(std::move(elsewhere)), match_(ctx, {}, elsewhere_) {
+    set_params(prm);
+    if (stays_on_device_)
+      make_stages();
   }
 
   const params& get_params() const { return params_; }
+
+  /// Takes effect from the next call. While poses are wanted they keep their origin. If it throws,
+  /// nothing has changed.
+  void set_params(const params& given) {
+    const params prm = completed(viennacl_ext::detail::validated(given));
+    const viennacl_ext::detail::mapping map(ctx(), prm.stereo.matching().variant);
+    const bool stays = how_ && would_stay_on_device(prm);
+    if (odometry_ && prm.wanted.pose)
+      odometry_->set_params({{}, prm.flow, prm.motion});
+
+    // What a looser budget has kept is not within a tighter one.
+    if (!stays || map.variant() != map_.variant())
+      cameras_.clear();
+    if (!stays || prm.stereo.matching().memory_budget != 0)
+      on_device_ = {};
+    reproject_.reset();
+    find_ground_.reset();
+    if (!prm.wanted.pose) {
+      odometry_.reset();
+      origin_disparities_.reset();
+    }
+    params_ = prm;
+    map_ = map;
+    stays_on_device_ = stays;
+    match_.set_params(params_of_matching());
+  }
+
+  /// Makes the next pair the poses' origin.
+  void reset() {
+    if (odometry_)
+      odometry_->reset();
+    origin_disparities_.reset();
+    match_.set_params(params_of_matching());
+  }
 
   /// Whether all stages fit the memory budget at once. If not, they take turns by way of the host.
   bool stays_on_device(extent size) const {
@@ -46,16 +73,18 @@ public:
   /// cloud on the device. It waits for the survey, the smoother, the ground and the pose. Throws
   /// budget_error unless stays_on_device(), and calibration_error if a pair that would be the
   /// poses' origin looks swapped or its rows disagree.
-  void operator()(const stereo::masked_frame& first, const stereo::masked_frame& second,
-                  result& out) {
+  void operator()(const imgproc::frame& first, const imgproc::frame& second, result& out) {
     if (!how_)
       return match_(first, second, out);
     const auto [left, right] = in_order(first, second);
     if (!stays_on_device_)
-      stereo::detail::refuse_device_result(left.size(), device_bytes(), budget());
-    cameras_[0].take(left);
-    cameras_[1].take(right);
-    match_({cameras_[0].grey(), cameras_[0].mask()}, {cameras_[1].grey(), cameras_[1].mask()}, out);
+      stereo::detail::refuse_device_result(left.size(), device_bytes(params_), budget(params_));
+    using viennacl_ext::detail::operand;
+    stereo::detail::require_own_memory(out, left, right, operand("the depth", out.depth),
+                                       operand("the mask of what moves", out.moving));
+    make_stages();
+    const frame_pair rectified{cameras_[0].take(left), cameras_[1].take(right)};
+    match_(rectified[0], rectified[1], out);
     if (params_.wanted.depth)
       (*reproject_)(out.disparity, out.depth);
     if (params_.wanted.cloud)
@@ -63,12 +92,11 @@ public:
     if (params_.wanted.ground)
       out.ground = (*find_ground_)(out.disparity);
     if (params_.wanted.pose)
-      left.bits() == 8 ? follow<std::uint8_t>(out) : follow<std::uint16_t>(out);
+      follow(rectified, out);
   }
 
   /// Waits, and downloads what was asked for.
-  void operator()(const stereo::masked_frame& first, const stereo::masked_frame& second,
-                  host_result& out) {
+  void operator()(const imgproc::frame& first, const imgproc::frame& second, host_result& out) {
     if (!how_)
       return match_(first, second, out);
     if (!stays_on_device_)
@@ -100,7 +128,7 @@ public:
   }
 
 private:
-  using frame_pair = std::array<stereo::masked_frame, 2>;
+  using frame_pair = std::array<imgproc::frame, 2>;
 
   /// Of a cloud's positions, colours and pixels.
   static constexpr std::uint64_t cloud_bytes_per_pixel = sizeof(float[3]) + sizeof(rgb) + 4;
@@ -136,13 +164,12 @@ private:
   std::uint64_t pixels() const {
     return std::max(how_->raw_size.pixels(), how_->rig.size.pixels());
   }
-  std::uint64_t budget() const {
-    return stereo::detail::budget_of(ctx().device(), params_.stereo.matching());
+  std::uint64_t budget(const params& prm) const {
+    return stereo::detail::budget_of(ctx().device(), prm.stereo.matching());
   }
 
   /// The most that the stages round the stereo pipeline hold together.
-  std::uint64_t own_bytes() const {
-    const wanted_outputs& wanted = params_.wanted;
+  std::uint64_t own_bytes(const wanted_outputs& wanted) const {
     return pixels() *
                (2 * detail::camera_stage::bytes_per_pixel + (wanted.depth ? sizeof(float) : 0) +
                 (wanted.cloud ? cloud_bytes_per_pixel + 1 : 0) +
@@ -150,32 +177,59 @@ private:
            (wanted.ground || wanted.pose ? fitting_bytes : 0);
   }
 
-  std::uint64_t device_bytes() const {
-    return own_bytes() +
-           stereo::detail::pipeline_memory(ctx().device(), params_.stereo, how_->rig.size).total();
+  std::uint64_t device_bytes(const params& prm) const {
+    return own_bytes(prm.wanted) +
+           stereo::detail::pipeline_memory(ctx().device(), prm.stereo, how_->rig.size).total();
+  }
+
+  /// Poses cannot be had in turns.
+  bool would_stay_on_device(const params& prm) const {
+    const std::uint64_t needed = device_bytes(prm);
+    const bool fits =
+        needed <= budget(prm) && stereo::detail::fits_allocations(ctx().device(), how_->rig.size);
+    if (!fits && prm.wanted.pose && prm.stereo.matching().memory_budget != 0)
+      throw budget_error(concat("poses of ", how_->rig.size, " pixels need a memory budget of ",
+                                needed, " bytes, not ", budget(prm)),
+                         needed);
+    return fits || prm.wanted.pose;
+  }
+
+  /// Odometry takes only first guesses from the disparity. So if nothing else needs it, the
+  /// origin's range is kept, and later pairs need not wait for their survey.
+  stereo::pipeline_params params_of_matching() const {
+    stereo::pipeline_params prm = params_.stereo;
+    if (stays_on_device_ && has_memory_budget())
+      prm.matching().memory_budget -= own_bytes(params_.wanted);
+    const stereo::wanted_images& images = prm.wanted;
+    const bool needed = params_.wanted.depth || params_.wanted.cloud || params_.wanted.ground ||
+                        images.disparity || images.right_disparity || images.confidence ||
+                        images.filled;
+    if (origin_disparities_ && !needed && prm.range != stereo::range_choice::given) {
+      prm.range = stereo::range_choice::given;
+      prm.matching().disparities = *origin_disparities_;
+    }
+    return prm;
   }
 
   reprojector new_reprojector() const {
     return {ctx(), how_->rig, {params_.min_depth, params_.max_depth, map_.variant()}};
   }
 
-  void keep_stages() {
-    stays_on_device_ = true;
-    for (const side which : {side::left, side::right})
-      cameras_.emplace_back(map_, *how_, which);
-    if (params_.wanted.depth || params_.wanted.cloud)
+  /// Those that are missing.
+  void make_stages() {
+    const wanted_outputs& wanted = params_.wanted;
+    while (cameras_.size() < 2)
+      cameras_.emplace_back(map_, *how_, cameras_.empty() ? side::left : side::right);
+    if ((wanted.depth || wanted.cloud) && !reproject_)
       reproject_.emplace(new_reprojector());
-    if (params_.wanted.ground)
+    if (wanted.ground && !find_ground_)
       find_ground_.emplace(ctx(), how_->rig, params_.ground);
-    if (has_memory_budget()) {
-      stereo::pipeline_params rest = params_.stereo;
-      rest.matching().memory_budget -= own_bytes();
-      match_.set_params(rest);
-    }
+    if (wanted.pose && !odometry_)
+      odometry_.emplace(ctx(), how_->rig, odometry_params{{}, params_.flow, params_.motion});
   }
 
-  frame_pair in_order(const stereo::masked_frame& first, const stereo::masked_frame& second) const {
-    stereo::detail::check_frames(first, second);
+  frame_pair in_order(const imgproc::frame& first, const imgproc::frame& second) const {
+    stereo::detail::check_pair(first, second);
     detail::require_same_size("the image", first.size(), "the calibration's", how_->raw_size);
     return how_->swapped ? frame_pair{second, first} : frame_pair{first, second};
   }
@@ -191,62 +245,41 @@ private:
           "the images look swapped: give those of the calibration's first camera first");
   }
 
-  template <typename T>
-  void follow(result& out) {
-    if (!has_origin_) {
+  void follow(const frame_pair& rectified, result& out) {
+    if (!origin_disparities_)
       require_suited(out.report);
-      if (!std::holds_alternative<odometry<T>>(odometry_))
-        odometry_.emplace<odometry<T>>(ctx(), how_->rig,
-                                       odometry_params{{}, params_.flow, params_.motion});
+    // The disparity leaves out what is masked already.
+    out.step = odometry_->next(imgproc::detail::without_mask(rectified[0]),
+                               imgproc::detail::without_mask(rectified[1]), out.disparity);
+    if (!origin_disparities_ && out.step.pose) {
+      origin_disparities_ = out.report.disparities;
+      match_.set_params(params_of_matching());
     }
-    auto* same_depth = std::get_if<odometry<T>>(&odometry_);
-    if (same_depth == nullptr)
-      throw argument_error(concat("the images have ", 8 * sizeof(T), " bits, unlike those before"));
-    out.step = same_depth->next(cameras_[0].grey(), cameras_[1].grey(), out.disparity);
     if (params_.wanted.moving)
-      same_depth->mark_moving(out.moving);
-    if (!has_origin_ && out.step.pose)
-      note_origin(out.report);
-  }
-
-  /// Odometry takes only first guesses from the disparity. So if nothing else needs it, the
-  /// origin's range is kept, and later pairs need not wait for their survey.
-  void note_origin(const stereo::pair_report& origin) {
-    has_origin_ = true;
-    stereo::pipeline_params prm = match_.get_params();
-    const stereo::wanted_images& images = prm.wanted;
-    if (params_.wanted.depth || params_.wanted.cloud || params_.wanted.ground || images.disparity ||
-        images.right_disparity || images.confidence || images.filled)
-      return;
-    prm.range = stereo::range_choice::given;
-    prm.matching().disparities = origin.disparities;
-    match_.set_params(prm);
+      odometry_->mark_moving(out.moving);
   }
 
   /// Each stage has the whole budget in its turn. Only matching and smoothing work in strips.
   void take_turns(const frame_pair& raw, host_result& out) const {
     const wanted_outputs& wanted = params_.wanted;
     const std::uint64_t needed = pixels() * detail::camera_stage::bytes_per_pixel;
-    if (has_memory_budget() && needed > budget())
+    if (has_memory_budget() && needed > budget(params_))
       throw budget_error(concat("a calibration needs a memory budget of ", needed, " bytes"),
                          needed);
 
-    std::array<grey_image, 2> grey;
-    std::array<host_image<std::uint8_t>, 2> masks;
+    frame_pair rectified;
     host_image<rgb> colours;
     for (const side which : {side::left, side::right}) {
       const auto i = static_cast<std::size_t>(which);
       detail::camera_stage camera(map_, *how_, which);
-      camera.take(raw[i]);
-      grey[i] = imgproc::detail::download(camera.grey());
-      masks[i] = camera.mask().download();
+      rectified[i] = imgproc::detail::to_host(camera.take(raw[i]));
       if (which == side::left && wanted.cloud)
         colours = camera.colours().download();
     }
 
     stereo::pipeline_params matching = params_.stereo;
     matching.wanted.disparity = true;
-    stereo::pipeline(ctx(), matching, elsewhere_)({grey[0], masks[0]}, {grey[1], masks[1]}, out);
+    stereo::pipeline(ctx(), matching, elsewhere_)(rectified[0], rectified[1], out);
     if (elsewhere_)
       elsewhere_->release();
 
@@ -271,11 +304,12 @@ private:
   std::shared_ptr<stereo::external_matcher> elsewhere_;
   stereo::pipeline match_;
 
-  bool stays_on_device_ = false, has_origin_ = false;
+  bool stays_on_device_ = false;
+  std::optional<int> origin_disparities_;     ///< nothing until the poses have an origin
   std::vector<detail::camera_stage> cameras_; ///< left, then right
   std::optional<reprojector> reproject_;
   std::optional<ground_finder> find_ground_;
-  std::variant<std::monostate, odometry<std::uint8_t>, odometry<std::uint16_t>> odometry_;
+  std::optional<odometry<>> odometry_;
   result on_device_;
 };
 

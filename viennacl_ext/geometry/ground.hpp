@@ -1,7 +1,8 @@
 #pragma once
 
-#include <viennacl_ext/core/detail/mapping.hpp>
+#include <viennacl_ext/core/detail/overlap.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
+#include <viennacl_ext/geometry/detail/disparity_input.hpp>
 #include <viennacl_ext/geometry/detail/ransac.hpp>
 #include <viennacl_ext/linalg/least_squares.hpp>
 
@@ -28,22 +29,31 @@ struct ground_params {
   double min_support = 0.02;
 };
 
+/// Throws argument_error, naming the first parameter that cannot be honoured.
+inline void validate(const ground_params& prm) {
+  detail::require_between("the length of up", prm.up.norm(), detail::least_length,
+                          detail::most_length);
+  detail::require_between("max_tilt", prm.max_tilt, 0.0, 180.0);
+  detail::require_between("tolerance", prm.tolerance, 1e-3, 1e3);
+  detail::require_between("min_support", prm.min_support, 0.0, 1.0);
+}
+
 /// Finds the ground in a disparity image, among obstacles: RANSAC, then robust least squares.
 class ground_finder {
 public:
   using params = ground_params;
 
   ground_finder(const context& ctx, const rectified_rig& rig, const params& prm = {})
-      : rig_(detail::checked(rig)), params_(checked(prm)), map_(ctx, kernel_variant::automatic),
-        ransac_(ctx, 512,
-                model_with(
+      : rig_(detail::checked(rig)), params_(viennacl_ext::detail::validated(prm)),
+        map_(ctx, kernel_variant::automatic), ransac_(ctx, 512,
+                                                      model_with(
 #include <viennacl_ext/geometry/kernels/plane_ransac.cl>
-                    )),
+                                                          )),
         refine_(ctx, 3,
                 model_with(
 #include <viennacl_ext/geometry/kernels/plane_fit.cl>
                     ),
-                {linalg::loss::tukey, prm.tolerance, false, 3e-3, 20}),
+                refining(prm)),
         heights_(program(ctx, "heights",
                          {
                              viennacl_ext::detail::span_source,
@@ -53,9 +63,20 @@ public:
                          map_.span_options())["heights"]) {
   }
 
+  const params& get_params() const {
+    return params_;
+  }
+
+  /// Takes effect from the next call. If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    refine_.set_params(refining(viennacl_ext::detail::validated(prm)));
+    params_ = prm;
+  }
+
   /// Waits for the device. Nothing if no plane is level enough and large enough.
-  std::optional<ground_plane> operator()(const image<float>& disparity) {
-    detail::require_fit(rig_, "the disparity", disparity.size());
+  std::optional<ground_plane> operator()(const image_ref<float>& given) {
+    detail::require_fit(rig_, "the disparity", given.size());
+    const image<float> disparity = take_(given);
     const detail::device_rig rig(rig_);
     const plane_params coarse = plane_params_for(disparity.size(), 4'000);
     const auto hypothesis = ransac_(coarse.observations(), disparity, rig, coarse);
@@ -75,9 +96,13 @@ public:
   }
 
   /// Enqueues each pixel's height above `ground`, in metres; NaN where its depth is unknown.
-  void heights(const image<float>& disparity, const ground_plane& ground,
+  /// `above` may be the disparity itself.
+  void heights(const image_ref<float>& given, const ground_plane& ground,
                image<float>& above) const {
-    detail::require_fit(rig_, "the disparity", disparity.size());
+    detail::require_fit(rig_, "the disparity", given.size());
+    viennacl_ext::detail::require_same_or_apart({"the image of heights", above},
+                                                {{"the disparity", given}});
+    const image<float> disparity = take_(given);
     above.ensure(map_.ctx(), disparity.size());
     const Eigen::Vector3f normal = ground.normal.cast<float>();
     heights_(
@@ -101,13 +126,8 @@ private:
     }
   };
 
-  static const params& checked(const params& prm) {
-    detail::require_between("the length of up", prm.up.norm(), detail::least_length,
-                            detail::most_length);
-    detail::require_between("max_tilt", prm.max_tilt, 0.0, 180.0);
-    detail::require_between("tolerance", prm.tolerance, 1e-3, 1e3);
-    detail::require_between("min_support", prm.min_support, 0.0, 1.0);
-    return prm;
+  static linalg::least_squares_params refining(const params& prm) {
+    return {linalg::loss::tukey, prm.tolerance, false, 3e-3, 20};
   }
 
   static std::string model_with(std::string_view part) {
@@ -132,6 +152,7 @@ private:
   detail::ransac<3> ransac_;
   linalg::least_squares<float> refine_;
   kernel heights_;
+  mutable detail::disparity_input take_{map_};
 };
 
 } // namespace viennacl_ext::geometry

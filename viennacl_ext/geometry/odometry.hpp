@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/flow/estimator.hpp>
+#include <viennacl_ext/geometry/detail/grey_plane.hpp>
 #include <viennacl_ext/geometry/motion_estimator.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 
@@ -12,12 +13,23 @@ struct odometry_params {
   ego_motion_params motion;
 };
 
+/// Throws argument_error, naming the first parameter that cannot be honoured.
+inline void validate(const odometry_params& prm) {
+  validate(prm.stereo);
+  validate(prm.flow);
+  validate(prm.motion);
+}
+
 enum class odometry_status {
   started, ///< the first frame with enough texture, which is the origin
   tracked, ///< from the last frame that had a pose
   lost,    ///< no motion could be found
   resumed  ///< from a lost frame, so the poses from here on leave out the motion up to that one
 };
+
+inline const char* to_string(odometry_status status) {
+  return viennacl_ext::detail::name_of(status, {"started", "tracked", "lost", "resumed"});
+}
 
 struct [[nodiscard]] odometry_step {
   odometry_status status = odometry_status::lost;
@@ -27,36 +39,45 @@ struct [[nodiscard]] odometry_step {
   std::optional<ego_motion> motion{};
 };
 
-/// Follows a rig through a sequence of rectified pairs of `uint8_t` or `uint16_t`.
-template <typename T = std::uint8_t>
+/// Follows a rig through a sequence of rectified pairs of one size and depth. A `Sample` of
+/// `uint8_t` or `uint16_t` insists on that depth.
+template <typename Sample = void>
 class odometry {
 public:
   using params = odometry_params;
 
   odometry(const context& ctx, const rectified_rig& rig, const params& prm = {})
-      : context_(ctx), rig_(rig), matching_(stereo::detail::validated(prm.stereo)),
-        estimate_motion_(ctx, rig, prm.motion), estimate_flow_(ctx, prm.flow) {}
+      : params_(viennacl_ext::detail::validated(prm)), map_(ctx, kernel_variant::automatic),
+        rig_(rig), estimate_motion_(ctx, rig, prm.motion), estimate_flow_(ctx, prm.flow) {}
+
+  const params& get_params() const { return params_; }
+
+  /// Takes effect from the next pair, and keeps the pose. If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    estimate_flow_.set_params(viennacl_ext::detail::validated(prm).flow);
+    estimate_motion_.set_params(prm.motion);
+    match_.reset();
+    params_ = prm;
+  }
 
   /// Takes the next pair, as a matcher does, and waits for its pose. After lost frames it goes on
   /// from the last one that had a pose if it can, and else from the one before this.
-  odometry_step next(const stereo::input& left, const stereo::input& right) {
-    return step(left, right, [&](frame& own) {
+  odometry_step next(const imgproc::frame& left, const imgproc::frame& right) {
+    return step(left, right, [&](kept_pair& own) {
       if (!match_)
-        match_.emplace(context_, matching_);
-      using access = stereo::detail::input_access;
-      (*match_)(access::with_pixels(left, own.left), access::with_pixels(right, own.right),
-                own.matched);
+        match_.emplace(map_.ctx(), params_.stereo);
+      (*match_)({own.left.view(), left.mask()}, {own.right.view(), right.mask()}, own.matched);
     });
   }
 
   /// The same for a pair that has been matched already. Of stereo_result(), only the disparity is
   /// then this pair's.
-  odometry_step next(const stereo::input& left, const stereo::input& right,
-                     const image<float>& disparity) {
+  odometry_step next(const imgproc::frame& left, const imgproc::frame& right,
+                     const image_ref<float>& disparity) {
     detail::require_same_size("the disparity", disparity.size(), "the left image", left.size());
-    return step(left, right, [&](frame& own) {
-      own.matched.disparity.ensure(context_, disparity.size());
-      own.matched.disparity.copy_from(disparity);
+    return step(left, right, [&](kept_pair& own) {
+      own.matched.disparity.ensure(map_.ctx(), disparity.size());
+      own.matched.disparity.copy_from(take_disparity_(disparity, left.mask(), right.mask()));
     });
   }
 
@@ -70,7 +91,7 @@ public:
       return estimate_motion_.mark_moving(frames_[earlier_].view(), frames_[latest_].view(),
                                           flow_.forward, *motion_, moving);
     const host_image<std::uint8_t> nothing(stereo_result().disparity.size());
-    moving.ensure(context_, nothing.size());
+    moving.ensure(map_.ctx(), nothing.size());
     moving.upload(nothing);
   }
 
@@ -85,30 +106,31 @@ public:
 private:
   static constexpr int none = -1;
 
-  struct frame {
-    image<T> left, right;
+  struct kept_pair {
+    detail::grey_plane left, right;
     stereo::result matched;
 
-    stereo_view<T> view() const { return {left, right, matched.disparity}; }
+    stereo_view<> view() const { return {left.view(), right.view(), matched.disparity}; }
   };
 
   template <typename FindDisparity>
-  odometry_step step(const stereo::input& left, const stereo::input& right,
+  odometry_step step(const imgproc::frame& left, const imgproc::frame& right,
                      FindDisparity find_disparity) {
     stereo::detail::check_pair(left, right);
     detail::require_fit(rig_, "the left image", left.size());
     flow::detail::check_frame_size(left.size());
-    if (left.bits() != 8 * sizeof(T))
-      throw argument_error(concat("the images have ", left.bits(),
-                                  " bits, but this odometry takes ", 8 * sizeof(T)));
-    if (latest_ != none)
-      detail::require_same_size("the left image", left.size(), "the one before",
-                                frames_[latest_].left.size());
+    imgproc::detail::require_depth<Sample>(left, "this odometry");
+    if (latest_ != none) {
+      const imgproc::frame before = frames_[latest_].left.view();
+      detail::require_same_size("the left image", left.size(), "the one before", before.size());
+      if (left.bits() != before.bits())
+        throw argument_error(concat("the images have ", left.bits(), " bits, unlike those before"));
+    }
     motion_.reset();
     const int previous = latest_;
     const int free = previous != 0 && posed_ != 0 ? 0 : previous != 1 && posed_ != 1 ? 1 : 2;
-    keep(left, left_upload_, frames_[free].left);
-    keep(right, right_upload_, frames_[free].right);
+    keep(left, unpack_left_, frames_[free].left);
+    keep(right, unpack_right_, frames_[free].right);
     find_disparity(frames_[free]);
     latest_ = free;
 
@@ -129,10 +151,13 @@ private:
     return {status, pose_, motion_};
   }
 
-  void keep(const stereo::input& given, viennacl_ext::detail::upload_slot& upload, image<T>& copy) {
-    copy.ensure(context_, given.size());
-    copy.copy_from(upload.whole(context_, std::get<viennacl_ext::detail::borrowed_image<T>>(
-                                              stereo::detail::input_access::pixels(given))));
+  void keep(const imgproc::frame& given, imgproc::detail::frame_unpacker& unpack,
+            detail::grey_plane& kept) {
+    kept.make_from(unpack.grey(imgproc::detail::without_mask(given)),
+                   [&](const auto& grey, auto& copy) {
+                     copy.ensure(map_.ctx(), grey.size());
+                     copy.copy_from(grey);
+                   });
   }
 
   /// Looks for the motion since a frame. The flow runs backwards so that it starts from the
@@ -141,20 +166,21 @@ private:
     if (!like_last_pair)
       estimate_flow_.reset();
     earlier_ = earlier;
-    estimate_flow_.next_pair(frames_[latest_].left, frames_[earlier].left, flow_);
+    estimate_flow_.next_pair(frames_[latest_].left.view(), frames_[earlier].left.view(), flow_);
     motion_ = estimate_motion_(frames_[earlier].view(), frames_[latest_].view(), flow_.forward);
     return motion_.has_value();
   }
 
-  context context_;
+  params params_;
+  viennacl_ext::detail::mapping map_;
   rectified_rig rig_;
-  stereo::sgm_params matching_;
-  motion_estimator<T> estimate_motion_;
+  motion_estimator<> estimate_motion_;
   std::optional<stereo::sgm> match_;
   flow::estimator estimate_flow_;
-  viennacl_ext::detail::upload_slot left_upload_, right_upload_;
+  imgproc::detail::frame_unpacker unpack_left_{map_}, unpack_right_{map_};
+  detail::disparity_input take_disparity_{map_};
 
-  std::array<frame, 3> frames_;
+  std::array<kept_pair, 3> frames_;
   int latest_ = none, posed_ = none, earlier_ = none; ///< in frames_
   flow::result flow_;
   std::optional<ego_motion> motion_;

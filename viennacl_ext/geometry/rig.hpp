@@ -1,13 +1,20 @@
 #pragma once
 
 #include <viennacl_ext/core/host_image.hpp>
+#include <viennacl_ext/core/printing.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 namespace viennacl_ext::geometry {
 
+using viennacl_ext::operator<<;
+
 enum class side { left, right };
+
+inline const char* to_string(side which) {
+  return viennacl_ext::detail::name_of(which, {"left", "right"});
+}
 
 /// Two ideal cameras whose rows agree. Points are in the left one's frame: x right, y down and z
 /// ahead, in metres. The rest is in pixels, whose centres are at whole coordinates.

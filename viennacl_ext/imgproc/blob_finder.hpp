@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/upload_slot.hpp>
 #include <viennacl_ext/imgproc/blob.hpp>
 #include <viennacl_ext/imgproc/detail/components.hpp>
 
@@ -46,21 +47,30 @@ public:
 
   explicit blob_finder(const context& ctx, const params& prm = {},
                        kernel_variant variant = kernel_variant::automatic)
-      : params_(prm), map_(ctx, variant), components_(map_, detail::joining::mask),
-        program_(ctx, "blobs",
-                 {
-                     viennacl_ext::detail::span_source,
+      : params_(viennacl_ext::detail::validated(prm)), map_(ctx, variant),
+        components_(map_, detail::joining::mask), program_(ctx, "blobs",
+                                                           {
+                                                               viennacl_ext::detail::span_source,
 #include <viennacl_ext/imgproc/kernels/blobs.cl>
-                 },
-                 map_.span_options()) {
-    validate(prm);
-    records_.ensure(ctx, {1, prm.max_blobs + 1});
+                                                           },
+                                                           map_.span_options()) {
+  }
+
+  const params& get_params() const {
+    return params_;
+  }
+
+  /// Takes effect from the next call. If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    params_ = viennacl_ext::detail::validated(prm);
   }
 
   /// Any pixel but 0 is foreground. Waits, and gives the blobs in the order of their first pixels.
-  std::vector<blob> operator()(const image<std::uint8_t>& mask) {
-    const extent size = mask.size();
+  std::vector<blob> operator()(const image_ref<std::uint8_t>& foreground) {
+    const extent size = foreground.size();
     viennacl_ext::detail::require_sides_up_to("the mask is", size, max_mask_side);
+    const image<std::uint8_t> mask = upload_(map_.ctx(), foreground);
+    records_.ensure(map_.ctx(), {1, params_.max_blobs + 1});
     const detail::labels labels = components_.label(mask, 0);
     viennacl_ext::detail::fill_memory(map_.ctx(), records_.handle(), 0, sizeof(record), 0);
     open_records_(map_.pixels(size), mask, size, labels.parents, labels.areas, params_.min_area,
@@ -144,6 +154,7 @@ private:
   kernel add_runs_ = program_["add_runs"];
   kernel measure_outlines_ = program_["measure_outlines"];
   kernel write_outlines_ = program_["write_outlines"];
+  viennacl_ext::detail::upload_slot upload_;
   image<record> records_;
   image<cl_short2> outlines_;
 };

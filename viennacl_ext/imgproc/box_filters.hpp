@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/detail/mapping.hpp>
+#include <viennacl_ext/core/detail/overlap.hpp>
 
 #include <cstdint>
 
@@ -67,6 +68,7 @@ private:
     using viennacl_ext::detail::divide_up;
     const extent size = source.size();
     const cl_ulong reciprocal = divide_up<cl_ulong>(cl_ulong{1} << 40, area_of(radius));
+    viennacl_ext::detail::require_same_or_apart({"the output", out}, {{"the source", source}});
     out.ensure(map_.ctx(), size);
     column_sums_.ensure(map_.ctx(), size);
     const int rows = map_.for_cpu() ? 64 : radius < 8 ? 8 : 16;

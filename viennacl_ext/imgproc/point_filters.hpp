@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/detail/mapping.hpp>
+#include <viennacl_ext/core/detail/overlap.hpp>
 
 #include <cmath>
 #include <cstdint>
@@ -24,6 +25,7 @@ public:
   /// a - b, or 0 where that is negative.
   void subtract(const bytes& a, const bytes& b, bytes& out) const {
     viennacl_ext::detail::require_same_size("one image", a.size(), "the other", b.size());
+    require_same_or_apart(out, b);
     subtract_(shape_for(a, out), a, b, a.size(), out);
   }
 
@@ -38,18 +40,40 @@ public:
     threshold_(shape_for(source, out), source, level, source.size(), out);
   }
 
+  /// `source` where `mask` is not 0, and else `other`, or 0 if that is empty.
+  void select(const bytes& mask, const bytes& source, const bytes& other, bytes& out) const {
+    for (const extent size : {mask.size(), other.empty() ? mask.size() : other.size()})
+      viennacl_ext::detail::require_same_size("one image", source.size(), "another", size);
+    require_same_or_apart(out, mask);
+    require_same_or_apart(out, other);
+    select_(shape_for(source, out), mask, source, other, source.size(), out);
+  }
+
   /// Moves a running average by `rate`, from 0 to 1, of its way to `source`. `average` holds it in
   /// 65536ths and `rounded` in whole numbers. A new `average` starts as `source`.
   void accumulate(const bytes& source, double rate, image<cl_int>& average, bytes& rounded) const {
     viennacl_ext::detail::require_between("the rate", rate, 0.0, 1.0);
-    const double share = average.size() == source.size() ? rate : 1;
+    viennacl_ext::detail::require_apart({{"the average", average}},
+                                        {{"the source", source}, {"the output", rounded}});
+    const launch_shape shape = shape_for(source, rounded);
+    const bool is_new =
+        average.empty() || average.size() != source.size() || average.context() != map_.ctx();
     average.ensure(map_.ctx(), source.size());
-    accumulate_(shape_for(source, rounded), source, static_cast<cl_int>(std::ceil(65536 * share)),
-                source.size(), average, rounded);
+    // Until it has been written, a new average must not pass for an old one.
+    image<cl_int> moved = is_new ? std::move(average) : average.view();
+    accumulate_(shape, source, static_cast<cl_int>(std::ceil(65536 * (is_new ? 1 : rate))),
+                source.size(), moved, rounded);
+    if (is_new)
+      average = std::move(moved);
   }
 
 private:
+  static void require_same_or_apart(const bytes& out, const bytes& source) {
+    viennacl_ext::detail::require_same_or_apart({"the output", out}, {{"a source", source}});
+  }
+
   launch_shape shape_for(const bytes& source, bytes& out) const {
+    require_same_or_apart(out, source);
     out.ensure(map_.ctx(), source.size());
     return map_.pixels(source.size());
   }
@@ -59,6 +83,7 @@ private:
   kernel subtract_ = program_["subtract"];
   kernel amplify_ = program_["amplify"];
   kernel threshold_ = program_["threshold"];
+  kernel select_ = program_["select_by_mask"];
   kernel accumulate_ = program_["accumulate"];
 };
 

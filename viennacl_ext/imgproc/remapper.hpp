@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/detail/mapping.hpp>
+#include <viennacl_ext/core/detail/overlap.hpp>
 #include <viennacl_ext/core/pixels.hpp>
 
 namespace viennacl_ext::imgproc {
@@ -28,8 +29,8 @@ public:
   template <typename Place>
   void operator()(const image<T>& source, const image<Place>& places, int grid, extent size,
                   image<T>& target, T outside) const {
-    if (!source.empty() && source.handle() == target.handle())
-      throw argument_error("an image cannot be resampled into its own buffer");
+    viennacl_ext::detail::require_apart({{"the target", target}},
+                                        {{"the source", source}, {"the map", places}});
     target.ensure(map_.ctx(), size);
     remap_(map_.pixels(size), source, source.width(), source.height(), places,
            viennacl_ext::detail::log2_of(grid), cl_int{!std::is_same_v<Place, position>},
@@ -53,7 +54,7 @@ public:
   explicit remapper(const context& ctx) : sample_(ctx) {}
 
   /// Enqueues the work. Where the map is NaN or leaves the source, the pixel becomes `outside`.
-  /// `target` gets the map's size, and needs a buffer of its own.
+  /// `target` gets the map's size, and must not overlap the others.
   void operator()(const image<T>& source, const image<position>& map, image<T>& target,
                   T outside = {}) const {
     sample_(source, map, 1, map.size(), target, outside);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/overlap.hpp>
 #include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/core/viennacl_views.hpp>
+#include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
 #include <viennacl_ext/linalg/cg.hpp>
 
 #include <cstdint>
@@ -20,6 +22,20 @@ struct smoother_params {
   int max_iterations = 2000;
 };
 
+namespace detail {
+inline linalg::cg_params solver_params(const smoother_params& prm) {
+  return {prm.tolerance, prm.max_iterations, linalg::preconditioner::jacobi, true};
+}
+} // namespace detail
+
+inline void validate(const smoother_params& prm) {
+  using viennacl_ext::detail::require_between;
+  require_between("strength", prm.strength, 1e-6F, 1e6F);
+  require_between("guide_scale", prm.guide_scale, 1e-6F, INFINITY);
+  require_between("value_scale", prm.value_scale, 1e-6F, INFINITY);
+  validate(detail::solver_params(prm));
+}
+
 /// Edge-aware filling and smoothing of a disparity (`float`) or flow (flow_vector) image f: the u
 /// that minimises Σ cᵢ (uᵢ - fᵢ)² + Σ wᵢⱼ (uᵢ - uⱼ)² over pixels and their four neighbours.
 ///
@@ -32,27 +48,42 @@ public:
   using params = smoother_params;
 
   explicit smoother(const context& ctx, const params& prm = {})
-      : context_(ctx), edges_(edge_params_of(prm)),
-        set_up_(program(ctx, "smoother",
-                        {
+      : params_(viennacl_ext::detail::validated(prm)), context_(ctx),
+        program_(ctx, "smoother",
+                 {
 #include <viennacl_ext/imgproc/kernels/smoother.cl>
-                        },
-                        build_options().define("CHANNELS", channels))["set_up_smoothing"]),
-        laplacian_(ctx),
-        solver_(ctx, {prm.tolerance, prm.max_iterations, linalg::preconditioner::jacobi, true}) {
+                 },
+                 build_options().define("CHANNELS", channels)),
+        laplacian_(ctx), solver_(ctx, detail::solver_params(prm)) {
   }
 
-  /// Waits for the solver and gives its report, that of the worse channel for flow. `smoothed` must
-  /// be contiguous and not overlap `values`. Throws argument_error if no value is known.
-  linalg::cg_report operator()(const image<Value>& values, const image<std::uint8_t>& confidence,
-                               const image<std::uint8_t>& guide, image<Value>& smoothed) {
+  const params& get_params() const {
+    return params_;
+  }
+
+  /// Takes effect from the next call. If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    solver_.set_params(detail::solver_params(viennacl_ext::detail::validated(prm)));
+    params_ = prm;
+  }
+
+  /// Waits for the solver and gives its report, that of the worse channel for flow. The guide
+  /// counts in grey, by the top 8 of its bits in use; its masked pixels have no say, and come out
+  /// unknown. `smoothed` must be contiguous. Throws argument_error if no value is known.
+  linalg::cg_report operator()(const image_ref<Value>& values,
+                               const image_ref<std::uint8_t>& confidence, const frame& guide,
+                               image<Value>& smoothed) {
     using viennacl_ext::detail::require_same_size;
     const extent size = values.size();
     require_same_size("the confidence", confidence.size(), "the image", size);
     require_same_size("the guide", guide.size(), "the image", size);
-    if (values.handle() == smoothed.handle())
-      throw argument_error(
-          "the smoother needs an image that is not empty, and another to write to");
+    if (size.empty())
+      throw argument_error("the image to smooth is empty");
+    viennacl_ext::detail::require_apart({{"the smoothed image", smoothed}},
+                                        {{"the values", values},
+                                         {"the confidence", confidence},
+                                         {"the guide", detail::footprint_of(guide)},
+                                         {"its mask", guide.mask()}});
     smoothed.ensure(context_, size);
     if (!smoothed.is_contiguous() || smoothed.offset() != 0)
       throw argument_error(
@@ -61,8 +92,16 @@ public:
       weights->ensure(context_, size);
     pull_.ensure(context_, size);
 
-    set_up_({size, {32, 4}}, values, confidence, guide, size.width, size.height, edges_,
-            mass_.handle(), right_.handle(), down_.handle(), pull_.handle(), smoothed.handle());
+    const frame grey = unpack_.grey(guide);
+    const image<std::uint8_t>& mask = grey.mask().on_device();
+    if (grey.bits() > 8)
+      unpack_.to_bytes(grey, guide_bytes_);
+    const launch_shape pixels{size, {32, 4}};
+    set_up_(pixels, upload_values_(context_, values), upload_confidence_(context_, confidence),
+            grey.bits() > 8 ? guide_bytes_ : detail::device_samples<std::uint8_t>(grey), mask,
+            size.width, size.height,
+            edge_params{params_.strength, params_.guide_scale, params_.value_scale}, mass_.handle(),
+            right_.handle(), down_.handle(), pull_.handle(), smoothed.handle());
     if (linalg::max(mass_.as_vector()) == 0)
       throw argument_error("the image has no known value to smooth");
     laplacian_.assign(size, mass_.as_vector(), right_.as_vector(), down_.as_vector());
@@ -74,11 +113,14 @@ public:
       if (std::pair(report.status, report.iterations) >= std::pair(worst.status, worst.iterations))
         worst = report;
     }
+    if (!mask.empty())
+      blank_masked_(pixels, mask, size, smoothed);
     return worst;
   }
 
 private:
-  static_assert(std::is_same_v<Value, float> || std::is_same_v<Value, flow_vector>);
+  static_assert(std::is_same_v<Value, float> || std::is_same_v<Value, flow_vector>,
+                "a smoother's values are float or flow_vector");
   static constexpr std::size_t channels = std::is_same_v<Value, float> ? 1 : 2;
 
   /// As in kernels/smoother.cl.
@@ -86,22 +128,19 @@ private:
     cl_float strength, guide_scale, value_scale;
   };
 
-  static edge_params edge_params_of(const params& prm) {
-    using viennacl_ext::detail::require_between;
-    require_between("strength", prm.strength, 1e-6F, 1e6F);
-    require_between("guide_scale", prm.guide_scale, 1e-6F, INFINITY);
-    require_between("value_scale", prm.value_scale, 1e-6F, INFINITY);
-    return {prm.strength, prm.guide_scale, prm.value_scale};
-  }
-
   viennacl::vector_base<float> channel_of(const image<Value>& pixels, std::size_t channel) const {
     return viennacl::vector_base<float>(pixels.handle(), pixels.size().pixels(), channel, channels,
                                         viennacl::context(context_.viennacl()));
   }
 
+  params params_;
   context context_;
-  edge_params edges_;
-  kernel set_up_;
+  program program_;
+  kernel set_up_ = program_["set_up_smoothing"];
+  kernel blank_masked_ = program_["blank_masked"];
+  detail::frame_unpacker unpack_{{context_, kernel_variant::automatic}};
+  viennacl_ext::detail::upload_slot upload_values_, upload_confidence_;
+  image<std::uint8_t> guide_bytes_;
   linalg::grid_laplacian<float> laplacian_;
   linalg::cg<float> solver_;
   image<float> mass_, right_, down_;

@@ -2,11 +2,18 @@
 /// \file
 /// Disparity and depth files: PFM, KITTI's PNG and float TIFF. Everything here throws file_error.
 
+#include <viennacl_ext/core/printing.hpp>
 #include <viennacl_ext/io/images.hpp>
 
 namespace viennacl_ext::io {
 
+using viennacl_ext::operator<<;
+
 enum class disparity_format { pfm, kitti_png, tiff };
+
+inline const char* to_string(disparity_format format) {
+  return viennacl_ext::detail::name_of(format, {"pfm", "kitti_png", "tiff"});
+}
 
 /// The format that a file of this name gets, by its extension in either case.
 inline disparity_format disparity_format_of(const std::filesystem::path& path) {

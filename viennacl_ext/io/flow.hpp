@@ -2,12 +2,19 @@
 /// \file
 /// Flow files: Middlebury's .flo and KITTI's PNG. Everything here throws file_error.
 
+#include <viennacl_ext/core/printing.hpp>
 #include <viennacl_ext/io/detail/flo.hpp>
 #include <viennacl_ext/io/images.hpp>
 
 namespace viennacl_ext::io {
 
+using viennacl_ext::operator<<;
+
 enum class flow_format { flo, kitti_png };
+
+inline const char* to_string(flow_format format) {
+  return viennacl_ext::detail::name_of(format, {"flo", "kitti_png"});
+}
 
 /// The format that a file of this name gets, by its extension in either case.
 inline flow_format flow_format_of(const std::filesystem::path& path) {

@@ -53,9 +53,8 @@ public:
 
   /// Sends an empty frame at once, which clears what a client may still hold.
   explicit tuio_sender(const tracking::homography& to_screen, const params& prm = {})
-      : to_screen_(to_screen), params_(prm) {
-    validate(prm);
-    address_.reset(lo_address_new(prm.host.c_str(), std::to_string(prm.port).c_str()));
+      : to_screen_(to_screen) {
+    set_params(prm);
     send_frame();
   }
 
@@ -63,13 +62,19 @@ public:
   tuio_sender& operator=(const tuio_sender&) = delete;
 
   /// Lifts the touches that are left.
-  ~tuio_sender() {
-    try {
-      if (!std::exchange(touches_, {}).empty())
-        send_frame();
-    } catch (const std::exception&) {
-      // There is no one left to tell.
-    }
+  ~tuio_sender() { lift_touches(); }
+
+  const params& get_params() const { return params_; }
+
+  /// Takes effect from the next frame. A client or a profile that is left has its touches lifted.
+  /// If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    validate(prm);
+    if (prm.host != params_.host || prm.port != params_.port || prm.cursors != params_.cursors ||
+        prm.blobs != params_.blobs)
+      lift_touches();
+    params_ = prm;
+    address_.reset(lo_address_new(prm.host.c_str(), std::to_string(prm.port).c_str()));
   }
 
   /// Takes what a tracker gave for the frame of this time. Missing tracks stay alive where they
@@ -127,6 +132,15 @@ private:
             seen.area * std::abs(to_screen_.area_ratio(seen.x, seen.y)),
             velocity[0],
             velocity[1]};
+  }
+
+  void lift_touches() noexcept {
+    try {
+      if (!std::exchange(touches_, {}).empty())
+        send_frame();
+    } catch (const std::exception&) {
+      // There is no one left to tell.
+    }
   }
 
   void send_frame() {

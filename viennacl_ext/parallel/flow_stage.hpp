@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/flow/estimator.hpp>
 #include <viennacl_ext/parallel/frame_transfer.hpp>
+#include <viennacl_ext/parallel/kept_frame.hpp>
 
 namespace viennacl_ext::parallel {
 
@@ -10,17 +11,14 @@ namespace viennacl_ext::parallel {
 class flow_stage {
 public:
   struct frame {
-    grey_image first, second;
+    kept_frame first, second;
   };
 
   explicit flow_stage(const context& ctx, const flow::params& prm = {}) : estimate_(ctx, prm) {}
 
   host_view<const flow_vector> operator()(const frame& pair, frame_transfer& transfer) {
-    std::visit(
-        [&](const auto& first, const auto& second) {
-          estimate_(transfer.upload(first), transfer.upload(second), result_);
-        },
-        pair.first, pair.second);
+    const imgproc::frame first = transfer.upload(pair.first);
+    estimate_(first, transfer.upload(pair.second), result_);
     return transfer.download(result_.forward);
   }
 

@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/core/detail/side_queue.hpp>
 #include <viennacl_ext/core/host_buffer.hpp>
+#include <viennacl_ext/imgproc/frame.hpp>
 
 #include <deque>
 #include <memory>
@@ -46,8 +47,17 @@ public:
                                           : upload(pixels.view());
   }
 
+  /// Any frame, with its mask. Parts that are on the device stay where they are.
+  imgproc::frame upload(const imgproc::frame& given) {
+    const auto sent = [&](const auto& pixels) {
+      return pixels.is_on_device() ? pixels.on_device().view() : this->upload(pixels.on_host());
+    };
+    return imgproc::detail::frame_access::moved(given, sent, sent);
+  }
+
   /// Gives a view of what `pixels` will hold after the work enqueued so far. It may be read once
-  /// the frame has been received. The image itself is free for further work at once.
+  /// the frame has been received, and keeps this frame's memory from being used again. The image
+  /// itself is free for further work at once.
   template <typename T>
   host_view<const T> download(const image<T>& pixels) {
     if (pixels.empty())
@@ -63,7 +73,7 @@ public:
                   "download an image");
     last_download_ = event(arrived);
     detail::check(clFlush(down_.get()), "start a download");
-    return pinned;
+    return viennacl_ext::detail::shared_view<const T>(pinned.row(0), pinned.size(), lease_.lock());
   }
 
 private:
@@ -111,6 +121,7 @@ private:
   detail::queue_handle up_, down_;
   std::deque<channel> uploads_, downloads_;
   std::size_t uploads_used_ = 0, downloads_used_ = 0;
+  std::weak_ptr<frame_transfer> lease_;
   event began_, ended_, last_download_;
 };
 
@@ -134,10 +145,14 @@ public:
     std::unique_ptr<frame_transfer> taken = take_idle();
     taken->uploads_used_ = taken->downloads_used_ = 0;
     taken->began_ = mark_queue(context_);
-    return {taken.release(), [idle = idle_](frame_transfer* used) {
-              const std::lock_guard<std::mutex> lock(idle->mutex);
-              idle->transfers.emplace_back(used);
-            }};
+    const auto hand_back = [idle = idle_](frame_transfer* used) {
+      used->lease_.reset(); // or it would keep this function, and so the list that it is in
+      const std::lock_guard<std::mutex> lock(idle->mutex);
+      idle->transfers.emplace_back(used);
+    };
+    std::shared_ptr<frame_transfer> lease(taken.release(), hand_back);
+    lease->lease_ = lease;
+    return lease;
   }
 
   static void end_frame(frame_transfer& frame) { frame.ended_ = mark_queue(frame.context_); }

@@ -2,7 +2,6 @@
 
 #include <viennacl_ext/parallel/per_worker.hpp>
 #include <viennacl_ext/stereo/bm.hpp>
-#include <viennacl_ext/stereo/detail/host_input.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 
 #include <chrono>
@@ -14,14 +13,13 @@ namespace viennacl_ext::parallel {
 /// Matches one pair on all devices of a group, a band of rows on each, with the bits that one
 /// device would give. `Matcher` is stereo::sgm or stereo::bm; `memory_budget` is each worker's.
 ///
-/// Calls wait for their result. One thread at a time may make them, and the group must outlive
-/// this.
+/// Calls wait for their result. One thread at a time may make them.
 template <typename Matcher>
 class split_matcher {
 public:
   using params = typename Matcher::params;
 
-  explicit split_matcher(device_group& group, const params& prm = {})
+  explicit split_matcher(const device_group& group, const params& prm = {})
       : group_(group), params_(stereo::detail::validated(prm)), engines_(group, prm) {}
 
   const params& get_params() const { return params_; }
@@ -51,17 +49,18 @@ public:
   }
 
   /// As the calls of stereo::matcher. Inputs on a device are downloaded by the calling thread.
-  void operator()(const stereo::input& left, const stereo::input& right,
+  void operator()(const imgproc::frame& left, const imgproc::frame& right,
                   const stereo::result_views& out) {
     stereo::detail::check_views(out, left.size());
     match(left, right, [&] { return out; });
   }
 
-  void operator()(const stereo::input& left, const stereo::input& right, stereo::host_result& out) {
+  void operator()(const imgproc::frame& left, const imgproc::frame& right,
+                  stereo::host_result& out) {
     match(left, right, [&] { return stereo::detail::views_of(out, left.size()); });
   }
 
-  void operator()(const stereo::input& left, const stereo::input& right,
+  void operator()(const imgproc::frame& left, const imgproc::frame& right,
                   host_view<float> disparity) {
     viennacl_ext::detail::require_same_size("the disparity image", disparity.size(),
                                             "the left image", left.size());
@@ -73,31 +72,22 @@ private:
   using engine = typename stereo::detail::engine_of<Matcher>::type;
 
   template <typename Views>
-  void match(const stereo::input& left, const stereo::input& right, Views views) {
-    stereo::detail::check_pair(left, right, params_.input_bits);
-    if (left.bits() == 8)
-      match_on_host<std::uint8_t>(left, right, views);
-    else
-      match_on_host<std::uint16_t>(left, right, views);
-  }
-
-  template <typename T, typename Views>
-  void match_on_host(const stereo::input& given_left, const stereo::input& given_right,
-                     Views views) {
-    const stereo::detail::host_input<T> left_pixels(given_left), right_pixels(given_right);
-    const extent size = given_left.size();
-    const stereo::input left = left_pixels.rows({0, size.height});
-    const stereo::input right = right_pixels.rows({0, size.height});
+  void match(const imgproc::frame& given_left, const imgproc::frame& given_right, Views views) {
+    stereo::detail::check_pair(given_left, given_right, params_.input_bits);
+    const imgproc::frame left = imgproc::detail::to_host(given_left);
+    const imgproc::frame right = imgproc::detail::to_host(given_right);
+    const extent size = left.size();
     group_.run_on_all([&](const context&, std::size_t index) {
       const params prm = params_of(index);
       engines_[index].build_for(prm);
       engines_[index].require_budget({prm, left, right, nullptr, {}}, group_.size() > 1);
     });
     if (size.pixels() > speeds_hold_up_to_)
-      measure_speeds(left_pixels, right_pixels);
+      measure_speeds(left, right);
     share_rows(size.height);
 
     const stereo::result_views out = views();
+    stereo::detail::require_own_memory(out, left, right);
     const int busy = static_cast<int>(
         std::count_if(bands_.begin(), bands_.end(), [](strip band) { return band.rows > 0; }));
     stereo::detail::boundary_exchange exchange(size, busy);
@@ -134,11 +124,9 @@ private:
 
   /// Each worker matches more and more of the pair's top rows, until that takes long enough for
   /// launches and latencies not to count.
-  template <typename T>
-  void measure_speeds(const stereo::detail::host_input<T>& left,
-                      const stereo::detail::host_input<T>& right) {
+  void measure_speeds(const imgproc::frame& left, const imgproc::frame& right) {
     using clock = std::chrono::steady_clock;
-    const extent size = left.pixels.size();
+    const extent size = left.size();
     std::vector<double> measured(group_.size(), 1);
     if (group_.size() > 1)
       group_.run_on_all([&](const context& ctx, std::size_t index) {
@@ -148,7 +136,8 @@ private:
           rows = std::min(std::max(4 * rows, 32), size.height);
           for (int run = 0; run < 2; ++run) { // the first allocates, and may compile
             const clock::time_point start = clock::now();
-            engines_[index]({prm, left.rows({0, rows}), right.rows({0, rows}), nullptr, {}});
+            engines_[index](
+                {prm, rows_of(left, strip{0, rows}), rows_of(right, strip{0, rows}), nullptr, {}});
             ctx.finish();
             taken = clock::now() - start;
           }
@@ -172,7 +161,7 @@ private:
     }
   }
 
-  device_group& group_;
+  device_group group_;
   params params_;
   per_worker<engine> engines_;
   std::vector<double> speeds_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/parallel/frame_transfer.hpp>
+#include <viennacl_ext/parallel/kept_frame.hpp>
 #include <viennacl_ext/stereo/bm.hpp>
 #include <viennacl_ext/stereo/sgm.hpp>
 
@@ -11,20 +12,15 @@ template <typename Matcher>
 class stereo_stage {
 public:
   struct frame {
-    grey_image left, right;
+    kept_frame left, right;
   };
 
   explicit stereo_stage(const context& ctx, const typename Matcher::params& prm = {})
       : match_(ctx, prm) {}
 
   host_view<const float> operator()(const frame& pair, frame_transfer& transfer) {
-    std::visit(
-        [&](const auto& left, const auto& right) {
-          const auto left_on_device = transfer.upload(left);
-          const auto right_on_device = transfer.upload(right);
-          match_(left_on_device, right_on_device, result_);
-        },
-        pair.left, pair.right);
+    const imgproc::frame left = transfer.upload(pair.left);
+    match_(left, transfer.upload(pair.right), result_);
     return transfer.download(result_.disparity);
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/stereo/input.hpp>
+#include <viennacl_ext/stereo/detail/pair_checks.hpp>
 #include <viennacl_ext/stereo/pipeline_params.hpp>
 #include <viennacl_ext/stereo/result.hpp>
 
@@ -14,7 +14,7 @@ public:
   virtual ~external_matcher() = default;
 
   /// As a matcher's call with these parameters.
-  virtual void operator()(const method_params& method, const input& left, const input& right,
+  virtual void operator()(const method_params& method, const frame& left, const frame& right,
                           const result_views& out) = 0;
 
   /// Frees the device memory that it keeps from call to call.
@@ -29,7 +29,7 @@ class either_matcher {
 public:
   /// The matchers are made from `where` and their parameters.
   template <typename Where, typename Result>
-  void operator()(Where& where, const method_params& method, const input& left, const input& right,
+  void operator()(Where& where, const method_params& method, const frame& left, const frame& right,
                   Result& out) {
     if (const auto* prm = std::get_if<sgm_params>(&method))
       ready<Sgm>(where, *prm)(left, right, out);

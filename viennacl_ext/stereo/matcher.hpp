@@ -34,27 +34,29 @@ public:
 
   /// Enqueues the work and returns, though a pair in strips may wait for most of it. The result
   /// stays on the device, and counts towards the budget.
-  void operator()(const input& left, const input& right, result& out) {
+  void operator()(const frame& left, const frame& right, result& out) {
     detail::check_pair(left, right, params_.input_bits);
+    detail::require_own_memory(out, left, right);
     engine_({params_, left, right, &out, {}});
   }
 
   /// Matches, waits and downloads into those of the views that are not empty.
-  void operator()(const input& left, const input& right, const result_views& out) {
+  void operator()(const frame& left, const frame& right, const result_views& out) {
     detail::check_pair(left, right, params_.input_bits);
     detail::check_views(out, left.size());
+    detail::require_own_memory(out, left, right);
     engine_({params_, left, right, nullptr, out});
   }
 
   /// Matches, waits and downloads the whole result.
-  void operator()(const input& left, const input& right, host_result& out) {
+  void operator()(const frame& left, const frame& right, host_result& out) {
     detail::check_pair(left, right, params_.input_bits);
     engine_.require_budget({params_, left, right, nullptr, {}}, false);
     (*this)(left, right, detail::views_of(out, left.size()));
   }
 
   /// Matches, waits and downloads the disparity alone.
-  void operator()(const input& left, const input& right, host_view<float> disparity) {
+  void operator()(const frame& left, const frame& right, host_view<float> disparity) {
     viennacl_ext::detail::require_same_size("the disparity image", disparity.size(),
                                             "the left image", left.size());
     (*this)(left, right, result_views{disparity, {}, {}, {}});

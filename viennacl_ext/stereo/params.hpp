@@ -9,8 +9,14 @@
 
 namespace viennacl_ext::stereo {
 
+using viennacl_ext::operator<<;
+
 /// `standard` is what `vclx` calls `default`.
 enum class preset { fast, standard, accurate };
+
+inline const char* to_string(preset chosen) {
+  return viennacl_ext::detail::name_of(chosen, {"fast", "standard", "accurate"});
+}
 
 inline constexpr int max_disparities = 2048;
 inline constexpr int max_image_side = 65535;
@@ -119,6 +125,7 @@ inline void validate_common(const matching_params& prm) {
   require_between("speckle_size", prm.speckle_size, 0, 1 << 30);
   require_between("speckle_tolerance", prm.speckle_tolerance, 0, max_disparities);
   require_between("weighted_median_stride", prm.weighted_median_stride, 0, 16);
+  validate(prm.variant);
 }
 
 } // namespace detail

@@ -7,8 +7,6 @@
 
 namespace viennacl_ext::stereo {
 
-using imgproc::masked_frame;
-
 /// What a pipeline learnt of a pair, beside its images.
 struct pair_report {
   /// The range that it was matched over.
@@ -39,11 +37,6 @@ struct download_into {
     from.download(to);
   }
 };
-
-/// Throws argument_error unless a matcher could take the frames once they are grey.
-inline void check_frames(const masked_frame& left, const masked_frame& right) {
-  check_sizes_and_depths(left.size(), left.bits(), right.size(), right.bits());
-}
 
 } // namespace detail
 
@@ -88,8 +81,9 @@ public:
   /// Leaves all four images on the device, where they count towards the budget. It waits for the
   /// survey and the smoother, but not for the matching. Throws budget_error unless
   /// stays_on_device().
-  void operator()(const masked_frame& left, const masked_frame& right, result& out) {
-    detail::check_frames(left, right);
+  void operator()(const frame& left, const frame& right, result& out) {
+    detail::check_pair(left, right);
+    detail::require_own_memory(out, left, right);
     const extent size = left.size();
     const detail::pipeline_memory memory = memory_for(size);
     if (memory.total() > budget())
@@ -98,12 +92,13 @@ public:
     if (std::exchange(kept_for_, size) != size && has_memory_budget())
       release_stages();
 
-    const std::array<input, 2> pair{take(left, frames_[0]), take(right, frames_[1])};
+    const std::array<frame, 2> pair{take(left, frames_[0]), take(right, frames_[1])};
     out.report = {};
     if (memory.survey > 0) {
       if (!surveyor_)
-        surveyor_.emplace(map_.ctx(), map_.variant());
-      surveyor_->start(pair[0], pair[1], memory.survey);
+        surveyor_.emplace(map_.ctx(), survey_params{map_.variant()});
+      surveyor_->set_params({map_.variant(), memory.survey});
+      surveyor_->start(pair[0], pair[1]);
     }
     if (params_.range != range_choice::given)
       out.report.seen = surveyor_->finish();
@@ -114,12 +109,12 @@ public:
       out.report.seen = surveyor_->finish();
     add_warnings(fitted, out.report);
     if (params_.smooth)
-      smoother()(frames_[0]->grey(), out.confidence, out.disparity);
+      smoother()(pair[0], out.confidence, out.disparity);
   }
 
   /// Waits, and downloads the wanted images.
-  void operator()(const masked_frame& left, const masked_frame& right, host_result& out) {
-    detail::check_frames(left, right);
+  void operator()(const frame& left, const frame& right, host_result& out) {
+    detail::check_pair(left, right);
     if (!stays_on_device(left.size()))
       return take_turns(left, right, out);
     (*this)(left, right, on_device_);
@@ -152,11 +147,10 @@ private:
   std::uint64_t budget() const { return detail::budget_of(device(), params_.matching()); }
   detail::pipeline_memory memory_for(extent size) const { return {device(), params_, size}; }
 
-  input take(const masked_frame& given, std::optional<unpacker>& unpack) const {
+  frame take(const frame& given, std::optional<unpacker>& unpack) const {
     if (!unpack)
       unpack.emplace(map_);
-    unpack->take(given);
-    return {unpack->grey(), unpack->mask()};
+    return unpack->grey(given);
   }
 
   detail::disparity_smoother& smoother() {
@@ -184,7 +178,7 @@ private:
       report.warnings = report.seen->warnings(fitted.matching(), fitted.disparity_of_infinity);
   }
 
-  void match_on_device(const method_params& method, const std::array<input, 2>& pair,
+  void match_on_device(const method_params& method, const std::array<frame, 2>& pair,
                        stereo::result& out) {
     if (!elsewhere_)
       return match_(map_.ctx(), method, pair[0], pair[1], out);
@@ -215,15 +209,14 @@ private:
   }
 
   /// Each stage has the whole budget in its turn, and works in strips if it must.
-  void take_turns(const masked_frame& left, const masked_frame& right, host_result& out) {
+  void take_turns(const frame& left, const frame& right, host_result& out) {
     const extent size = left.size();
+    detail::require_own_memory(out, left, right);
     release();
     if (params_.smooth)
       detail::disparity_smoother::require_budget(size, budget());
-    std::array<grey_image, 2> converted;
-    const std::array<input, 2> pair{as_grey(left, converted[0]), as_grey(right, converted[1])};
 
-    out.report = survey_alone(pair);
+    out.report = survey_alone(left, right);
     const params fitted = fit_range(out.report);
     add_warnings(fitted, out.report);
 
@@ -239,42 +232,20 @@ private:
           view = pixels;
         },
         out, views);
-    elsewhere_ ? (*elsewhere_)(fitted.method, pair[0], pair[1], views)
-               : match_(map_.ctx(), fitted.method, pair[0], pair[1], views);
+    elsewhere_ ? (*elsewhere_)(fitted.method, left, right, views)
+               : match_(map_.ctx(), fitted.method, left, right, views);
     release();
 
     if (params_.smooth)
-      left.bits() == 8 ? smooth_alone<std::uint8_t>(pair[0], out)
-                       : smooth_alone<std::uint16_t>(pair[0], out);
-  }
-
-  /// A grey frame stays where it is, so no whole image need be on the device.
-  input as_grey(const masked_frame& given, grey_image& converted) const {
-    using access = imgproc::detail::masked_frame_access;
-    const auto& pixels = access::pixels(given);
-    const bool is_grey = access::layout(given).pixel_bytes == 1;
-    if (!is_grey ||
-        std::visit([](const auto& held) { return held.size(); }, pixels) != given.size()) {
-      const std::uint64_t needed = given.size().pixels() * unpacker::bytes_per_pixel;
-      if (needed > budget())
-        throw budget_error(concat("making ", given.size(), " pixels grey needs a memory budget of ",
-                                  needed, " bytes"),
-                           needed);
-      unpacker unpack(map_);
-      unpack.take(given);
-      converted = imgproc::detail::download(unpack.grey());
-      return detail::input_access::of(viennacl_ext::detail::borrow(converted), access::mask(given));
-    }
-    return given.bits() == 8 ? detail::input_access::of(std::get<0>(pixels), access::mask(given))
-                             : detail::input_access::of(std::get<1>(pixels), access::mask(given));
+      detail::disparity_smoother(map_).in_strips(left, out.confidence, out.disparity, budget());
   }
 
   /// A range that was given is matched even if the checks do not fit.
-  pair_report survey_alone(const std::array<input, 2>& pair) const {
+  pair_report survey_alone(const frame& left, const frame& right) const {
     pair_report report;
     try {
       if (params_.check || params_.range != range_choice::given)
-        report.seen.emplace(map_.ctx(), pair[0], pair[1], map_.variant(), budget());
+        report.seen.emplace(map_.ctx(), left, right, survey_params{map_.variant(), budget()});
     } catch (const budget_error& refusal) {
       const std::string need =
           concat("needs a memory budget of ", refusal.needed_bytes(), " bytes");
@@ -284,13 +255,6 @@ private:
       report.warnings = {"the pair was not checked, which " + need};
     }
     return report;
-  }
-
-  template <typename T>
-  void smooth_alone(const input& left, host_result& out) const {
-    const detail::host_input<T> guide(left);
-    detail::disparity_smoother(map_).in_strips<T>(guide.pixels, out.confidence, out.disparity,
-                                                  budget());
   }
 
   params params_;

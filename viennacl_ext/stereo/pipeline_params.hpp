@@ -15,6 +15,10 @@ enum class range_choice {
   estimated_from_minimum ///< the method's `min_disparity`, and `disparities` from the survey
 };
 
+inline const char* to_string(range_choice choice) {
+  return viennacl_ext::detail::name_of(choice, {"given", "estimated", "estimated_from_minimum"});
+}
+
 /// The images of a matcher's result that go to the host.
 struct wanted_images {
   bool disparity = true;

@@ -9,17 +9,27 @@
 
 namespace viennacl_ext::stereo {
 
+/// Both are as in matching_params.
+struct survey_params {
+  kernel_variant variant = kernel_variant::automatic;
+  std::uint64_t memory_budget = 0;
+};
+
+inline void validate(const survey_params& prm) {
+  validate(prm.variant);
+}
+
 /// What a thumbnail of the pair shows when it is matched, about 256 pixels wide, from -60% to +85%
 /// of its width. Things smaller than a few thumbnail pixels go unseen. It depends on the pair
 /// alone, and is the same on every device.
 class survey {
 public:
-  /// Waits for the device; for a sequence, keep a surveyor. The last two arguments are those of
-  /// matching_params.
-  survey(const context& ctx, const input& left, const input& right,
-         kernel_variant variant = kernel_variant::automatic, std::uint64_t memory_budget = 0) {
-    detail::thumbnail_matcher match(ctx, variant);
-    match.start(left, right, memory_budget);
+  using params = survey_params;
+
+  /// Waits for the device; for a sequence, keep a surveyor.
+  survey(const context& ctx, const frame& left, const frame& right, const params& prm = {}) {
+    detail::thumbnail_matcher match(ctx, prm.variant);
+    match.start(left, right, prm.memory_budget);
     seen_ = match.finish();
   }
 
@@ -121,13 +131,23 @@ private:
 /// nothing. On a GPU its work has a queue of its own, so it runs beside what is enqueued next.
 class surveyor {
 public:
-  explicit surveyor(const context& ctx, kernel_variant variant = kernel_variant::automatic)
-      : match_(ctx, variant) {}
+  using params = survey_params;
 
-  /// Enqueues the work. The images must stay as they are until finish() has returned. The budget is
-  /// as in matching_params.
-  void start(const input& left, const input& right, std::uint64_t memory_budget = 0) {
-    match_.start(left, right, memory_budget);
+  explicit surveyor(const context& ctx, const params& prm = {})
+      : params_(prm), context_(ctx), match_(ctx, prm.variant) {}
+
+  const params& get_params() const { return params_; }
+
+  /// Takes effect from the next start(). If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    if (prm.variant != params_.variant)
+      match_ = detail::thumbnail_matcher(context_, prm.variant);
+    params_ = prm;
+  }
+
+  /// Enqueues the work. The pixels must stay as they are until finish() has returned.
+  void start(const frame& left, const frame& right) {
+    match_.start(left, right, params_.memory_budget);
   }
 
   /// Waits for that work, but for none that was enqueued since, unless so little matched that
@@ -135,6 +155,8 @@ public:
   survey finish() { return survey(match_.finish()); }
 
 private:
+  params params_;
+  context context_;
   detail::thumbnail_matcher match_;
 };
 

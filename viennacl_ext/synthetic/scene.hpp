@@ -4,12 +4,15 @@
 /// right, y down and z ahead.
 
 #include <viennacl_ext/core/host_image.hpp>
+#include <viennacl_ext/core/printing.hpp>
 
 #include <array>
 #include <cmath>
 #include <vector>
 
 namespace viennacl_ext::synthetic {
+
+using viennacl_ext::operator<<;
 
 struct vec3 {
   double x = 0;
@@ -23,6 +26,10 @@ struct vec3 {
 };
 
 enum class shape { box, sphere };
+
+inline const char* to_string(shape form) {
+  return viennacl_ext::detail::name_of(form, {"box", "sphere"});
+}
 
 struct body {
   shape form = shape::box;

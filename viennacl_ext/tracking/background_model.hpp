@@ -13,7 +13,7 @@ public:
 
   explicit background_model(const context& ctx, const params& prm = {},
                             kernel_variant variant = kernel_variant::automatic)
-      : params_(detail::checked(prm)), map_(ctx, variant),
+      : params_(viennacl_ext::detail::validated(prm)), map_(ctx, variant),
         update_(program(ctx, "background_model",
                         {
                             viennacl_ext::detail::span_source,
@@ -22,11 +22,29 @@ public:
                         map_.span_options())["update_background"]) {
   }
 
+  const params& get_params() const {
+    return params_;
+  }
+
+  /// Takes effect from the next frame; what was learnt stays. If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    params_ = viennacl_ext::detail::validated(prm);
+  }
+
   /// Enqueues classifying a frame and learning from it. `foreground` becomes 255 or 0, and
-  /// `background` each pixel's commonest level. A frame of another size starts anew.
-  void operator()(const image<std::uint8_t>& grey, image<std::uint8_t>& foreground,
+  /// `background` each pixel's commonest level. A masked pixel counts as showing that level, except
+  /// in the first frame. A frame of another size starts anew. Of 16 bits, the top 8 count.
+  void operator()(const imgproc::frame& seen, image<std::uint8_t>& foreground,
                   image<std::uint8_t>& background) {
-    const extent size = grey.size();
+    const extent size = seen.size();
+    viennacl_ext::detail::require_apart(
+        {{"the foreground", foreground}, {"the background", background}}, {});
+    for (const image<std::uint8_t>* output : {&foreground, &background})
+      viennacl_ext::detail::require_same_or_apart(
+          {"an output", *output},
+          {{"the frame", imgproc::detail::footprint_of(seen)}, {"its mask", seen.mask()}});
+    const imgproc::frame sent = unpack_.upload(seen);
+    const image<std::uint8_t>& grey = as_grey(sent);
     foreground.ensure(map_.ctx(), size);
     background.ensure(map_.ctx(), size);
     const extent planes{size.width, 7 * size.height};
@@ -34,8 +52,8 @@ public:
       reset();
     states_.ensure(map_.ctx(), planes);
     const int frames = std::min(frames_ + 1, params_.history);
-    update_(map_.spans(size), grey, size, params_.tolerance, 65535 / frames, states_, foreground,
-            background);
+    update_(map_.spans(size), grey, sent.mask().on_device(), size, params_.tolerance,
+            65535 / frames, states_, foreground, background);
     frames_ = frames;
   }
 
@@ -45,9 +63,21 @@ public:
   }
 
 private:
+  const image<std::uint8_t>& as_grey(const imgproc::frame& sent) {
+    if (sent.bits() == 8 && imgproc::detail::is_grey(sent))
+      return imgproc::detail::device_samples<std::uint8_t>(sent);
+    if (!to_grey_)
+      to_grey_.emplace(map_.ctx(), imgproc::grey_params(), map_.variant());
+    (*to_grey_)(imgproc::detail::without_mask(sent), grey_);
+    return grey_;
+  }
+
   params params_;
   viennacl_ext::detail::mapping map_;
   kernel update_;
+  imgproc::detail::frame_unpacker unpack_{map_};
+  std::optional<imgproc::grey_converter> to_grey_;
+  image<std::uint8_t> grey_;
   image<std::uint16_t> states_;
   int frames_ = 0;
 };

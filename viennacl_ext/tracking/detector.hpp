@@ -3,6 +3,8 @@
 #include <viennacl_ext/imgproc/point_filters.hpp>
 #include <viennacl_ext/tracking/background_model.hpp>
 
+#include <tuple>
+
 namespace viennacl_ext::tracking {
 
 using imgproc::blob;
@@ -15,26 +17,49 @@ inline constexpr std::array all_stages{stage::grey,     stage::background, stage
                                        stage::mask};
 
 inline const char* to_string(stage which) {
-  constexpr std::array<const char*, all_stages.size()> names{
-      "grey", "background", "difference", "smoothed", "high_pass", "amplified", "mask"};
-  return names.at(static_cast<std::size_t>(which));
+  return viennacl_ext::detail::name_of(
+      which, {"grey", "background", "difference", "smoothed", "high_pass", "amplified", "mask"});
 }
 
 /// From a fixed camera's frames to blobs. Every filter runs on the device, and gives the same bits
-/// on all. The first frame is the first background.
+/// on all. The first frame is the first background, whatever its mask. Later, a masked pixel counts
+/// as showing the background, and is part of no blob.
 class detector {
 public:
   using params = detector_params;
 
+  explicit detector(const context& ctx) : detector(ctx, params()) {}
+
   detector(const context& ctx, const params& prm)
-      : params_(prm), to_grey_(ctx, prm.grey, prm.variant), point_(ctx, prm.variant),
-        box_(ctx, prm.variant), find_blobs_(ctx, prm.blobs, prm.variant) {
-    validate(prm);
+      : params_(viennacl_ext::detail::validated(prm)), context_(ctx),
+        to_grey_(ctx, prm.grey, prm.variant), point_(ctx, prm.variant), box_(ctx, prm.variant),
+        find_blobs_(ctx, prm.blobs, prm.variant) {
     if (const auto* motion = std::get_if<motion_params>(&prm.method))
       model_.emplace(ctx, *motion, prm.variant);
   }
 
   const params& get_params() const { return params_; }
+
+  /// Takes effect from the next frame. The background stays, unless the kind of method, the variant
+  /// or the conversion to grey changes. If it throws, nothing has changed.
+  void set_params(const params& prm) {
+    validate(prm);
+    const auto origin_of = [](const params& of) {
+      return std::tuple(of.method.index(), of.variant, of.grey.mirror_x, of.grey.mirror_y,
+                        of.grey.input_bits);
+    };
+    if (origin_of(prm) != origin_of(params_)) {
+      *this = detector(context_, prm);
+      return;
+    }
+    find_blobs_.set_params(prm.blobs);
+    if (model_)
+      model_->set_params(std::get<motion_params>(prm.method));
+    // A step that is skipped from now on must not leave its last image behind.
+    for (const stage later : {stage::smoothed, stage::high_pass, stage::amplified, stage::mask})
+      own(later) = {};
+    params_ = prm;
+  }
 
   /// Waits for the blobs, so the frame may go when it returns. Frames must keep their size until
   /// capture_background(). After an imgproc::blob_limit_error, the next frame works as usual.
@@ -42,10 +67,20 @@ public:
     if (has_background_)
       viennacl_ext::detail::require_same_size("the frame", frame.size(), "the background",
                                               own(stage::grey).size());
-    to_grey_(frame, own(stage::grey));
+    image<std::uint8_t>& grey = own(stage::grey);
+    to_grey_(imgproc::detail::without_mask(frame), grey);
+    if (frame.has_mask()) {
+      // It is mirrored as the frame is.
+      to_grey_({frame.mask(), imgproc::pixel_format::grey8}, frame_mask_);
+      if (has_background_)
+        point_.select(frame_mask_, grey, own(stage::background), grey);
+    }
     std::visit([&](const auto& method) { filter(method); }, params_.method);
     has_background_ = true;
-    return find_blobs_(image_at(stage::mask));
+    image<std::uint8_t> foreground = image_at(stage::mask).view();
+    if (frame.has_mask())
+      point_.select(frame_mask_, foreground, {}, foreground);
+    return find_blobs_(foreground);
   }
 
   /// Takes the next frame as the background.
@@ -101,12 +136,14 @@ private:
   }
 
   params params_;
+  context context_;
   imgproc::grey_converter to_grey_;
   imgproc::point_filters point_;
   imgproc::box_filters box_;
   imgproc::blob_finder find_blobs_;
   std::optional<background_model> model_;
   std::array<image<std::uint8_t>, all_stages.size()> images_;
+  image<std::uint8_t> frame_mask_;
   image<cl_int> average_;
   bool has_background_ = false;
 };

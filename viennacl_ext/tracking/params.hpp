@@ -8,10 +8,16 @@
 
 namespace viennacl_ext::tracking {
 
+using viennacl_ext::operator<<;
+
 enum class preset {
   motion, ///< whatever moves before a fixed camera
   touch   ///< fingertips on a table
 };
+
+inline const char* to_string(preset chosen) {
+  return viennacl_ext::detail::name_of(chosen, {"motion", "touch"});
+}
 
 /// In the order in which they apply.
 struct touch_params {
@@ -80,19 +86,21 @@ inline void require_radius(const char* name, int radius) {
   require_between(name, radius, 0, imgproc::box_filters::max_radius);
 }
 
-inline const background_params& checked(const background_params& prm) {
-  require_between("tolerance", prm.tolerance, 1, 255);
-  require_between("history", prm.history, 2, 4096);
-  return prm;
+} // namespace detail
+
+inline void validate(const background_params& prm) {
+  detail::require_between("tolerance", prm.tolerance, 1, 255);
+  detail::require_between("history", prm.history, 2, 4096);
 }
 
-inline void check(const motion_params& prm) {
-  checked(prm);
-  require_radius("majority_radius", prm.majority_radius);
-  require_radius("closing_radius", prm.closing_radius);
+inline void validate(const motion_params& prm) {
+  validate(static_cast<const background_params&>(prm));
+  detail::require_radius("majority_radius", prm.majority_radius);
+  detail::require_radius("closing_radius", prm.closing_radius);
 }
 
-inline void check(const touch_params& prm) {
+inline void validate(const touch_params& prm) {
+  using namespace detail;
   require_between("learning_rate", prm.learning_rate, 0.0, 1.0);
   require_radius("smoothing_radius", prm.smoothing_radius);
   require_radius("high_pass_radius", prm.high_pass_radius);
@@ -102,13 +110,12 @@ inline void check(const touch_params& prm) {
   require_radius("adaptive_radius", prm.adaptive_radius);
 }
 
-} // namespace detail
-
 /// Throws argument_error, naming the first parameter that cannot be honoured.
 inline void validate(const detector_params& prm) {
   validate(prm.grey);
-  std::visit([](const auto& method) { detail::check(method); }, prm.method);
+  std::visit([](const auto& method) { validate(method); }, prm.method);
   validate(prm.blobs);
+  validate(prm.variant);
 }
 
 } // namespace viennacl_ext::tracking

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/printing.hpp>
 #include <viennacl_ext/imgproc/blob.hpp>
 
 #include <array>
@@ -7,6 +8,7 @@
 namespace viennacl_ext::tracking {
 
 using imgproc::blob;
+using viennacl_ext::operator<<;
 
 enum class track_state {
   down,    ///< seen for the first time
@@ -17,8 +19,7 @@ enum class track_state {
 };
 
 inline const char* to_string(track_state state) {
-  constexpr std::array<const char*, 5> names{"down", "moved", "merged", "missing", "up"};
-  return names.at(static_cast<std::size_t>(state));
+  return viennacl_ext::detail::name_of(state, {"down", "moved", "merged", "missing", "up"});
 }
 
 /// A blob that keeps its identity from frame to frame.

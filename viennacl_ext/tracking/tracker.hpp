@@ -36,6 +36,11 @@ public:
 
   explicit tracker(const params& prm = {}) : params_(prm) { validate(prm); }
 
+  const params& get_params() const { return params_; }
+
+  /// Takes effect from the next frame; the tracks go on. If it throws, nothing has changed.
+  void set_params(const params& prm) { params_ = viennacl_ext::detail::validated(prm); }
+
   /// Takes a frame's blobs and its time in seconds, which must be later than the last. Gives the
   /// tracks in the order of their appearance, with those that have just ended as `up`.
   std::vector<track> operator()(const std::vector<blob>& blobs, double time) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/context.hpp>
+#include <viennacl_ext/core/detail/footprint.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -40,6 +41,7 @@ public:
       use->now -= on_device;
       clReleaseMemObject(released);
     });
+    origin_ = {memory, 0};
   }
 
   /// Shares `memory` with its owner.
@@ -47,6 +49,7 @@ public:
     check(clRetainMemObject(memory), "use the given cl_mem");
     memory_.reset(memory, clReleaseMemObject);
     bytes_ = query<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE);
+    origin_ = origin_of(memory);
   }
 
   /// Grows to at least `bytes`. Returns whether it did, and so lost its contents.
@@ -65,10 +68,12 @@ public:
 
   cl_mem handle() const { return memory_.get(); }
   std::size_t bytes() const { return bytes_; }
+  buffer_origin origin() const { return origin_; }
 
 private:
   shared_handle<cl_mem> memory_;
   std::size_t bytes_ = 0;
+  buffer_origin origin_;
 };
 
 } // namespace viennacl_ext::detail

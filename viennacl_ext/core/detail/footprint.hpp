@@ -3,6 +3,7 @@
 /// Which bytes an image covers, and whether two share any.
 
 #include <viennacl_ext/core/detail/opencl.hpp>
+#include <viennacl_ext/core/host_image.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -43,6 +44,21 @@ struct footprint {
            a.rows == b.rows && (a.stride == b.stride || a.rows == 1);
   }
 };
+
+template <typename T>
+footprint footprint_of(const host_view<T>& pixels) {
+  if (pixels.empty())
+    return {};
+  const T* lowest = pixels.row(pixels.stride_bytes() < 0 ? pixels.height() - 1 : 0);
+  return {nullptr, reinterpret_cast<std::uintptr_t>(lowest), pixels.row_bytes(),
+          static_cast<std::uint64_t>(std::abs(pixels.stride_bytes())),
+          static_cast<std::uint64_t>(pixels.height())};
+}
+
+template <typename T>
+footprint footprint_of(const host_image<T>& pixels) {
+  return footprint_of(pixels.view());
+}
 
 /// Exact, so regions that lie side by side do not overlap.
 inline bool overlap(const footprint& a, const footprint& b) {

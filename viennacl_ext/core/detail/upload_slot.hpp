@@ -1,8 +1,7 @@
 #pragma once
 
-#include <viennacl_ext/core/detail/borrowed_image.hpp>
 #include <viennacl_ext/core/detail/memory_plan.hpp>
-#include <viennacl_ext/core/rectangle.hpp>
+#include <viennacl_ext/core/image_ref.hpp>
 
 #include <array>
 #include <memory>
@@ -18,7 +17,7 @@ public:
   /// Enqueues the upload of `source`, without gaps, and returns a view of where it will be.
   /// Waits only if the upload before the last is still under way.
   template <typename T>
-  image<T> send(const context& ctx, host_view<const T> source) {
+  image<T> send(const context& ctx, const host_view<const T>& source) {
     const std::size_t bytes = source.size().pixels() * sizeof(T);
     device_.reserve(ctx, bytes);
     for (stage& each : stages_)
@@ -37,18 +36,11 @@ public:
     return image<T>::wrap(ctx, device_.handle(), source.size());
   }
 
-  /// A view on the device of a part of `source`, which is sent there only if it is on the host.
+  /// A view of `source` on the device, where it is sent only if it is on the host.
   template <typename T>
-  image<T> part_of(const context& ctx, const borrowed_image<T>& source, rectangle part) {
-    return source.on_device != nullptr
-               ? source.on_device->region(part.x, part.y, part.size)
-               : send(ctx, source.on_host.region(part.x, part.y, part.size));
-  }
-
-  /// All of `source`, likewise.
-  template <typename T>
-  image<T> whole(const context& ctx, const borrowed_image<T>& source) {
-    return part_of(ctx, source, {0, 0, source.size()});
+  image<T> operator()(const context& ctx, const image_ref<T>& source) {
+    require_usable_in(ctx, source.on_device());
+    return source.on_host().empty() ? source.on_device().view() : send(ctx, source.on_host());
   }
 
 private:

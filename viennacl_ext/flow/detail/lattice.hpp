@@ -58,6 +58,10 @@ struct frame_pair {
   }
   cl_mem pixels() const { return pyramids.pixels().handle(); }
   const buffer& tones() const { return pyramids.tones(); }
+  cl_mem coverage() const { return pyramids.coverage().handle(); }
+
+  /// Whether the frame that a direction starts from has a mask.
+  bool is_masked(int direction) const { return pyramids.is_masked(first_slot ^ direction); }
 };
 
 /// A lattice and what it holds for both directions.

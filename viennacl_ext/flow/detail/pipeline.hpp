@@ -1,6 +1,8 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/overlap.hpp>
 #include <viennacl_ext/flow/detail/history.hpp>
+#include <viennacl_ext/flow/detail/mask_steps.hpp>
 #include <viennacl_ext/flow/detail/node_filler.hpp>
 #include <viennacl_ext/flow/detail/output_writer.hpp>
 #include <viennacl_ext/flow/detail/refiner.hpp>
@@ -21,12 +23,24 @@ enum class succession {
 class pipeline {
 public:
   pipeline(const context& ctx, const params& prm, preset_settings how)
-      : params_(checked(prm)), settings_(std::move(how)), map_(ctx, prm.variant) {
+      : params_(validated(prm)), settings_(std::move(how)), map_(ctx, prm.variant) {
     if (!settings_.refinements.empty())
       refine_.emplace(map_);
   }
 
   const params& get_params() const { return params_; }
+
+  void set_params(const params& prm) {
+    validate(prm);
+    if (prm.preset != params_.preset || prm.reach != params_.reach ||
+        prm.variant != params_.variant) {
+      pipeline rebuilt(map_.ctx(), prm, settings_for(prm.preset));
+      rebuilt.regions_ = regions_;
+      *this = std::move(rebuilt);
+    }
+    params_ = prm;
+  }
+
   const mapping& map() const { return map_; }
   const std::optional<refiner>& refinement_step() const { return refine_; }
   bool holds_frame() const { return holds_frame_; }
@@ -88,6 +102,7 @@ private:
       // Candidates from the coarser level, a search and hints; SGM among them; a sub-pixel step.
       match_nodes_(frames, work, settings_.matching, plan_.reach, i > 0 ? nodes_[i - 1] : none,
                    external, temporal, nodes);
+      masks_.distrust_matches(frames, nodes);
       fit_.check_forward_backward(settings_.filling, nodes);
       fit_.fit_affine_flow(work, settings_.filling, nodes);
     }
@@ -97,6 +112,8 @@ private:
       for (const refinement& work : settings_.refinements)
         refine_variationally(found, work);
       write_outputs_(found, field_, settings_.costs, params_.grid, crop_, regions_, out[direction]);
+      masks_.blank_outputs(found, params_.grid,
+                           out[direction].part(cells_under(crop_, params_.grid)));
     }
   }
 
@@ -112,17 +129,17 @@ private:
                                   "; they must have the same depth"));
     for (const imgproc::frame* each : {first, &second})
       if (each != nullptr)
-        std::visit([&](const auto& pixels) { pixels.require_usable_in(map_.ctx()); },
-                   imgproc::detail::frame_access::pixels(*each));
+        imgproc::detail::require_usable_in(map_.ctx(), *each);
     if (!external.given_)
       return;
-    external.vectors_.require_usable_in(map_.ctx());
+    viennacl_ext::detail::require_usable_in(map_.ctx(), external.vectors_.on_device());
     check_hint_grid(external.grid_, params_.grid);
     require_same_size("the image of hints", external.vectors_.size(),
                       concat("the frames' grid of ", external.grid_),
                       grid_extent(second.size(), external.grid_));
   }
 
+  /// They may overlap the frames and the hints, which have been read before any is written.
   std::array<outputs, 2> views_of(result& out, extent cells) const {
     const auto view = [&](auto& whole, bool wanted) {
       if (!wanted)
@@ -130,11 +147,18 @@ private:
       whole.ensure(map_.ctx(), cells);
       return whole.region(0, 0, cells);
     };
-    return {{{view(out.forward, true), view(out.cost, params_.cost),
-              view(out.occlusion, params_.occlusion)},
-             {view(out.backward, params_.backward),
-              view(out.backward_cost, params_.backward && params_.cost),
-              {}}}};
+    std::array<outputs, 2> views{{{view(out.forward, true), view(out.cost, params_.cost),
+                                   view(out.occlusion, params_.occlusion)},
+                                  {view(out.backward, params_.backward),
+                                   view(out.backward_cost, params_.backward && params_.cost),
+                                   {}}}};
+    viennacl_ext::detail::require_apart({{"the forward flow", views[0].vectors},
+                                         {"the cost", views[0].costs},
+                                         {"the occlusion", views[0].occlusion},
+                                         {"the backward flow", views[1].vectors},
+                                         {"the backward cost", views[1].costs}},
+                                        {});
+    return views;
   }
 
   /// A hint may point anywhere, so with hints the frames are not cropped to the regions.
@@ -163,9 +187,10 @@ private:
   }
 
   image<flow_vector> on_device(const hints& external) {
-    return external.given_ ? hint_upload_.part_of(map_.ctx(), external.vectors_,
-                                                  cells_under(crop_, external.grid_))
-                           : image<flow_vector>();
+    if (!external.given_)
+      return {};
+    const rectangle cells = cells_under(crop_, external.grid_);
+    return hint_upload_(map_.ctx(), external.vectors_.region(cells.x, cells.y, cells.size));
   }
 
   void interpolate_dense_field(const matching& found) {
@@ -198,6 +223,7 @@ private:
   std::optional<refiner> refine_;
   output_writer write_outputs_{map_};
   history history_{map_};
+  mask_steps masks_{map_};
 
   std::vector<rectangle> regions_;
   extent frame_size_;

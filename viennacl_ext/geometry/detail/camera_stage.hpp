@@ -1,11 +1,12 @@
 #pragma once
 
 #include <viennacl_ext/geometry/detail/camera_rectifier.hpp>
+#include <viennacl_ext/geometry/detail/grey_plane.hpp>
 #include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
 
-namespace viennacl_ext::geometry::detail {
+#include <functional>
 
-using imgproc::detail::device_grey;
+namespace viennacl_ext::geometry::detail {
 
 /// From one camera's frame to what the matcher and the cloud take: grey, rectified and masked, on
 /// the device. Calls enqueue their work and return.
@@ -23,34 +24,23 @@ public:
       rectify_.emplace(map.ctx(), how, which);
   }
 
-  /// The other calls are about this frame, until the next.
-  void take(const imgproc::masked_frame& raw) {
-    unpack_.take(raw);
+  /// What it gives holds until the next frame.
+  imgproc::frame take(const imgproc::frame& raw) {
+    sent_ = {}; // or the last frame's memory would be held beside a larger one's
+    sent_ = unpack_.upload(raw);
+    imgproc::frame grey = unpack_.grey(sent_);
     if (!rectify_)
-      return;
-    std::visit(
-        [&](const auto& pixels) {
-          using same_image = std::decay_t<decltype(pixels)>;
-          if (!std::holds_alternative<same_image>(grey_))
-            grey_.emplace<same_image>();
-          (*rectify_)(pixels, std::get<same_image>(grey_));
-        },
-        unpack_.grey());
-    if (raw.has_mask())
-      rectify_->rectify_mask(unpack_.mask(), mask_);
+      return grey;
+    grey_.make_from(grey, std::ref(*rectify_));
+    if (!raw.has_mask())
+      return {grey_.view(), rectify_->border_mask()};
+    rectify_->rectify_mask(sent_.mask().on_device(), mask_);
+    return {grey_.view(), mask_};
   }
 
-  const device_grey& grey() const { return rectify_ ? grey_ : unpack_.grey(); }
-
-  /// Empty if nothing is masked.
-  const image<std::uint8_t>& mask() const {
-    if (!rectify_)
-      return unpack_.mask();
-    return unpack_.mask().empty() ? rectify_->border_mask() : mask_;
-  }
-
+  /// Of the frame last taken.
   const image<rgb>& colours() {
-    unpack_.to_bytes(raw_colours_);
+    unpack_.to_bytes(sent_, raw_colours_);
     if (!rectify_)
       return raw_colours_;
     (*rectify_)(raw_colours_, colours_);
@@ -60,7 +50,8 @@ public:
 private:
   imgproc::detail::frame_unpacker unpack_;
   std::optional<camera_rectifier> rectify_;
-  device_grey grey_;
+  imgproc::frame sent_;
+  grey_plane grey_;
   image<std::uint8_t> mask_;
   image<rgb> raw_colours_, colours_;
 };

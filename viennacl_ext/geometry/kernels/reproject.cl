@@ -47,10 +47,11 @@ __kernel GROUP_SIZE(ROW_ITEMS, 1) void count_points(IMAGE(const float, disparity
     row_counts[y] = count;
 }
 
-// `colours` has `channels` bytes a pixel, or none; its offset and pitch count pixels.
+// `colours` may be absent. It has `step` bytes a pixel, of which number `red` holds that; -1 means
+// that the first is luma.
 __kernel GROUP_SIZE(ROW_ITEMS, 1) void write_points(
     IMAGE(const float, disparity), int width, rectified_rig rig, float2 range,
-    __global const uint* row_counts, IMAGE(const uchar, colours), int channels,
+    __global const uint* row_counts, IMAGE(const uchar, colours), int step, int red,
     __global float* restrict positions, __global uchar* restrict point_colours,
     __global uint* restrict pixels, __global uint* restrict total) {
   __local uint shared[ROW_ITEMS];
@@ -71,9 +72,8 @@ __kernel GROUP_SIZE(ROW_ITEMS, 1) void write_points(
     if (depth > 0) {
       vstore3((float3)(sight_of(rig, x, y, 0).xy, 1) * depth, point, positions);
       pixels[point] = y * width + x;
-      const ulong first_byte = (colours_offset + (ulong)y * colours_pitch + x) * channels;
-      for (int c = 0; c < 3 && channels != 0; ++c)
-        point_colours[3 * point + c] = colours[first_byte + (channels == 3 ? c : 0)];
+      for (int c = 0; c < 3 && colours; ++c)
+        point_colours[3 * point + c] = ROW(colours, y)[x * step + (red < 0 ? 0 : abs(red - c))];
     }
   }
 }

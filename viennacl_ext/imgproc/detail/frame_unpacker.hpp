@@ -2,18 +2,13 @@
 
 #include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/core/detail/upload_slot.hpp>
-#include <viennacl_ext/imgproc/masked_frame.hpp>
+#include <viennacl_ext/imgproc/frame.hpp>
 
 namespace viennacl_ext::imgproc::detail {
 
-using device_grey = std::variant<image<std::uint8_t>, image<std::uint16_t>>;
-
-inline grey_image download(const device_grey& pixels) {
-  return std::visit([](const auto& held) { return grey_image(held.download()); }, pixels);
-}
-
-/// Brings one camera's frames to the device, once each, and makes of them what later stages take.
-/// Calls enqueue their work and return; a frame on the host may go at once.
+/// Brings one camera's frames to the device, and makes of them what later stages take. Calls
+/// enqueue their work and return; a frame on the host may go at once. What they give holds until
+/// the next frame.
 class frame_unpacker {
 public:
   /// The most that it holds on the device: 16-bit colour, its grey, and a mask.
@@ -21,48 +16,85 @@ public:
 
   explicit frame_unpacker(viennacl_ext::detail::mapping map) : map_(std::move(map)) {}
 
-  /// The other calls are about this frame, until the next.
-  void take(const masked_frame& given) {
-    using access = masked_frame_access;
-    size_ = given.size();
-    layout_ = access::layout(given);
-    std::visit([&](const auto& pixels) { take_samples(pixels); }, access::pixels(given));
-    mask_ = given.has_mask() ? mask_upload_.whole(map_.ctx(), access::mask(given))
-                             : image<std::uint8_t>();
+  /// What grey() holds on the device for each row of `given`.
+  static std::size_t row_bytes(const frame& given) {
+    const row_needs row = needs_of(given);
+    return row.samples + row.mask + row.luma;
   }
 
-  /// At the frame's own depth.
-  const device_grey& grey() const { return layout_.pixel_bytes == 1 ? samples_ : luma_; }
-  const image<std::uint8_t>& mask() const { return mask_; }
+  /// For grey() of `rows` rows at a time.
+  void plan_memory(viennacl_ext::detail::memory_plan& need, const frame& given, int rows) {
+    const row_needs row = needs_of(given);
+    upload_.plan_memory(need, row.samples * rows);
+    mask_upload_.plan_memory(need, row.mask * rows);
+    need(luma_, row.luma * rows);
+  }
 
-  /// The top 8 of the bits in use: `uint8_t` of a grey frame, or rgb of any. YUV gives its luma.
-  /// The bits of `also_used` count as in use too.
+  /// The frame on the device, in its own format.
+  frame upload(const frame& given) {
+    return frame_access::moved(
+        given, [&](const auto& samples) { return upload_(map_.ctx(), samples); },
+        [&](const auto& mask) { return mask_upload_(map_.ctx(), mask); });
+  }
+
+  /// The frame on the device, in grey of its own depth.
+  frame grey(const frame& given) {
+    frame sent = upload(given);
+    if (is_grey(sent))
+      return sent;
+    const format_layout layout = frame_access::layout(sent);
+    const extent size = sent.size();
+    frame converted;
+    visit_device_samples(sent, [&](const auto& samples) {
+      using grey_type = std::decay_t<decltype(samples)>;
+      luma_.reserve(map_.ctx(), size.pixels() * sizeof(typename grey_type::value_type));
+      const auto luma =
+          size.empty() ? grey_type() : grey_type::wrap(map_.ctx(), luma_.handle(), size);
+      kernels_for(samples).to_luma(map_.pixels(size), samples, layout.step, layout.red, size, luma);
+      converted = {luma, sent.mask()};
+    });
+    return converted;
+  }
+
+  /// The top 8 of the bits in use in a frame on the device: `uint8_t` of a grey frame, or rgb of
+  /// any. YUV gives its luma. The bits of `also_used` count as in use too.
   template <typename Pixel>
-  void to_bytes(image<Pixel>& bytes, cl_uint also_used = 0) {
+  void to_bytes(const frame& sent, image<Pixel>& bytes, cl_uint also_used = 0) {
     const context& ctx = map_.ctx();
-    bytes.ensure(ctx, size_);
+    const format_layout layout = frame_access::layout(sent);
+    const extent size = sent.size();
+    bytes.ensure(ctx, size);
     used_bits_.reserve(ctx, sizeof(cl_uint));
     viennacl_ext::detail::check(clEnqueueFillBuffer(ctx.queue(), used_bits_.handle(), &also_used,
                                                     sizeof(cl_uint), 0, sizeof(cl_uint), 0, nullptr,
                                                     nullptr),
                                 "clear device memory");
     const int row_items = map_.for_cpu() ? 1 : 32;
-    std::visit(
-        [&](const auto& samples) {
-          const kernels& own = kernels_for(samples);
-          if (samples_.index() == 1)
-            own.gather_bits({{row_items, size_.height}, row_items}, samples, samples.width(),
-                            used_bits_);
-          own.to_bytes(map_.pixels(size_), samples, layout_.pixel_bytes, layout_.red, size_,
-                       used_bits_, cl_int{sizeof(Pixel)}, bytes.handle());
-        },
-        samples_);
+    visit_device_samples(sent, [&](const auto& samples) {
+      const kernels& own = kernels_for(samples);
+      if (sent.bits() > 8)
+        own.gather_bits({{row_items, size.height}, row_items}, samples, samples.width(),
+                        used_bits_);
+      own.to_bytes(map_.pixels(size), samples, layout.step, layout.red, size, used_bits_,
+                   cl_int{sizeof(Pixel)}, bytes.handle());
+    });
   }
 
 private:
   struct kernels {
     kernel to_luma, gather_bits, to_bytes;
   };
+
+  struct row_needs {
+    std::size_t samples, mask, luma;
+  };
+
+  static row_needs needs_of(const frame& given) {
+    return {std::visit([](const auto& held) { return held.on_host().row_bytes(); },
+                       frame_access::samples(given)),
+            given.mask().on_host().row_bytes(),
+            is_grey(given) ? 0 : static_cast<std::size_t>(given.size().width) * given.bits() / 8};
+  }
 
   /// Built when the first frame of this depth needs them.
   template <typename Sample>
@@ -82,36 +114,10 @@ private:
     return kept.emplace(kernels{built["to_luma"], built["gather_bits"], built["to_bytes"]});
   }
 
-  template <typename Pixel>
-  void take_samples(const borrowed_image<Pixel>& pixels) {
-    using traits = viennacl_ext::detail::pixel_traits<Pixel>;
-    using sample = typename traits::sample;
-    const context& ctx = map_.ctx();
-    pixels.require_usable_in(ctx);
-    // Rows of chroma below those of luma are left where they are.
-    const image<Pixel> rows =
-        upload_.part_of(ctx, pixels, {0, 0, {pixels.size().width, size_.height}});
-    const image<sample>& samples = samples_.emplace<image<sample>>(
-        image<sample>::wrap(ctx, rows.handle(), {rows.width() * traits::channels, rows.height()},
-                            rows.pitch() * traits::channels, rows.offset() * traits::channels));
-    if (layout_.pixel_bytes == 1)
-      return;
-    if (!std::holds_alternative<image<sample>>(luma_))
-      luma_.emplace<image<sample>>();
-    image<sample>& luma = std::get<image<sample>>(luma_);
-    luma.ensure(ctx, size_);
-    kernels_for(samples).to_luma(map_.pixels(size_), samples, layout_.pixel_bytes, layout_.red,
-                                 size_, luma);
-  }
-
   viennacl_ext::detail::mapping map_;
   std::array<std::optional<kernels>, 2> kernels_;
   viennacl_ext::detail::upload_slot upload_, mask_upload_;
-  extent size_;
-  format_layout layout_{};
-  device_grey samples_, luma_;
-  image<std::uint8_t> mask_;
-  viennacl_ext::detail::buffer used_bits_;
+  viennacl_ext::detail::buffer luma_, used_bits_;
 };
 
 } // namespace viennacl_ext::imgproc::detail

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <viennacl_ext/core/detail/mapping.hpp>
-#include <viennacl_ext/core/detail/upload_slot.hpp>
 #include <viennacl_ext/core/rectangle.hpp>
-#include <viennacl_ext/imgproc/frame.hpp>
+#include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
 
 #include <vector>
 
@@ -27,6 +26,8 @@ public:
 #include <viennacl_ext/imgproc/kernels/luma.cl>
                                 ,
 #include <viennacl_ext/imgproc/kernels/pyramid.cl>
+                                ,
+#include <viennacl_ext/imgproc/kernels/masked_pyramid.cl>
                             },
                             map.span_options().define("MARGIN", margin)) {
   }
@@ -48,19 +49,24 @@ public:
 
   /// Enqueues building a slot from the part of `source` that starts at (x, y).
   void build(int slot, const frame& source, int x, int y) {
-    const format_layout layout = frame_access::layout(source);
-    const extent size = size_of(0);
-    const rectangle part{x * layout.pixel_bytes, y, {size.width * layout.pixel_bytes, size.height}};
-    std::visit(
-        [&](const auto& pixels) {
-          take(uploads_[slot].part_of(map_.ctx(), pixels, part), layout, slot);
-        },
-        frame_access::pixels(source));
-    for (int level = 1; level < static_cast<int>(levels_.size()); ++level) {
-      const image<std::uint16_t> target = with_margin(slot, level);
-      halve_(map_.pixels(target.size()), with_margin(slot, level - 1), size_of(level).width,
-             size_of(level).height, target);
-    }
+    const frame part = source.region(x, y, size_of(0));
+    const frame sent = part.bits() == 8 ? unpack_[slot].upload(part) : unpack_[slot].grey(part);
+    sent.bits() == 8 ? take_bytes(sent, slot) : take_words(sent, slot);
+    is_masked_[slot] = sent.has_mask();
+    if (sent.has_mask())
+      build_masked_levels(slot, sent.mask().on_device());
+    else
+      build_levels(pixels_, slot);
+  }
+
+  bool is_masked(int slot) const {
+    return is_masked_[slot];
+  }
+
+  /// Of the slots that are masked, and laid out as pixels(): the share of each pixel that is not
+  /// masked, in 65535ths.
+  const image<std::uint16_t>& coverage() const {
+    return coverage_;
   }
 
   const image<std::uint16_t>& pixels() const {
@@ -92,24 +98,57 @@ private:
     return {divide_up(size.width, 2), divide_up(size.height, 2)};
   }
 
-  image<std::uint16_t> with_margin(int slot, int level) const {
+  int top() const {
+    return static_cast<int>(levels_.size()) - 1;
+  }
+
+  image<std::uint16_t> with_margin(const image<std::uint16_t>& pyramids, int slot,
+                                   int level) const {
     const rectangle& at = levels_[level];
-    return pixels_.region(at.x, slot * slot_rows_ + at.y,
-                          {at.size.width + 2 * margin, at.size.height + 2 * margin});
+    return pyramids.region(at.x, slot * slot_rows_ + at.y,
+                           {at.size.width + 2 * margin, at.size.height + 2 * margin});
   }
 
-  void take(const image<std::uint8_t>& bytes, format_layout layout, int slot) const {
-    const image<std::uint16_t> target = with_margin(slot, 0);
-    take_bytes_(map_.pixels(target.size()), bytes, layout.pixel_bytes, layout.red, size_of(0).width,
-                size_of(0).height, target, tones_, slot);
+  void take_bytes(const frame& sent, int slot) const {
+    const image<std::uint16_t> target = with_margin(pixels_, slot, 0);
+    const format_layout layout = frame_access::layout(sent);
+    take_bytes_(map_.pixels(target.size()), device_samples<std::uint8_t>(sent), layout.step,
+                layout.red, size_of(0).width, size_of(0).height, target, tones_, slot);
   }
 
-  void take(const image<std::uint16_t>& words, format_layout /*layout*/, int slot) const {
-    const image<std::uint16_t> target = with_margin(slot, 0);
+  void take_words(const frame& grey, int slot) const {
+    const image<std::uint16_t> target = with_margin(pixels_, slot, 0);
+    const image<std::uint16_t>& words = device_samples<std::uint16_t>(grey);
     const auto [width, height] = words.size();
     extremes_.fill(map_.ctx(), 0);
-    find_extremes_(map_.pixels({32, height}), words, width, height, extremes_);
+    find_extremes_(map_.pixels({32, height}), words, grey.mask().on_device(), width, height,
+                   extremes_);
     take_words_(map_.pixels(target.size()), words, extremes_, width, height, target, tones_, slot);
+  }
+
+  void build_levels(const image<std::uint16_t>& pyramids, int slot) const {
+    for (int level = 1; level <= top(); ++level) {
+      const image<std::uint16_t> target = with_margin(pyramids, slot, level);
+      halve_(map_.pixels(target.size()), with_margin(pyramids, slot, level - 1),
+             size_of(level).width, size_of(level).height, target);
+    }
+  }
+
+  /// As kernels/masked_pyramid.cl describes.
+  void build_masked_levels(int slot, const image<std::uint8_t>& mask) {
+    coverage_.ensure(map_.ctx(), pixels_.size());
+    const image<std::uint16_t> finest = with_margin(pixels_, slot, 0);
+    apply_mask_(map_.pixels(finest.size()), mask, mask.width(), mask.height(), finest,
+                with_margin(coverage_, slot, 0));
+    build_levels(pixels_, slot);
+    build_levels(coverage_, slot);
+    for (int level = top(); level >= 0; --level) {
+      const image<std::uint16_t> target = with_margin(pixels_, slot, level);
+      fill_masked_(map_.pixels(target.size()),
+                   level < top() ? with_margin(pixels_, slot, level + 1) : image<std::uint16_t>(),
+                   with_margin(coverage_, slot, level), size_of(level).width, size_of(level).height,
+                   target);
+    }
   }
 
   mapping map_;
@@ -118,12 +157,15 @@ private:
   kernel find_extremes_ = program_["find_extremes"];
   kernel take_words_ = program_["take_words"];
   kernel halve_ = program_["halve"];
+  kernel apply_mask_ = program_["apply_mask"];
+  kernel fill_masked_ = program_["fill_masked"];
   buffer extremes_{map_.ctx(), 4 * sizeof(cl_int)};
   buffer tones_{map_.ctx(), 4 * sizeof(cl_int)};
-  std::array<viennacl_ext::detail::upload_slot, 2> uploads_;
+  std::array<frame_unpacker, 2> unpack_{frame_unpacker(map_), frame_unpacker(map_)};
+  std::array<bool, 2> is_masked_{};
   std::vector<rectangle> levels_; ///< where each starts in a slot, margin included
   int slot_rows_ = 0;
-  image<std::uint16_t> pixels_;
+  image<std::uint16_t> pixels_, coverage_;
 };
 
 } // namespace viennacl_ext::imgproc::detail

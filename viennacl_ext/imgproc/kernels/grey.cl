@@ -5,19 +5,30 @@ INLINE int mirrored(int place, int size, int mirror) {
   return mirror ? size - 1 - place : place;
 }
 
-__kernel void grey_of_bytes(IMAGE(const uchar, frame), int pixel_bytes, int red, int2 size,
-                            int2 mirror, OUTPUT_IMAGE(uchar, grey)) {
+// There may be no mask. A pass of its own leaves the loops without one as plain as they can be.
+INLINE void clear_masked(IMAGE(const uchar, mask), int2 size, int2 mirror, IMAGE(uchar, grey)) {
+  if (mask)
+    FOR_MY_PIXELS (size.x, size.y)
+      if (!ROW(mask, mirrored(y, size.y, mirror.y))[mirrored(x, size.x, mirror.x)])
+        ROW(grey, y)[x] = 0;
+}
+
+__kernel void grey_of_bytes(IMAGE(const uchar, frame), int pixel_bytes, int red,
+                            IMAGE(const uchar, mask), int2 size, int2 mirror,
+                            OUTPUT_IMAGE(uchar, grey)) {
   FOR_MY_PIXELS (size.x, size.y) {
     __global const uchar* row = ROW(frame, mirrored(y, size.y, mirror.y));
     ROW(grey, y)[x] = luma_of(row + mirrored(x, size.x, mirror.x) * pixel_bytes, red);
   }
+  clear_masked(PASS_IMAGE(mask), size, mirror, PASS_IMAGE(grey));
 }
 
-__kernel void grey_of_words(IMAGE(const ushort, frame), int shift, int2 size, int2 mirror,
-                            OUTPUT_IMAGE(uchar, grey)) {
+__kernel void grey_of_words(IMAGE(const ushort, frame), int shift, IMAGE(const uchar, mask),
+                            int2 size, int2 mirror, OUTPUT_IMAGE(uchar, grey)) {
   FOR_MY_PIXELS (size.x, size.y) {
     const int value = ROW(frame, mirrored(y, size.y, mirror.y))[mirrored(x, size.x, mirror.x)];
     ROW(grey, y)[x] = LESSER(value >> shift, 255);
   }
+  clear_masked(PASS_IMAGE(mask), size, mirror, PASS_IMAGE(grey));
 }
 )CL"

@@ -20,6 +20,12 @@ __kernel void threshold(IMAGE(const uchar, source), int level, int2 size, IMAGE(
     ROW(out, y)[x] = ROW(source, y)[x] > level ? 255 : 0;
 }
 
+__kernel void select_by_mask(IMAGE(const uchar, mask), IMAGE(const uchar, source),
+                             IMAGE(const uchar, other), int2 size, IMAGE(uchar, out)) {
+  FOR_MY_PIXELS (size.x, size.y)
+    ROW(out, y)[x] = ROW(mask, y)[x] ? ROW(source, y)[x] : other ? ROW(other, y)[x] : 0;
+}
+
 // `rate` and `average` count 65536ths. Steps round away from 0, so that the slowest still arrives.
 __kernel void accumulate(IMAGE(const uchar, source), int rate, int2 size, IMAGE(int, average),
                          IMAGE(uchar, rounded)) {

@@ -28,19 +28,22 @@ __kernel void take_bytes(IMAGE(const uchar, frame), int pixel_bytes, int red, in
 
 // Raises `extremes`, which start at 0, to the brightest value and to 65535 less the darkest; then
 // the same for the medians of three pixels in a row, which a hot or dead pixel does not move. The
-// items of a row of the launch share a row of the frame.
-__kernel void find_extremes(IMAGE(const ushort, frame), int width, int height,
-                            __global int* extremes) {
+// items of a row of the launch share a row of the frame. Masked pixels, if there is a mask, are
+// left out.
+__kernel void find_extremes(IMAGE(const ushort, frame), IMAGE(const uchar, mask), int width,
+                            int height, __global int* extremes) {
   const int y = get_global_id(1);
   if (y >= height)
     return;
   int4 most = 0;
   for (int x = get_global_id(0); x < width; x += get_global_size(0)) {
-    const int first = GREATER(0, LESSER(x, width - 3));
-    const int a = ROW(frame, y)[first], b = ROW(frame, y)[LESSER(first + 1, width - 1)],
-              c = ROW(frame, y)[LESSER(first + 2, width - 1)];
+    if (mask && !ROW(mask, y)[x])
+      continue;
+    const int own = ROW(frame, y)[x], first = GREATER(0, LESSER(x, width - 3));
+#define KEPT(column) (mask && !ROW(mask, y)[column] ? own : ROW(frame, y)[column])
+    const int a = KEPT(first), b = KEPT(LESSER(first + 1, width - 1)),
+              c = KEPT(LESSER(first + 2, width - 1));
     const int median = GREATER(LESSER(a, b), LESSER(GREATER(a, b), c));
-    const int own = ROW(frame, y)[x];
     const int4 found = (int4)(own, 65535 - own, median, 65535 - median);
     most = GREATER(most, found);
   }

@@ -2,7 +2,6 @@
 
 #include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
 #include <viennacl_ext/imgproc/smoother.hpp>
-#include <viennacl_ext/stereo/detail/host_input.hpp>
 #include <viennacl_ext/stereo/detail/strip_plan.hpp>
 
 #include <numeric>
@@ -38,13 +37,12 @@ public:
   }
 
   /// `left` is grey; `used_bits` are those that it has set in rows that are not given here.
-  void operator()(const imgproc::masked_frame& left, const image<std::uint8_t>& confidence,
+  void operator()(const imgproc::frame& left, const image<std::uint8_t>& confidence,
                   image<float>& disparity, cl_uint used_bits = 0) {
     const std::optional<std::array<float, 2>> extremes = extremes_of(disparity);
     if (!extremes)
       return;
-    guide_of_.take(left);
-    guide_of_.to_bytes(guide_, used_bits);
+    guide_of_.to_bytes(guide_of_.upload(imgproc::detail::without_mask(left)), guide_, used_bits);
     const linalg::cg_report report = smooth_(disparity, confidence, guide_, smoothed_);
     if (!report.converged() && report.status != linalg::solver_status::stalled)
       throw error(concat("the smoother ", to_string(report.status)));
@@ -53,8 +51,39 @@ public:
   }
 
   /// The same on the host, in overlapping strips that fit `budget`.
+  void in_strips(const imgproc::frame& left, const host_view<const std::uint8_t>& confidence,
+                 host_image<float>& disparity, std::uint64_t budget) {
+    const imgproc::detail::format_layout layout = imgproc::detail::frame_access::layout(left);
+    std::visit(
+        [&](const auto& samples) {
+          in_strips(grey_of(samples.to_host(), layout), confidence, disparity, budget);
+        },
+        imgproc::detail::frame_access::samples(left));
+  }
+
+private:
+  /// Rows by which strips overlap. A value's pull dies away within a few pixels.
+  static constexpr int overlap = 32;
+
+  /// As kernels/luma.cl has it.
   template <typename T>
-  void in_strips(host_view<const T> left, host_view<const std::uint8_t> confidence,
+  static host_view<const T> grey_of(const host_view<const T>& samples,
+                                    imgproc::detail::format_layout layout) {
+    if (layout.step == 1)
+      return samples;
+    host_image<T> grey({samples.width() / layout.step, samples.height()});
+    for (int y = 0; y < grey.height(); ++y)
+      for (int x = 0; x < grey.width(); ++x) {
+        const T* pixel = &samples(x * layout.step, y);
+        grey(x, y) = layout.red < 0 ? pixel[0]
+                                    : viennacl_ext::detail::luma(pixel[layout.red], pixel[1],
+                                                                 pixel[2 - layout.red]);
+      }
+    return std::as_const(grey).view();
+  }
+
+  template <typename T>
+  void in_strips(const host_view<const T>& left, const host_view<const std::uint8_t>& confidence,
                  host_image<float>& disparity, std::uint64_t budget) {
     const auto [width, height] = disparity.size();
     const auto fitting = static_cast<int>(
@@ -73,10 +102,6 @@ public:
       rows_of(values, parts.within_window(i)).download(rows_of(disparity.view(), parts[i]));
     }
   }
-
-private:
-  /// Rows by which strips overlap. A value's pull dies away within a few pixels.
-  static constexpr int overlap = 32;
 
   /// Nothing if no disparity is known.
   std::optional<std::array<float, 2>> extremes_of(const image<float>& disparity) {

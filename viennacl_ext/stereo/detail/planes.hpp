@@ -32,10 +32,10 @@ struct strip {
   int end() const { return first + rows; }
 };
 
-/// A view of rows of a device image or a host_view.
+/// A view of rows of a device image, a host_view or a frame.
 template <typename Image>
 Image rows_of(const Image& pixels, strip part) {
-  return pixels.region(0, part.first, {pixels.width(), part.rows});
+  return pixels.region(0, part.first, {pixels.size().width, part.rows});
 }
 
 struct prepared_image {

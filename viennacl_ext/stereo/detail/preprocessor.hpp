@@ -1,8 +1,8 @@
 #pragma once
 
-#include <viennacl_ext/core/detail/upload_slot.hpp>
+#include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
+#include <viennacl_ext/stereo/detail/pair_checks.hpp>
 #include <viennacl_ext/stereo/detail/planes.hpp>
-#include <viennacl_ext/stereo/input.hpp>
 
 #include <array>
 #include <optional>
@@ -10,8 +10,10 @@
 
 namespace viennacl_ext::stereo::detail {
 
-/// Uploads rows of a pair, patches its masked pixels, and scales and blurs it into the planes that
-/// matching reads, which are alike for all bit depths.
+using imgproc::detail::frame_unpacker;
+
+/// Uploads rows of a pair, makes them grey, patches its masked pixels, and scales and blurs it into
+/// the planes that matching reads, which are alike for all bit depths.
 class preprocessor {
 public:
   /// Masked pixels are patched from up to this many rows away.
@@ -20,16 +22,11 @@ public:
   explicit preprocessor(mapping map) : map_(std::move(map)) {}
 
   /// For `rows` rows at a time.
-  void plan_memory(memory_plan& need, const input& left, const input& right, int rows) {
+  void plan_memory(memory_plan& need, const frame& left, const frame& right, int rows) {
     const extent size{left.size().width, rows};
     const std::size_t bytes = size.pixels() * left.bits() / 8;
     for (std::size_t side = 0; side < 2; ++side) {
-      const input& given = side == 0 ? left : right;
-      const bool on_host = std::visit([](const auto& held) { return !held.on_host.empty(); },
-                                      input_access::pixels(given));
-      slots_[side].plan_memory(need, on_host ? bytes : 0);
-      mask_slots_[side].plan_memory(need,
-                                    input_access::mask(given).on_host.empty() ? 0 : size.pixels());
+      unpack_[side].plan_memory(need, side == 0 ? left : right, rows);
       need(planes_of(side).blurred, size);
       need(planes_of(side).guide, size);
     }
@@ -38,7 +35,7 @@ public:
   }
 
   /// A `depth` of 0 is that of these rows, which is found on the device.
-  const prepared_pair& operator()(const input& left, const input& right, strip part, int depth) {
+  const prepared_pair& operator()(const frame& left, const frame& right, strip part, int depth) {
     if (left.bits() == 8)
       prepare(fetch<std::uint8_t>(left, right, part), depth == 0 ? 8 : depth);
     else
@@ -47,7 +44,7 @@ public:
   }
 
   /// Waits, and gives the bits that any unmasked pixel in these rows of a 16-bit pair has set.
-  cl_uint used_bits(const input& left, const input& right, strip part) {
+  cl_uint used_bits(const frame& left, const frame& right, strip part) {
     gather_bits(fetch<std::uint16_t>(left, right, part));
     return image<cl_uint>::wrap(map_.ctx(), used_bits_.handle(), {1, 1}).download()(0, 0);
   }
@@ -97,21 +94,13 @@ private:
   }
 
   template <typename T>
-  image<T> on_device(const borrowed_image<T>& pixels, strip part,
-                     viennacl_ext::detail::upload_slot& slot) {
-    if (pixels.size().empty())
-      return {};
-    return slot.part_of(map_.ctx(), pixels, {0, part.first, {pixels.size().width, part.rows}});
-  }
-
-  template <typename T>
-  device_pair<T> fetch(const input& left, const input& right, strip part) {
+  device_pair<T> fetch(const frame& left, const frame& right, strip part) {
     device_pair<T> fetched;
     for (std::size_t side = 0; side < 2; ++side) {
-      const input& given = side == 0 ? left : right;
-      fetched.pixels[side] =
-          on_device(std::get<borrowed_image<T>>(input_access::pixels(given)), part, slots_[side]);
-      fetched.masks[side] = on_device(input_access::mask(given), part, mask_slots_[side]);
+      const frame& given = side == 0 ? left : right;
+      const frame grey = unpack_[side].grey(rows_of(given, part));
+      fetched.pixels[side] = imgproc::detail::device_samples<T>(grey).view();
+      fetched.masks[side] = grey.mask().on_device().view();
     }
     return fetched;
   }
@@ -152,7 +141,7 @@ private:
   mapping map_;
   std::tuple<std::optional<typed_stage<std::uint8_t>>, std::optional<typed_stage<std::uint16_t>>>
       stages_;
-  std::array<viennacl_ext::detail::upload_slot, 2> slots_, mask_slots_;
+  std::array<frame_unpacker, 2> unpack_{frame_unpacker(map_), frame_unpacker(map_)};
   buffer patched_, used_bits_;
   prepared_pair pair_;
 };

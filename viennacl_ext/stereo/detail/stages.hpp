@@ -10,8 +10,8 @@ namespace viennacl_ext::stereo::detail {
 template <typename Params>
 struct request {
   const Params& prm;
-  const input& left;
-  const input& right;
+  const frame& left;
+  const frame& right;
   result* on_device; ///< null if the result goes to `on_host`
   result_views on_host;
 

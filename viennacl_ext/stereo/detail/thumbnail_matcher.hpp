@@ -74,7 +74,7 @@ public:
   thumbnail_matcher(const context& ctx, kernel_variant variant)
       : queue_(ctx), map_(queue_.ctx(), variant), match_(queue_.ctx(), thumbnail_params(variant)) {}
 
-  void start(const input& left, const input& right, std::uint64_t memory_budget) {
+  void start(const frame& left, const frame& right, std::uint64_t memory_budget) {
     check_pair(left, right);
     started_.reset();
     lay_out(left.size());
@@ -127,13 +127,14 @@ private:
 
   /// Some rows of an image on the device.
   struct window {
-    std::variant<image<std::uint8_t>, image<std::uint16_t>> pixels;
-    image<std::uint8_t> mask;
+    frame grey;
     cl_int2 rows; ///< the first and the end
+
+    const image<std::uint8_t>& mask() const { return grey.mask().on_device(); }
   };
 
   struct pair_views {
-    std::array<input, 2> given;
+    std::array<frame, 2> given;
     bool in_bands = false;
     std::optional<std::array<window, 2>> whole{};
   };
@@ -200,13 +201,10 @@ private:
     return layout_.reach() + thumbnail_layout::patch_radius;
   }
 
-  /// Host images are uploaded whole if that leaves ample room, and else in bands.
+  /// Frames are uploaded and made grey whole if that leaves ample room, and else in bands.
   void share_budget(pair_views& pair, std::uint64_t memory_budget) {
-    std::uint64_t row_bytes = 0;
-    for (const input& each : pair.given)
-      row_bytes += std::visit([](const auto& held) { return held.on_host.row_bytes(); },
-                              input_access::pixels(each)) +
-                   input_access::mask(each).on_host.row_bytes();
+    const std::uint64_t row_bytes =
+        frame_unpacker::row_bytes(pair.given[0]) + frame_unpacker::row_bytes(pair.given[1]);
     const device_info& device = ctx().device();
     const std::uint64_t budget = memory_budget != 0 ? memory_budget : default_budget(device);
     int rows = layout_.full.height;
@@ -220,19 +218,17 @@ private:
   }
 
   window fetch(const pair_views& pair, std::size_t side, int first_row, int end_row) {
-    const int width = layout_.full.width, height = layout_.full.height;
+    const int height = layout_.full.height;
     const int first = std::clamp(first_row, 0, height - 1);
     const int end = std::clamp(end_row, first + 1, height);
-    const auto on_device = [&](const auto& pixels, viennacl_ext::detail::upload_slot& slot) {
-      return queue_.view_of(slot.part_of(ctx(), pixels, {0, first, {width, end - first}}));
+    const auto for_this_queue = [&](const auto& pixels) -> std::decay_t<decltype(pixels)> {
+      if (pixels.is_on_device())
+        return queue_.view_of(pixels.on_device());
+      return pixels;
     };
-    const input& given = pair.given[side];
-    window fetched{{}, {}, {{first, end}}};
-    std::visit([&](const auto& pixels) { fetched.pixels = on_device(pixels, uploads_[side]); },
-               input_access::pixels(given));
-    if (given.has_mask())
-      fetched.mask = on_device(input_access::mask(given), mask_uploads_[side]);
-    return fetched;
+    const frame rows = imgproc::detail::frame_access::moved(
+        rows_of(pair.given[side], {first, end - first}), for_this_queue, for_this_queue);
+    return {unpack_[side].grey(rows), {{first, end}}};
   }
 
   /// Calls `work(band, windows)` for bands of full-size rows that cover the left image. The right
@@ -261,13 +257,11 @@ private:
     const int first = band.first / layout_.factor;
     const int end = std::min(divide_up(band.end(), layout_.factor), layout_.size.height);
     const extent part{layout_.size.width, std::max(end - first, 0)};
-    std::visit(
-        [&](const auto& pixels) {
-          kernels_for(from.pixels.index() == 0 ? 8 : 16)
-              .shrink(map_.pixels(part), pixels, from.mask, layout_.full.width, from.rows,
-                      layout_.factor, first, part, shifted(to.pixels), shifted(to.mask));
-        },
-        from.pixels);
+    imgproc::detail::visit_device_samples(from.grey, [&](const auto& pixels) {
+      kernels_for(from.grey.bits())
+          .shrink(map_.pixels(part), pixels, from.mask(), layout_.full.width, from.rows,
+                  layout_.factor, first, part, shifted(to.pixels), shifted(to.mask));
+    });
   }
 
   /// The items that share a row in the small kernels.
@@ -309,16 +303,14 @@ private:
       correlations_.on_device.fill(ctx(), 0);
     for_each_band(pair, shift, [&](strip band, const std::array<window, 2>& windows) {
       const window &left = windows[0], &right = windows[1];
-      std::visit(
-          [&](const auto& left_pixels) {
-            own.follow_patches({{layout_.searched_rows(), thumbnail_layout::patches}, row_items()},
-                               left_pixels, left.mask, left.rows,
-                               std::get<std::decay_t<decltype(left_pixels)>>(right.pixels),
-                               right.mask, right.rows, layout_.full.width,
-                               cl_int2{{band.first, band.end()}}, patches_, shift, layout_.reach(),
-                               layout_.searched_columns(), correlations_.on_device);
-          },
-          left.pixels);
+      imgproc::detail::visit_device_samples(left.grey, [&](const auto& left_pixels) {
+        using sample = typename std::decay_t<decltype(left_pixels)>::value_type;
+        own.follow_patches(
+            {{layout_.searched_rows(), thumbnail_layout::patches}, row_items()}, left_pixels,
+            left.mask(), left.rows, imgproc::detail::device_samples<sample>(right.grey),
+            right.mask(), right.rows, layout_.full.width, cl_int2{{band.first, band.end()}},
+            patches_, shift, layout_.reach(), layout_.searched_columns(), correlations_.on_device);
+      });
     });
     correlations_.start_download();
   }
@@ -360,7 +352,7 @@ private:
   mapping map_;
   sgm match_;
   std::array<std::optional<kernels>, 2> kernels_;
-  std::array<viennacl_ext::detail::upload_slot, 2> uploads_, mask_uploads_;
+  std::array<frame_unpacker, 2> unpack_{frame_unpacker(map_), frame_unpacker(map_)};
 
   thumbnail_layout layout_;
   std::uint64_t beside_matcher_ = 0; ///< bytes on the device

@@ -23,13 +23,16 @@ typedef int16 number;
 #define STORE(plane, value) store_ushort(STATE_ROW(plane), x, size.x, NARROWED(value))
 
 // `rate` is the weight of this frame; WHOLE starts anew. A pixel that matches no level replaces the
-// lightest.
-__kernel void update_background(IMAGE(const uchar, grey), int2 size, int tolerance, int rate,
-                                IMAGE(ushort, states), IMAGE(uchar, foreground),
-                                IMAGE(uchar, background)) {
+// lightest. There may be no mask.
+__kernel void update_background(IMAGE(const uchar, grey), IMAGE(const uchar, mask), int2 size,
+                                int tolerance, int rate, IMAGE(ushort, states),
+                                IMAGE(uchar, foreground), IMAGE(uchar, background)) {
   FOR_MY_SPAN(size.x, size.y);
-  const number seen = WIDENED(load_uchar(ROW(grey, y), x, size.x)) << 8, none = 0;
+  const number none = 0;
   const bool anew = rate == WHOLE;
+  number seen = WIDENED(load_uchar(ROW(grey, y), x, size.x)) << 8;
+  if (mask && !anew)
+    seen = WIDENED(load_uchar(ROW(mask, y), x, size.x)) == 0 ? LOAD(0) : seen;
   number spread = anew ? none : LOAD(2 * LEVELS);
   const number reach = GREATER(none + (tolerance << 8), SPREADS * spread);
 
