@@ -49,6 +49,21 @@ function(add_oclgrind_test name unit_test filter)
   endif()
 endfunction()
 
+# add_vector_width_tests(<name> <unit test> <Boost.Test filter>) runs cases on narrower processors, as
+# the CPU kernels take their vector width from the one that PoCL compiles for.
+function(add_vector_width_tests name unit_test filter)
+  if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    return()
+  endif()
+  foreach(target IN ITEMS "sse41;penryn" "avx2;haswell")
+    list(GET target 0 library)
+    list(GET target 1 processor)
+    add_test(NAME ${name}_${library} COMMAND test_${unit_test} --run_test=${filter})
+    set_tests_properties(${name}_${library} PROPERTIES LABELS slow ENVIRONMENT
+                         "POCL_KERNELLIB_NAME=${library};POCL_LLVM_CPU_NAME=${processor}")
+  endforeach()
+endfunction()
+
 add_custom_target(threaded_tests)
 
 # The longest first: a first run starts them in this order, and no core should idle at its end.
@@ -56,7 +71,7 @@ if(VIENNACL_EXT_BUILD_TOOLS)
   add_subdirectory(vclx)
   add_subdirectory(fuzz)
 endif()
-foreach(folder IN ITEMS parallel linalg stereo flow geometry consumer imgproc tracking core io synthetic
-                        recovery)
+foreach(folder IN ITEMS seams parallel linalg stereo flow geometry consumer imgproc tracking core io
+                        synthetic)
   add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,8 @@
+add_unit_test(seams ../support/faults.cpp frames.cpp lifetimes.cpp overlap.cpp params.cpp
+              solver_recovery.cpp vision_recovery.cpp)
+target_link_libraries(test_seams PRIVATE viennacl_ext::geometry viennacl_ext::parallel ${CMAKE_DL_LIBS})
+add_oclgrind_test(seams_oclgrind seams @tiny)
+add_oclgrind_test(seams_masks_oclgrind seams @small slow)
+
+add_test(NAME refused_forms COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_refusals ${CMAKE_CXX_COMPILER}
+                                    ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/refused_forms.txt)
