@@ -42,8 +42,6 @@ void run(const vx::context& ctx, const std::string& scene, bool profile) {
   };
   geometry::rectifier rectify(ctx, how);
   geometry::rectified_pair<std::uint8_t> pair;
-  const vx::stereo::frame left(pair.left, rectify.left_mask()),
-      right(pair.right, rectify.right_mask());
 
   vx::stereo::sgm match(ctx);
   vx::stereo::result matched;
@@ -51,7 +49,7 @@ void run(const vx::context& ctx, const std::string& scene, bool profile) {
   geometry::point_cloud cloud;
   const auto make_cloud = [&] {
     rectify(frames[0][0], frames[0][1], pair);
-    match(left, right, matched);
+    match({pair.left, rectify.left_mask()}, {pair.right, rectify.right_mask()}, matched);
     reproject(matched.disparity, pair.left, cloud);
     return cloud.size();
   };
@@ -74,7 +72,7 @@ void run(const vx::context& ctx, const std::string& scene, bool profile) {
   const auto step = [&] {
     const auto& [first, second] = frames[shown++ % 2];
     rectify(first, second, pair);
-    follow.next(left, right).pose.value();
+    follow.next({pair.left, rectify.left_mask()}, {pair.right, rectify.right_mask()}).pose.value();
   };
   time("raw pair to a pose", step);
   time("the same, with the mask of what moves", [&] {

@@ -58,6 +58,17 @@ BOOST_AUTO_TEST_CASE(scopes_nest_and_restore) {
   BOOST_TEST(is_current(numbered));
 }
 
+BOOST_AUTO_TEST_CASE(a_scope_may_be_replaced) {
+  const vx::context numbered(viennacl::ocl::current_context()), own = vx::context::best();
+  std::unique_ptr<vx::current_context> scope;
+  for (const vx::context& next : {own, test::device(), test::device(), own}) {
+    scope = std::make_unique<vx::current_context>(next);
+    BOOST_TEST(is_current(next));
+  }
+  scope.reset();
+  BOOST_TEST(is_current(numbered));
+}
+
 BOOST_AUTO_TEST_CASE(what_cannot_be_current_is_refused) {
   const vx::current_context scope(test::device());
   viennacl::ocl::context standing;

@@ -16,6 +16,7 @@ constexpr std::string_view source = R"(
   typedef struct { float gain; int shift; } setting;
   __kernel void fill_image(IMAGE(float, out), float value) { ROW(out, 0)[get_global_id(0)] = value; }
   __kernel void fill_vector(__global real* out, other_real value) { out[get_global_id(0)] = value; }
+  __kernel void redden(IMAGE(uchar, out)) { out[3 * (out_offset + get_global_id(0))] = 9; }
   __kernel void fill_by_fours(__global float4* out, setting how, uint add, __local float* shared) {
     *shared = how.gain + how.shift + add;
     *out = *shared;
@@ -44,6 +45,14 @@ BOOST_AUTO_TEST_CASE(an_image_needs_its_own_type_of_pixel) {
                         vx::argument_error, says("32-bit integer"));
   BOOST_CHECK_EXCEPTION(built("fill_vector")(four, floats, 2.0F), vx::argument_error,
                         says("an image needs IMAGE(type, name)"));
+}
+
+BOOST_AUTO_TEST_CASE(colour_is_passed_as_its_samples) {
+  const vx::image<vx::rgb> colours(device(), vx::host_image<vx::rgb>({4, 1}));
+  built("redden")(four, colours);
+  BOOST_TEST(colours.download()(3, 0).red == 9);
+  BOOST_CHECK_EXCEPTION(built("fill_image")(four, colours, 2.0F), vx::argument_error,
+                        says("3 x 8-bit integer"));
 }
 
 BOOST_AUTO_TEST_CASE(a_number_needs_the_type_of_its_parameter) {
@@ -103,6 +112,9 @@ BOOST_AUTO_TEST_CASE(a_name_that_may_be_several_types_or_a_struct) {
              "4 16 ");
   BOOST_TEST(bytes_of("#define WORD ushort\ntypedef WORD real;\ntypedef int unreal;") == "2 ");
   BOOST_TEST(bytes_of("typedef float real; typedef struct { float x; } real;") == "");
+  BOOST_TEST(bytes_of("typedef unsigned real; typedef const unsigned short int real;") == "4 2 ");
+  BOOST_TEST(bytes_of("#define real unsigned char // a pixel\n") == "1 ");
+  BOOST_TEST(bytes_of("typedef __global float* real;") == "");
   BOOST_TEST(bytes_of("typedef real other; typedef other real;") == "");
 }
 

@@ -172,6 +172,17 @@ BOOST_AUTO_TEST_CASE(reading_gives_what_a_matrix_does) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_column_is_a_copy_and_a_view_is_an_operator) {
+  const pixels values({3, 2}, 4);
+  const vx::image<float> whole(test::device(), values);
+  const auto view = whole.as_matrix();
+  BOOST_TEST(vx::concat(viennacl::column(view, 2)) == "[2](4,4)");
+  viennacl::vector<float> y = viennacl::column(view, 1);
+  view.apply(whole.region(0, 0, {3, 1}).as_vector(), y);
+  BOOST_TEST(vx::concat(y) == "[2](48,48)");
+  BOOST_TEST(test::same_pixels(whole.download(), values));
+}
+
 BOOST_AUTO_TEST_CASE(sources_may_overlap_the_view, *label("tiny")) {
   const pixels before = numbers({6, 5}, 5);
   const vx::image<float> whole(test::device(), before);
@@ -224,6 +235,8 @@ BOOST_AUTO_TEST_CASE(unsuited_sources_are_refused) {
   BOOST_CHECK_EXCEPTION(view = trans(wide), vx::argument_error, says("3x2 does not fit"));
   BOOST_CHECK_EXCEPTION(view = viennacl::identity_matrix<float>(3, here), vx::argument_error,
                         says("3x3 does not fit"));
+  BOOST_CHECK_EXCEPTION(view = prod(wide, wide), vx::argument_error,
+                        says("3 columns has no product"));
   BOOST_CHECK_EXCEPTION(view -= by_columns, vx::argument_error, says("row-major"));
   BOOST_CHECK_EXCEPTION(view = elsewhere, vx::argument_error, says("another context"));
 }

@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(bad_launches_name_their_cause) {
   BOOST_CHECK_EXCEPTION(fill({{2, 2}, {1, 1}}, foreign, 2, 2), vx::argument_error,
                         test::says("another context"));
   const vx::image<int> out(test::device(), vx::extent{2, 2});
-  BOOST_CHECK_EXCEPTION(fill({{2, 2}, {2 * fill.max_group_size(), 1}}, out, 2, 2), vx::opencl_error,
+  BOOST_CHECK_EXCEPTION(fill({{2, 2}, {1 << 20, 1}}, out, 2, 2), vx::opencl_error,
                         test::says("launch the kernel ramp"));
 }
 

@@ -57,6 +57,8 @@ BOOST_AUTO_TEST_SUITE(filters)
 
 BOOST_AUTO_TEST_CASE(boxes_equal_their_windows) {
   for (const vx::kernel_variant variant : variants) {
+    // A vectorised loop over 26 rows ends in narrower vectors, and then in single steps.
+    check_boxes(variant, noise<std::uint8_t>({9, 40}, 1), 13);
     for (const vx::extent size : {vx::extent{1, 1}, {1, 70}, {150, 1}, {67, 131}})
       for (const int radius : {0, 1, 2, 9})
         check_boxes(variant, noise<std::uint8_t>(size, radius), radius);

@@ -57,7 +57,8 @@ BOOST_AUTO_TEST_CASE(each_thread_has_scopes_of_its_own) {
       return &viennacl::ocl::current_context() == &expected.viennacl();
     };
     const vx::context other(ctx.device());
-    std::optional<vx::current_context> scope(other);
+    auto scope = std::make_unique<vx::current_context>(ctx);
+    scope = std::make_unique<vx::current_context>(other);
     together.wait();
     const bool switched = is_current(other);
     scope.reset();

@@ -185,7 +185,7 @@ BOOST_AUTO_TEST_CASE(a_rectified_mask_follows_the_last_frame) {
   const int x = 28, y = 20;
   BOOST_TEST_REQUIRE((seen.mask(x, y) == 0 && border(x, y) != 0));
   geometry::rectified_pair<std::uint8_t> pair;
-  rectify(frame(seen.left[0], seen.mask), seen.right[0], pair);
+  rectify({seen.left[0], seen.mask}, seen.right[0], pair);
   BOOST_TEST(rectify.left_mask().download()(x, y) == 0);
   BOOST_TEST(rectify.right_mask().download()(x, y) != 0);
   rectify(seen.left[0], seen.right[0], pair);
@@ -206,6 +206,39 @@ BOOST_AUTO_TEST_CASE(what_a_mask_hides_has_no_effect_on_flow, *label("small")) {
     const auto vectors = plain.forward.download();
     for (std::size_t i = 0; i < vectors.size().pixels(); ++i)
       BOOST_TEST(std::isnan(vectors.data()[i].x) == (seen.mask.data()[i] == 0));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(hot_pixels_under_a_mask_do_not_set_the_depth_of_a_frame) {
+  const footage& seen = drive();
+  const auto results_with = [&](std::uint16_t hidden, std::uint64_t budget) {
+    const auto ten_bits = [&](const bytes& grey) {
+      auto deep = converted<std::uint16_t>(grey, [](int value) { return 4 * value; });
+      for (std::size_t i = 0; i < deep.size().pixels(); ++i)
+        if (seen.mask.data()[i] == 0)
+          deep.data()[i] = hidden;
+      return frame(deep, seen.mask);
+    };
+    geometry::depth_params prm = everything_wanted();
+    prm.wanted.pose = prm.wanted.moving = false;
+    prm.stereo.smooth = true;
+    prm.stereo.matching().memory_budget = budget;
+    geometry::depth_pipeline::host_result out;
+    geometry::depth_pipeline(device(), geometry::rectification{seen.rig(), seen.eye.size},
+                             prm)(ten_bits(seen.left[0]), ten_bits(seen.right[0]), out);
+    geometry::point_cloud cloud;
+    geometry::reprojector(device(), seen.rig())(seen.disparity[0], ten_bits(seen.left[0]), cloud);
+
+    geometry::odometry follow(device(), seen.rig(),
+                              {narrow<vx::stereo::sgm_params>(), {}, prm.motion});
+    static_cast<void>(follow.next(ten_bits(seen.left[0]), ten_bits(seen.right[0])));
+    const auto step = follow.next(ten_bits(seen.left[1]), ten_bits(seen.right[1]));
+    return std::pair(bits(out.disparity, out.cloud.colours, cloud), step.motion.value().support);
+  };
+  for (const std::uint64_t budget : {0, 1'500'000}) {
+    const auto dark = results_with(0, budget), hot = results_with(65535, budget);
+    BOOST_TEST(hot.first == dark.first);
+    BOOST_TEST(hot.second == dark.second, boost::test_tools::tolerance(0.03));
   }
 }
 

@@ -153,6 +153,13 @@ BOOST_AUTO_TEST_CASE(poses_keep_their_origin_through_new_params) {
   check_moved(follow.next(seen.left[1], seen.right[1]));
 }
 
+BOOST_AUTO_TEST_CASE(a_survey_under_way_outlasts_new_params) {
+  vx::stereo::surveyor look(device());
+  look.start(drive().left[0], drive().right[0]);
+  look.set_params({vx::kernel_variant::portable});
+  BOOST_TEST(look.finish().conclusive());
+}
+
 BOOST_AUTO_TEST_CASE(enumerations_print_their_names) {
   BOOST_TEST(vx::concat(geometry::odometry_status::resumed, ' ', geometry::side::right, ' ',
                         geometry::lens_model::equidistant, ' ', geometry::image_state::rectified,

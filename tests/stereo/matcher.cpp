@@ -211,7 +211,8 @@ BOOST_AUTO_TEST_CASE(unusable_images_are_named) {
   refuses(bytes({65536, 1}), bytes({65536, 1}), "from 1 to 65535");
   refuses(pixels, deep, "same depth");
   refuses(pixels, pixels, "input_bits is 12");
-  refuses(deep, {deep, bytes({2, 2})}, "the right mask is 2x2");
+  BOOST_CHECK_EXCEPTION(stereo::frame(deep, bytes({2, 2})), vx::argument_error,
+                        test::says("a mask is 2x2"));
   refuses(vx::image<std::uint16_t>(vx::context::best(), deep), deep, "another context");
 }
 

@@ -117,11 +117,12 @@ public:
   }
   cl_mem handle() const { return storage_.memory.handle(); }
 
-  const viennacl_ext::context& context() const {
+  const viennacl_ext::context& context() const& {
     if (!storage_.owner)
       throw argument_error("the image is empty");
     return *storage_.owner;
   }
+  viennacl_ext::context context() const&& { return context(); }
 
   /// Copies `source` in, after the work enqueued so far, and waits.
   void upload(host_view<const T> source) {

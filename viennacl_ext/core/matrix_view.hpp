@@ -17,8 +17,8 @@ namespace viennacl_ext {
 ///
 /// ViennaCL takes what lies between a matrix's rows for its own zeros. So to ViennaCL this is a
 /// slice with no padding, whose rows are `stride1() * internal_size2()` elements apart. Its members
-/// are not virtual: through a reference to the base, `clear()`, `= trans(…)` and `<<` are the stock
-/// ones, which are wrong for any slice.
+/// are not virtual: through a reference to the base, `clear()`, `= trans(…)`, `column()` and `<<`
+/// are the stock ones, which do not suit it.
 template <typename T>
 class matrix_view : public viennacl::matrix_base<T> {
   using base = viennacl::matrix_base<T>;
@@ -73,6 +73,12 @@ public:
   }
 
   void clear() { viennacl::linalg::matrix_assign(*this, T{0}); }
+
+  /// y = A x, for stock solvers that were included before this header's prod().
+  void apply(const viennacl::vector_base<T>& x, viennacl::vector_base<T>& y) const {
+    y = viennacl::vector_expression<const base, const viennacl::vector_base<T>, viennacl::op_prod>(
+        *this, x);
+  }
 
   /// It would part the view from its image: copy it to a viennacl::matrix first.
   void switch_memory_context(viennacl::context) = delete;
@@ -182,7 +188,7 @@ struct result_of::cpu_value_type<viennacl_ext::matrix_view<T>> {
 
 /// Stock column() steps down a slice by the stride of its columns, not of its rows.
 template <typename T>
-vector_base<T> column(const viennacl_ext::matrix_view<T>& view, unsigned index) {
+vector<T> column(const viennacl_ext::matrix_view<T>& view, unsigned index) {
   const viennacl_ext::matrix_view<T> part(view, range(0, view.size1()), range(index, index + 1));
   return vector_base<T>(part.handle().opencl_handle().get(), part.size1(), part.start2(),
                         part.stride1() * part.internal_size2(), traits::context(part));

@@ -29,9 +29,8 @@ public:
   const std::string& text() const { return text_; }
 
 private:
-  // Without -w, PoCL counts its warnings on the program's standard error. Launches check their
-  // arguments by what the last flag keeps.
-  std::string text_ = "-cl-std=CL1.2 -w -cl-kernel-arg-info";
+  // Without -w, PoCL counts its warnings on the program's standard error.
+  std::string text_ = "-cl-std=CL1.2 -w";
 };
 
 /// OpenCL C, compiled and registered as a program of a ViennaCL context.
@@ -93,7 +92,14 @@ private:
     if (device.platform == "Portable Computing Language")
       options.define("VIENNACL_EXT_CONTEXT",
                      detail::context_pool::instance().number_of(context_.handle()));
-    status = clBuildProgram(raw, 1, &device.id, options.text().c_str(), nullptr, nullptr);
+    const auto build = [&](const std::string& flags) {
+      return clBuildProgram(raw, 1, &device.id, flags.c_str(), nullptr, nullptr);
+    };
+    // Launches check their arguments by what this flag keeps. With it, NVIDIA's compiler fails on a
+    // kernel that has no parameters.
+    status = build(options.text() + " -cl-kernel-arg-info");
+    if (status == CL_BUILD_PROGRAM_FAILURE)
+      status = build(options.text());
     if (status != CL_SUCCESS)
       throw build_error(
           concat("the program ", name, " did not build on ", device.name, " (OpenCL error ", status,

@@ -92,7 +92,7 @@ public:
     if (params_.wanted.ground)
       out.ground = (*find_ground_)(out.disparity);
     if (params_.wanted.pose)
-      follow(rectified, out);
+      follow(rectified, left.has_mask(), out);
   }
 
   /// Waits, and downloads what was asked for.
@@ -245,12 +245,13 @@ private:
           "the images look swapped: give those of the calibration's first camera first");
   }
 
-  void follow(const frame_pair& rectified, result& out) {
+  void follow(const frame_pair& rectified, bool masked, result& out) {
     if (!origin_disparities_)
       require_suited(out.report);
-    // The disparity leaves out what is masked already.
-    out.step = odometry_->next(imgproc::detail::without_mask(rectified[0]),
-                               imgproc::detail::without_mask(rectified[1]), out.disparity);
+    // The disparity leaves out what is masked already, and a black border does the flow no harm.
+    using imgproc::detail::without_mask;
+    out.step = odometry_->next(masked ? rectified[0] : without_mask(rectified[0]),
+                               without_mask(rectified[1]), out.disparity);
     if (!origin_disparities_ && out.step.pose) {
       origin_disparities_ = out.report.disparities;
       match_.set_params(params_of_matching());

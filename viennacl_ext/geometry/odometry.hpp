@@ -108,8 +108,11 @@ private:
 
   struct kept_pair {
     detail::grey_plane left, right;
+    image<std::uint8_t> flow_mask; ///< empty if there is none
     stereo::result matched;
 
+    imgproc::frame for_flow() const { return {left.view(), flow_mask}; }
+    /// The disparity leaves out what is masked already.
     stereo_view<> view() const { return {left.view(), right.view(), matched.disparity}; }
   };
 
@@ -131,6 +134,9 @@ private:
     const int free = previous != 0 && posed_ != 0 ? 0 : previous != 1 && posed_ != 1 ? 1 : 2;
     keep(left, unpack_left_, frames_[free].left);
     keep(right, unpack_right_, frames_[free].right);
+    // Flow gives only first guesses, and is slower with a mask. But it stretches deep frames to
+    // their range, which masked pixels must not set.
+    keep(left.bits() > 8 ? left.mask() : image_ref<std::uint8_t>(), frames_[free].flow_mask);
     find_disparity(frames_[free]);
     latest_ = free;
 
@@ -160,13 +166,18 @@ private:
                    });
   }
 
+  void keep(const image_ref<std::uint8_t>& mask, image<std::uint8_t>& copy) {
+    copy.ensure(map_.ctx(), mask.size());
+    copy.copy_from(upload_mask_(map_.ctx(), mask));
+  }
+
   /// Looks for the motion since a frame. The flow runs backwards so that it starts from the
   /// latest frame's pixels, all of which a rig that moves ahead has seen before.
   bool follow(int earlier, bool like_last_pair) {
     if (!like_last_pair)
       estimate_flow_.reset();
     earlier_ = earlier;
-    estimate_flow_.next_pair(frames_[latest_].left.view(), frames_[earlier].left.view(), flow_);
+    estimate_flow_.next_pair(frames_[latest_].for_flow(), frames_[earlier].for_flow(), flow_);
     motion_ = estimate_motion_(frames_[earlier].view(), frames_[latest_].view(), flow_.forward);
     return motion_.has_value();
   }
@@ -178,6 +189,7 @@ private:
   std::optional<stereo::sgm> match_;
   flow::estimator estimate_flow_;
   imgproc::detail::frame_unpacker unpack_left_{map_}, unpack_right_{map_};
+  viennacl_ext::detail::upload_slot upload_mask_;
   detail::disparity_input take_disparity_{map_};
 
   std::array<kept_pair, 3> frames_;

@@ -27,7 +27,7 @@ public:
   /// Takes the frames of the calibration's first and second camera, or images of `float`. They are
   /// turned grey for a grey result, which must have their depth, and get 8-bit colours for rgb.
   /// Enqueues the work; frames on the host may go at once.
-  template <typename T, typename First, typename Second>
+  template <typename T, typename First = imgproc::frame, typename Second = imgproc::frame>
   void operator()(const First& first, const Second& second, rectified_pair<T>& out) {
     viennacl_ext::detail::require_apart(
         {{"the left result", out.left}, {"the right result", out.right}},
@@ -38,7 +38,7 @@ public:
   }
 
   /// The same for the one camera that is on this side.
-  template <typename T, typename Pixels>
+  template <typename T, typename Pixels = imgproc::frame>
   void operator()(side which, const Pixels& raw, image<T>& out) {
     const input<T, Pixels> given(raw);
     detail::require_same_size("the image", given.size(), "the calibration's", how_.raw_size);

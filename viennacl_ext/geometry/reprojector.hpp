@@ -87,8 +87,7 @@ private:
              static_cast<float>(std::min(params_.max_depth, largest_float))}};
   }
 
-  imgproc::frame bytes_of(const imgproc::frame& colours) {
-    imgproc::frame sent = unpack_.upload(imgproc::detail::without_mask(colours));
+  imgproc::frame bytes_of(const imgproc::frame& sent) {
     if (sent.bits() == 8)
       return sent;
     unpack_.to_bytes(sent, narrowed_);
@@ -115,8 +114,8 @@ private:
 
     const launch_shape rows{{row_items_, size.height}, row_items_};
     const detail::device_rig rig(rig_);
-    const image<float> disparity = take_(given, colours.mask());
-    const imgproc::frame bytes = bytes_of(colours);
+    const imgproc::frame sent = unpack_.upload(colours), bytes = bytes_of(sent);
+    const image<float> disparity = take_(given, sent.mask());
     const imgproc::detail::format_layout layout = imgproc::detail::frame_access::layout(bytes);
     count_points_(rows, disparity, size.width, rig, range(), row_counts_);
     write_points_(rows, disparity, size.width, rig, range(), row_counts_,

@@ -134,19 +134,21 @@ public:
   using params = survey_params;
 
   explicit surveyor(const context& ctx, const params& prm = {})
-      : params_(prm), context_(ctx), match_(ctx, prm.variant) {}
+      : params_(prm), context_(ctx), variant_(prm.variant), match_(ctx, prm.variant) {}
 
   const params& get_params() const { return params_; }
 
   /// Takes effect from the next start(). If it throws, nothing has changed.
   void set_params(const params& prm) {
-    if (prm.variant != params_.variant)
-      match_ = detail::thumbnail_matcher(context_, prm.variant);
+    static_cast<void>(resolve_variant(detail::validated(prm).variant, context_.device()));
     params_ = prm;
   }
 
   /// Enqueues the work. The pixels must stay as they are until finish() has returned.
   void start(const frame& left, const frame& right) {
+    if (params_.variant != variant_)
+      match_ = detail::thumbnail_matcher(context_, params_.variant);
+    variant_ = params_.variant;
     match_.start(left, right, params_.memory_budget);
   }
 
@@ -157,6 +159,7 @@ public:
 private:
   params params_;
   context context_;
+  kernel_variant variant_; ///< of match_
   detail::thumbnail_matcher match_;
 };
 

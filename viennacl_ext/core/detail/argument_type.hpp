@@ -40,6 +40,8 @@ template <typename T>
 struct scalar_of<T, std::enable_if_t<std::is_union_v<T> && std::is_array_v<decltype(T::s)>>> {
   using type = std::remove_extent_t<decltype(T::s)>;
 };
+template <typename Sample>
+struct scalar_of<basic_rgb<Sample>> : scalar_of<Sample> {};
 template <>
 struct scalar_of<extent> : scalar_of<int> {};
 template <>

@@ -119,6 +119,9 @@ private:
     // A kernel may read a container several elements at a time, and a pixel as a vector of bytes.
     if (given.is == role::container)
       return own.scalar_bytes == declared.scalar_bytes;
+    // OpenCL has no type of three packed samples, so colour is read sample by sample.
+    if (given.is == role::image && own.lanes == 3)
+      return declared.bytes() == own.scalar_bytes;
     const bool in_any_lanes =
         own.kind == family::structure || (given.is == role::image && own.kind == family::integer);
     return own.bytes() == declared.bytes() &&

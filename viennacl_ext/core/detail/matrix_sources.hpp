@@ -46,6 +46,11 @@ private:
     else if (std::is_same_v<Operation, viennacl::op_trans> && role != operand_role::factor)
       role =
           role == operand_role::transposed ? operand_role::elementwise : operand_role::transposed;
+    if constexpr (std::is_same_v<Operation, viennacl::op_mat_mat_prod>)
+      if (viennacl::traits::size2(node.lhs()) != viennacl::traits::size1(node.rhs()))
+        throw argument_error(concat("a matrix of ", viennacl::traits::size2(node.lhs()),
+                                    " columns has no product with one of ",
+                                    viennacl::traits::size1(node.rhs()), " rows"));
     const bool left = visit(node.lhs(), role);
     return visit(node.rhs(), role) || left;
   }

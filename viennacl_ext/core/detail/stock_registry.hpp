@@ -42,14 +42,23 @@ public:
     moved_in_ = numbered == stock_.contexts->end();
     number_ = moved_in_ ? move_in(chosen) : numbered->first;
     *stock_.current = number_;
+    living().push_back(this);
   }
 
   registry_scope(const registry_scope&) = delete;
   registry_scope& operator=(const registry_scope&) = delete;
 
+  /// Scopes may end in any order: the next takes over what this one would have restored.
   ~registry_scope() {
-    *stock_.current = previous_;
-    if (moved_in_) {
+    std::vector<registry_scope*>& all = living();
+    const auto next = all.erase(std::find(all.begin(), all.end(), this));
+    (next == all.end() ? *stock_.current : (*next)->previous_) = previous_;
+    const auto heir = std::find_if(all.begin(), all.end(), [&](const registry_scope* other) {
+      return other->number_ == number_;
+    });
+    if (moved_in_ && heir != all.end()) {
+      (*heir)->moved_in_ = true;
+    } else if (moved_in_) {
       stock_.initialised->erase(number_);
       context_pool::instance().adopt(stock_.contexts->extract(number_));
     }
@@ -59,6 +68,12 @@ private:
   static std::recursive_mutex& turns() {
     static std::recursive_mutex one_thread;
     return one_thread;
+  }
+
+  /// The oldest first.
+  static std::vector<registry_scope*>& living() {
+    static std::vector<registry_scope*> scopes;
+    return scopes;
   }
 
   long move_in(const viennacl::ocl::context& chosen) const {

@@ -4,10 +4,12 @@
 
 #include <viennacl_ext/core/detail/argument_type.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace viennacl_ext::detail {
@@ -36,44 +38,62 @@ inline std::optional<value_type_info> built_in_type(std::string_view name) {
   return std::nullopt;
 }
 
-/// The words that a text gives `name` to stand for, by `typedef word name;`, `#define name word` or
-/// `-Dname=word`. A definition of any other shape gives an empty word.
+inline bool is_in_word(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+/// The one word that says how large a type is, such as `short` for `const unsigned short int`.
+/// Empty if there is none, as for a struct or a pointer.
+inline std::string_view decisive_word(std::string_view type) {
+  type = type.substr(0, std::min(type.find("//"), type.find("/*")));
+  std::string_view decisive, otherwise;
+  while (!type.empty()) {
+    const auto length = std::find_if_not(type.begin(), type.end(), is_in_word) - type.begin();
+    const std::string_view word = type.substr(0, std::max<std::size_t>(length, 1));
+    type.remove_prefix(word.size());
+    if (word == "unsigned" || word == "signed" || word == "int")
+      otherwise = "int";
+    else if (word == "const" || std::isspace(static_cast<unsigned char>(word.front())) != 0)
+      continue;
+    else if (length == 0 || !std::exchange(decisive, word).empty())
+      return {};
+  }
+  return decisive.empty() ? otherwise : decisive;
+}
+
+/// The decisive word of each type that a text gives `name` to stand for, by `typedef type name;`,
+/// `#define name type` or `-Dname=type`. A definition of any other shape gives an empty word.
 inline std::vector<std::string_view> definitions_of(std::string_view name, std::string_view text) {
-  const auto is_letter = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-  };
-  const auto take_last_word = [&](std::string_view& part) {
+  const auto last_word = [](std::string_view part) {
     part = part.substr(0, part.find_last_not_of(" \t") + 1);
-    std::size_t start = part.size();
-    while (start > 0 && is_letter(part[start - 1]))
-      --start;
-    const std::string_view word = part.substr(start);
-    part = part.substr(0, start);
-    return word;
+    return part.substr(std::find_if_not(part.rbegin(), part.rend(), is_in_word).base() -
+                       part.begin());
   };
   const auto up_to = [](std::string_view part, const char* ends) {
     part.remove_prefix(std::min(part.find_first_not_of(" \t"), part.size()));
     return part.substr(0, part.find_first_of(ends));
   };
 
+  constexpr std::string_view keyword = "typedef";
   std::vector<std::string_view> words;
   for (std::size_t at = text.find(name); !name.empty() && at != std::string_view::npos;
        at = text.find(name, at + 1)) {
-    std::string_view before = text.substr(0, at);
-    const std::string_view after = text.substr(at + name.size());
-    const bool starts_word = before.empty() || !is_letter(before.back());
-    if (after.empty() || is_letter(after.front()))
+    const std::string_view before = text.substr(0, at), after = text.substr(at + name.size());
+    const bool starts_word = before.empty() || !is_in_word(before.back());
+    if (after.empty() || is_in_word(after.front()))
       continue;
-    const std::string_view previous = take_last_word(before);
+    const std::string_view previous = last_word(before);
     if (after.front() == '=' && previous == "D") {
-      words.push_back(up_to(after.substr(1), " \n"));
+      words.push_back(decisive_word(up_to(after.substr(1), " \n")));
     } else if (starts_word && previous == "define") {
-      words.push_back(up_to(after, "\r\n"));
+      words.push_back(decisive_word(up_to(after, "\r\n")));
     } else if (starts_word && up_to(after, ";").empty()) {
       // Any statement with a typedef counts, so that no alternative of an #if goes unseen.
       const std::string_view statement = before.substr(before.find_last_of(";{}") + 1);
-      if (statement.find("typedef") != std::string_view::npos || previous.empty())
-        words.push_back(take_last_word(before) == "typedef" ? previous : "");
+      if (const std::size_t start = statement.rfind(keyword); start != std::string_view::npos)
+        words.push_back(decisive_word(statement.substr(start + keyword.size())));
+      else if (previous.empty())
+        words.emplace_back();
     } else if (starts_word && up_to(after, "(") == "__attribute__") {
       words.emplace_back();
     }

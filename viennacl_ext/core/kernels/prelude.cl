@@ -20,6 +20,14 @@ R"CL(
 #endif
 #define GROUP_SIZE(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
 
+// Stands before a loop over narrow numbers that clamps its counter. Where LLVM 15 vectorises such a
+// loop at two widths, the second restarts the counter.
+#if defined(__clang__) && __clang_major__ == 15
+#define SCALAR_LOOP _Pragma("clang loop vectorize(disable)")
+#else
+#define SCALAR_LOOP
+#endif
+
 // min() and max() for operands of mixed type, and for vectors wider than OpenCL's own.
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) < (b) ? (b) : (a))

@@ -57,7 +57,7 @@ public:
   }
 
   /// The top 8 of the bits in use in a frame on the device: `uint8_t` of a grey frame, or rgb of
-  /// any. YUV gives its luma. The bits of `also_used` count as in use too.
+  /// any. YUV gives its luma. The bits of `also_used` count as in use too, and masked ones do not.
   template <typename Pixel>
   void to_bytes(const frame& sent, image<Pixel>& bytes, cl_uint also_used = 0) {
     const context& ctx = map_.ctx();
@@ -73,8 +73,8 @@ public:
     visit_device_samples(sent, [&](const auto& samples) {
       const kernels& own = kernels_for(samples);
       if (sent.bits() > 8)
-        own.gather_bits({{row_items, size.height}, row_items}, samples, samples.width(),
-                        used_bits_);
+        own.gather_bits({{row_items, size.height}, row_items}, samples, sent.mask().on_device(),
+                        layout.step, samples.width(), used_bits_);
       own.to_bytes(map_.pixels(size), samples, layout.step, layout.red, size, used_bits_,
                    cl_int{sizeof(Pixel)}, bytes.handle());
     });

@@ -10,6 +10,7 @@ __kernel void sum_columns(IMAGE(const uchar, source), int2 size, int radius, int
   FOR_MY_SPAN(size.x, (size.y + rows - 1) / rows);
   const int top = y * rows, bottom = LESSER(top + rows, size.y);
   span sum = 0;
+  SCALAR_LOOP
   for (int row = top - radius; row < top + radius; ++row)
     sum += load_uchar(CLAMPED_ROW(source, row, size.y), x, size.x);
   for (int row = top; row < bottom; ++row) {

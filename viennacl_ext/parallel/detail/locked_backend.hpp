@@ -5,7 +5,9 @@
 
 #include <viennacl_ext/core/detail/opencl.hpp>
 
+#include <algorithm>
 #include <mutex>
+#include <vector>
 
 namespace viennacl::ocl {
 
@@ -33,12 +35,25 @@ public:
   /// While it lives, a context that need have no number is this thread's current one.
   class scope {
   public:
-    explicit scope(ocl::context& own) : previous_(current()) { current().unnumbered = &own; }
+    explicit scope(ocl::context& own) : previous_(current()) {
+      living().push_back(this);
+      current().unnumbered = &own;
+    }
     scope(const scope&) = delete;
     scope& operator=(const scope&) = delete;
-    ~scope() { current() = previous_; }
+
+    /// Scopes may end in any order: the next takes over what this one would have restored.
+    ~scope() {
+      const auto next = living().erase(std::find(living().begin(), living().end(), this));
+      (next == living().end() ? current() : (*next)->previous_) = previous_;
+    }
 
   private:
+    static std::vector<scope*>& living() {
+      thread_local std::vector<scope*> oldest_first;
+      return oldest_first;
+    }
+
     choice previous_;
   };
 

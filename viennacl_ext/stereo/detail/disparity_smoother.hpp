@@ -4,8 +4,6 @@
 #include <viennacl_ext/imgproc/smoother.hpp>
 #include <viennacl_ext/stereo/detail/strip_plan.hpp>
 
-#include <numeric>
-
 namespace viennacl_ext::stereo::detail {
 
 /// Smooths a filled disparity in place, guided by the left image. Masked pixels stay unknown. Calls
@@ -42,8 +40,10 @@ public:
     const std::optional<std::array<float, 2>> extremes = extremes_of(disparity);
     if (!extremes)
       return;
-    guide_of_.to_bytes(guide_of_.upload(imgproc::detail::without_mask(left)), guide_, used_bits);
-    const linalg::cg_report report = smooth_(disparity, confidence, guide_, smoothed_);
+    const imgproc::frame sent = guide_of_.upload(left);
+    guide_of_.to_bytes(sent, guide_, used_bits);
+    const linalg::cg_report report =
+        smooth_(disparity, confidence, {guide_, sent.mask()}, smoothed_);
     if (!report.converged() && report.status != linalg::solver_status::stalled)
       throw error(concat("the smoother ", to_string(report.status)));
     accept_smoothed_(map_.pixels(disparity.size()), smoothed_, disparity.size(), extremes->front(),
@@ -56,7 +56,8 @@ public:
     const imgproc::detail::format_layout layout = imgproc::detail::frame_access::layout(left);
     std::visit(
         [&](const auto& samples) {
-          in_strips(grey_of(samples.to_host(), layout), confidence, disparity, budget);
+          in_strips(grey_of(samples.to_host(), layout), left.mask().to_host(), confidence,
+                    disparity, budget);
         },
         imgproc::detail::frame_access::samples(left));
   }
@@ -83,8 +84,9 @@ private:
   }
 
   template <typename T>
-  void in_strips(const host_view<const T>& left, const host_view<const std::uint8_t>& confidence,
-                 host_image<float>& disparity, std::uint64_t budget) {
+  void in_strips(const host_view<const T>& left, const host_view<const std::uint8_t>& mask,
+                 const host_view<const std::uint8_t>& confidence, host_image<float>& disparity,
+                 std::uint64_t budget) {
     const auto [width, height] = disparity.size();
     const auto fitting = static_cast<int>(
         std::min<std::uint64_t>((budget - fixed_bytes) / bytes_per_pixel / width, height));
@@ -92,13 +94,15 @@ private:
                        height);
     cl_uint used_bits = 0;
     for (int y = 0; y < height; ++y)
-      used_bits = std::accumulate(left.row(y), left.row(y) + width, used_bits, std::bit_or<>());
+      for (int x = 0; x < width; ++x)
+        used_bits |= mask.empty() || mask(x, y) != 0 ? left(x, y) : 0;
 
     const host_image<float> matched = disparity;
     for (int i = 0; i < parts.count(); ++i) {
       const strip window = parts.window(i);
       image<float> values(map_.ctx(), rows_of(matched.view(), window));
-      (*this)(rows_of(left, window), {map_.ctx(), rows_of(confidence, window)}, values, used_bits);
+      (*this)(rows_of(imgproc::frame(left, mask), window),
+              {map_.ctx(), rows_of(confidence, window)}, values, used_bits);
       rows_of(values, parts.within_window(i)).download(rows_of(disparity.view(), parts[i]));
     }
   }
