@@ -235,7 +235,16 @@ BOOST_AUTO_TEST_CASE(hot_pixels_under_a_mask_do_not_set_the_depth_of_a_frame) {
     const auto step = follow.next(ten_bits(seen.left[1]), ten_bits(seen.right[1]));
     return std::pair(bits(out.disparity, out.cloud.colours, cloud), step.motion.value().support);
   };
-  for (const std::uint64_t budget : {0, 1'500'000}) {
+  // Under the least budget the stages take turns, by another way.
+  std::uint64_t least = 1;
+  for (bool fits = false; !fits;)
+    try {
+      results_with(0, least);
+      fits = true;
+    } catch (const vx::budget_error& refusal) {
+      least = refusal.needed_bytes();
+    }
+  for (const std::uint64_t budget : {std::uint64_t{0}, least}) {
     const auto dark = results_with(0, budget), hot = results_with(65535, budget);
     BOOST_TEST(hot.first == dark.first);
     BOOST_TEST(hot.second == dark.second, boost::test_tools::tolerance(0.03));

@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(smoothing_is_the_smoothers_within_the_extremes) {
   const vx::context& ctx = test::device();
   vx::image<float> smoothed;
   BOOST_TEST(vx::imgproc::smoother<float>(ctx)({ctx, filled.disparity}, {ctx, filled.confidence},
-                                               {ctx, pair.left}, smoothed)
+                                               {pair.left, mask}, smoothed)
                  .converged());
   float lowest = INFINITY, highest = -INFINITY;
   for (const float value : filled.disparity) {
