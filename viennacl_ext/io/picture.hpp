@@ -129,8 +129,11 @@ inline double usual_longest(host_view<const flow_vector> vectors) {
   return detail::usual_range(std::move(lengths))[1];
 }
 
+/// The same with full colour at usual_longest(), but at no less than 2 pixels, so that the noise of
+/// a still scene stays white.
 inline host_image<rgb> colourise(host_view<const flow_vector> vectors) {
-  return colourise(vectors, usual_longest(vectors));
+  constexpr double least_longest = 2;
+  return colourise(vectors, std::max(usual_longest(vectors), least_longest));
 }
 
 } // namespace viennacl_ext::io

@@ -27,6 +27,8 @@ public:
                      ,
 #include <viennacl_ext/flow/kernels/costs.cl>
                      ,
+#include <viennacl_ext/flow/kernels/pan.cl>
+                     ,
 #include <viennacl_ext/flow/kernels/search.cl>
                      ,
 #include <viennacl_ext/flow/kernels/paths.cl>
@@ -51,6 +53,25 @@ public:
     const rectangle rows = pyramids.rows_of(slot, finest);
     describe_(map_.spans(rows.size), pyramids.pixels().region(0, rows.y, rows.size),
               rows.size.width, rows.size.height, codes_.region(0, rows.y, rows.size));
+  }
+
+  /// Makes the searches of this pair follow the whole picture if it has moved far, as far as `level`
+  /// shows. With no level they stay round each node.
+  void find_pan(const frame_pair& frames, std::optional<int> level, extent reach) {
+    pan_level_.reset();
+    if (!level)
+      return;
+    const lattice shape = frames.lattice_at(*level);
+    // Near the rim of the reach, the parts of a pan that move a little further would be missed.
+    const extent near = grid_extent({3 * reach.width / 4, 3 * reach.height / 4}, 1 << *level);
+    if (shape.width < lanes || (shape.width / 2 <= near.width && shape.height / 2 <= near.height))
+      return;
+    pan_.reserve(map_.ctx(), 2 * sizeof(cl_int));
+    pan_.fill(map_.ctx(), 0);
+    const int across = viennacl_ext::detail::divide_up(shape.width + 1, lanes);
+    find_pan_(lane_teams(extent{across, shape.height / 2 * 2 + 1}.pixels()), shape, codes_.handle(),
+              near, across, pan_);
+    pan_level_ = level;
   }
 
   /// `coarser` may be empty. The reach is in full-size pixels.
@@ -100,7 +121,7 @@ private:
 
   void search(const lattice& shape, extent reach) {
     finds_.reserve(map_.ctx(), shape.nodes() * finds_per_node * sizeof(cl_short2));
-    search_(lane_teams(shape.nodes()), shape, codes_.handle(), reach.width, reach.height, finds_);
+    search_(lane_teams(shape.nodes()), shape, codes_.handle(), reach.width, reach.height, pan_level_ ? pan_ : buffer(), 1 << (pan_level_.value_or(shape.level) - shape.level), finds_);
   }
 
   void propose(pass kind, const match_params& prm, hint_field hinted, hint_field remembered,
@@ -122,13 +143,15 @@ private:
   program program_;
   kernel describe_ = program_["describe_flow"];
   kernel inherit_ = program_["inherit"];
+  kernel find_pan_ = program_["find_pan"];
   kernel search_ = program_["search_widely"];
   kernel propose_ = program_["propose"];
   kernel sweep_ = program_["sweep_candidates"];
   kernel choose_ = program_["choose"];
   image<proposal> proposals_;
   image<cl_uint> codes_;
-  buffer edges_, finds_, lists_, sums_;
+  buffer edges_, finds_, lists_, sums_, pan_;
+  std::optional<int> pan_level_;
 };
 
 } // namespace viennacl_ext::flow::detail

@@ -25,18 +25,20 @@ INLINE lanes best_in_row(const int* own, __global const uint* first, int pitch, 
   return best;
 }
 
-// Leaves FINDS moves for each node, the best first; (0, 0) where there are no more.
+// Leaves FINDS moves for each node, the best first; (0, 0) where there are no more. If there is a
+// `pan`, found where pixels are `pan_scale` times as large, the reach is counted from that.
 __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, int reach_x,
-                                       int reach_y, __global short2* finds) {
+                                       int reach_y, __global const int* pan, int pan_scale, __global short2* finds) {
   DECLARE_BOARDS(boards, 1);
   const int nodes = 2 * l.rows * l.columns;
   const int index = LESSER((int)get_global_id(1), nodes - 1);
   const int direction = DIRECTION(l, index / l.columns);
   const int2 corner = window_corner(l, index % l.columns, NODE_ROW(l, index / l.columns));
-  const int left = GREATER(corner.x - reach_x, LOWEST_CORNER);
-  const int top = GREATER(corner.y - reach_y, LOWEST_CORNER);
-  const int across = LESSER(corner.x + reach_x, HIGHEST_CORNER(l.width, corner.x)) - left + 1;
-  const int down = LESSER(corner.y + reach_y, HIGHEST_CORNER(l.height, corner.y)) - top + 1;
+  const int2 middle = corner + (pan ? far_pan(pan) * pan_scale * (1 - 2 * direction) : (int2)0);
+  const int left = GREATER(middle.x - reach_x, LOWEST_CORNER);
+  const int top = GREATER(middle.y - reach_y, LOWEST_CORNER);
+  const int across = LESSER(middle.x + reach_x, HIGHEST_CORNER(l.width, corner.x)) - left + 1;
+  const int down = LESSER(middle.y + reach_y, HIGHEST_CORNER(l.height, corner.y)) - top + 1;
 
   int own[TAPS];
   FOR_UP_TO (tap, TAPS)
