@@ -190,7 +190,7 @@ BOOST_AUTO_TEST_CASE(every_format_gives_the_flow_of_its_luma) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(sixteen_bits_of_any_range_that_changes_or_has_a_hot_pixel) {
+BOOST_AUTO_TEST_CASE(sixteen_bits_of_any_range_that_changes_or_has_hot_pixels) {
   const vx::extent size{120, 80};
   for (const auto& tone : {std::pair(1, 0), {16, 0}, {5, 30000}, {257, 0}}) {
     const auto widened = [&](const bytes& frame) {
@@ -203,7 +203,8 @@ BOOST_AUTO_TEST_CASE(sixteen_bits_of_any_range_that_changes_or_has_a_hot_pixel) 
     std::fill_n(second.row(0), 2, 255);
     std::fill_n(second.row(1), 2, 0);
     auto first = widened(texture(size));
-    first(50, 40) = 65535;
+    for (const int y : {40, 41, 42})
+      std::fill_n(first.row(y) + 50, 3, 65535);
     result out;
     estimator(device(), {preset::slow})(first, widened(second), out);
     BOOST_TEST(mean_error(out.forward, {3.4F, 0}) < 0.06);

@@ -36,6 +36,26 @@ BOOST_AUTO_TEST_CASE(the_reach_can_be_lengthened) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_pan_beyond_the_default_reach_is_followed) {
+  std::mt19937 random(1);
+  const auto jitter = [&] { return static_cast<float>(random() % 200) / 10; };
+  for (const preset level : all_presets) {
+    estimator estimate(device(), {level, 4});
+    for (const auto& [size, pan] :
+         {std::pair(vx::extent{200, 560}, flow_vector{jitter(), 170 + jitter()}),
+          {{960, 130}, {290 + jitter(), jitter()}}}) {
+      const vx::rectangle seen{0, 0, {size.width / 8, size.height / 8}};
+      const bytes still = texture(size), moved = texture(size, pan);
+      result out;
+      estimate(still, moved, out);
+      BOOST_TEST(mean_error(out.forward, pan, seen) < 0.4, level << " at " << size);
+      const vx::rectangle seen_before{seen.size.width, seen.size.height, seen.size};
+      estimate(moved, still, out);
+      BOOST_TEST(mean_error(out.forward, flow_vector() - pan, seen_before) < 0.4);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_hint_finds_what_is_out_of_reach) {
   const vx::extent size{640, 96};
   const flow_vector far{-400, 9};

@@ -59,6 +59,15 @@ BOOST_AUTO_TEST_CASE(faults_are_named) {
   BOOST_TEST(files() == 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_picture_scales_to_motion_but_not_to_noise) {
+  const auto green_for = [](float length) {
+    return +io::colourise(vectors({2, 2}, {length, 0}))(0, 0).green;
+  };
+  BOOST_TEST(green_for(0.1F) == 242);
+  BOOST_TEST(green_for(2) == 0);
+  BOOST_TEST(green_for(50) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(the_colour_wheel) {
   const auto colour_of = [](flow_vector each) {
     const viennacl_ext::rgb found = io::colourise(vectors({1, 1}, each), 10)(0, 0);

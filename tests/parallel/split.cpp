@@ -67,7 +67,7 @@ BOOST_AUTO_TEST_CASE(every_preset_on_one_two_and_three_devices) {
 
 BOOST_AUTO_TEST_CASE(under_a_budget_with_masks_and_a_depth_that_one_band_decides) {
   auto pair = test::layered_pair<std::uint16_t>({60, 411}, 0, 22, 7, 9);
-  pair.left(5, 0) = 4000;
+  std::iota(pair.left.row(0), pair.left.row(4), std::uint16_t{3800});
   pair.left_mask = test::patchy_mask(pair.left.size(), 3);
   auto prm = params_for<vx::stereo::sgm_params>(preset::accurate);
   // What a CPU needs at least grows with its cores.

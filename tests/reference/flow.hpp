@@ -2,7 +2,7 @@
 /// \file
 /// The integer steps of the flow, written for clarity.
 
-#include <viennacl_ext/core/host_image.hpp>
+#include <reference/range.hpp>
 
 #include <algorithm>
 #include <array>
@@ -32,17 +32,8 @@ inline level level_of(const viennacl_ext::host_image<std::uint8_t>& frame) {
 
 inline level level_of(const viennacl_ext::host_image<std::uint16_t>& frame) {
   level made{frame};
-  int darkest = INT_MAX, brightest = 0;
-  for (int y = 0; y < frame.height(); ++y)
-    for (int x = 0; x < std::max(frame.width() - 2, 1); ++x) {
-      std::array<int, 3> run{made(x, y), made(x + 1, y), made(x + 2, y)};
-      std::sort(run.begin(), run.end());
-      darkest = std::min(darkest, run[1]);
-      brightest = std::max(brightest, run[1]);
-    }
-  const int leeway = (brightest - darkest) / 4;
-  darkest = std::max<int>(darkest - leeway, *std::min_element(frame.begin(), frame.end()));
-  brightest = std::min<int>(brightest + leeway, *std::max_element(frame.begin(), frame.end()));
+  const grey_range used = range_in_use({frame.begin(), frame.end()});
+  const int darkest = used.darkest, brightest = used.brightest;
   const int range = std::max(brightest - darkest, 255);
   for (std::uint16_t& value : made.pixels)
     value = std::clamp(value - darkest, 0, range) * (65535 * 256 / range) / 256;

@@ -161,15 +161,14 @@ struct stereo_pair {
 
 template <typename T, typename Params>
 stereo::host_result match(const stereo_pair<T>& pair, const Params& prm) {
-  const int highest =
-      std::max(brightest(pair.left, pair.left_mask), brightest(pair.right, pair.right_mask));
-  int depth = 8;
-  while (highest >= 1 << depth)
-    ++depth;
-  if (prm.input_bits != 0)
-    depth = prm.input_bits;
-  const view left = view_of(pair.left, pair.left_mask, depth);
-  const view right = view_of(pair.right, pair.right_mask, depth);
+  std::vector<int> values;
+  add_unmasked(values, pair.left, pair.left_mask);
+  add_unmasked(values, pair.right, pair.right_mask);
+  grey_range used = range_in_use(values);
+  if (prm.input_bits != 0 || sizeof(T) == 1)
+    used = {0, 0, 0, prm.input_bits != 0 ? prm.input_bits : 8};
+  const view left = view_of(pair.left, pair.left_mask, used.offset, used.depth);
+  const view right = view_of(pair.right, pair.right_mask, used.offset, used.depth);
   return finisher(left, right, prm)(find_winners(left, right, prm));
 }
 

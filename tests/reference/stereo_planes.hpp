@@ -3,7 +3,7 @@
 /// The oracle's images and volumes. The oracle follows doc/stereo.md in plain integers, with no
 /// packing, padding or mirroring, and shares only parameter structs with the library.
 
-#include <viennacl_ext/core/host_image.hpp>
+#include <reference/range.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -65,16 +65,7 @@ struct view {
 };
 
 template <typename T>
-int brightest(const viennacl_ext::host_image<T>& pixels, const mask& valid) {
-  int highest = 0;
-  for (std::size_t i = 0; i < pixels.size().pixels(); ++i)
-    if (valid.empty() || valid.data()[i] != 0)
-      highest = std::max<int>(highest, pixels.data()[i]);
-  return highest;
-}
-
-template <typename T>
-view view_of(const viennacl_ext::host_image<T>& pixels, const mask& valid, int depth) {
+view view_of(const viennacl_ext::host_image<T>& pixels, const mask& valid, int offset, int depth) {
   view made{plane(pixels.size()), valid};
   const auto patched = [&](int x, int y) -> int {
     for (int dy : {0, -1, 1, -2, 2})
@@ -84,7 +75,7 @@ view view_of(const viennacl_ext::host_image<T>& pixels, const mask& valid, int d
     return 0;
   };
   made.levels = plane_of(pixels.size(), [&](int x, int y) {
-    return (std::min(patched(x, y), (1 << depth) - 1) << 14) >> depth;
+    return (std::clamp(patched(x, y) - offset, 0, (1 << depth) - 1) << 14) >> depth;
   });
   return made;
 }

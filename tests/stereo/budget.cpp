@@ -93,7 +93,8 @@ BOOST_AUTO_TEST_CASE(every_preset_and_variant) {
 
 BOOST_AUTO_TEST_CASE(the_depth_and_the_masks_are_those_of_the_whole_image) {
   auto pair = test::layered_pair<std::uint16_t>({140, 97}, 0, 18, 8, 9);
-  pair.right(3, 96) = 4000;
+  // Of the strips, only the last is bright.
+  std::iota(pair.right.row(96), pair.right.end(), std::uint16_t{3900});
   pair.left_mask = test::patchy_mask(pair.left.size(), 2);
   pair.right_mask = test::patchy_mask(pair.left.size(), 9);
   check_budgets<vx::stereo::sgm>(with_small_filters<vx::stereo::sgm_params>(preset::standard),

@@ -182,6 +182,16 @@ BOOST_AUTO_TEST_CASE(input_depths) {
     }
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(an_offset_and_stuck_pixels, Params, both_params) {
+  auto pair = test::layered_pair<std::uint16_t>({45, 14}, 0, 15, 2, 9);
+  for (auto* pixels : {&pair.left, &pair.right}) {
+    for (std::uint16_t& value : *pixels)
+      value += 8000;
+    (*pixels)(20, 5) = (*pixels)(21, 5) = 65535;
+  }
+  check_against_oracle(pair, searching<Params>(16));
+}
+
 BOOST_AUTO_TEST_CASE(sgm_at_the_limits_of_a_byte) {
   auto prm = searching<stereo::sgm::params>(27, 0, stereo::preset::accurate);
   prm.gradient_limit = 15;

@@ -174,6 +174,7 @@ private:
                (2 * detail::camera_stage::bytes_per_pixel + (wanted.depth ? sizeof(float) : 0) +
                 (wanted.cloud ? cloud_bytes_per_pixel + 1 : 0) +
                 (wanted.pose ? odometry_bytes_per_pixel : 0)) +
+           (wanted.cloud ? imgproc::detail::range_finder::bytes : 0) +
            (wanted.ground || wanted.pose ? fitting_bytes : 0);
   }
 
@@ -263,7 +264,8 @@ private:
   /// Each stage has the whole budget in its turn. Only matching and smoothing work in strips.
   void take_turns(const frame_pair& raw, host_result& out) const {
     const wanted_outputs& wanted = params_.wanted;
-    const std::uint64_t needed = pixels() * detail::camera_stage::bytes_per_pixel;
+    const std::uint64_t needed =
+        pixels() * detail::camera_stage::bytes_per_pixel + imgproc::detail::range_finder::bytes;
     if (has_memory_budget() && needed > budget(params_))
       throw budget_error(concat("a calibration needs a memory budget of ", needed, " bytes"),
                          needed);

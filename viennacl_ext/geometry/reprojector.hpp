@@ -72,7 +72,7 @@ public:
   }
 
   /// The same, coloured by the rectified left frame, and without the pixels that it masks. Deep
-  /// frames give the top 8 of their bits in use.
+  /// frames give the top 8 bits of their range in use.
   void operator()(const image_ref<float>& disparity, const imgproc::frame& colours,
                   point_cloud& cloud) {
     detail::require_same_size("the colour image", colours.size(), "the disparity",

@@ -68,7 +68,7 @@ public:
   }
 
   /// Waits for the solver and gives its report, that of the worse channel for flow. The guide
-  /// counts in grey, by the top 8 of its bits in use; its masked pixels have no say, and come out
+  /// counts in grey, by the top 8 bits of its range; its masked pixels have no say, and come out
   /// unknown. `smoothed` must be contiguous. Throws argument_error if no value is known.
   linalg::cg_report operator()(const image_ref<Value>& values,
                                const image_ref<std::uint8_t>& confidence, const frame& guide,

@@ -31,8 +31,8 @@ public:
   /// The algorithm, on a pair that is matched whole.
   void execute(const request<params>& job, common_stages& common, result& out) {
     const params& prm = job.prm;
-    const prepared_pair& pair =
-        common.preprocess(job.left, job.right, job.all_rows(), prm.input_bits);
+    const prepared_pair& pair = common.preprocess(job.left, job.right, job.all_rows(),
+                                                  stated_range(job.left, prm.input_bits));
     describe(prm, pair);
     match(prm, pair, common.found, {});
     common.filters(prm, pair, common.found, out);

@@ -28,7 +28,7 @@ struct matching_params {
   /// The lowest of them; may be negative.
   int min_disparity = 0;
   /// How many bits of a pixel are in use, 1 to 16; brighter pixels count as white. 0 means 8 for
-  /// 8-bit images, and as many as the pair's brightest pixel needs for 16-bit ones.
+  /// 8-bit images, and the range that the pair uses for 16-bit ones.
   int input_bits = 0;
   /// A winner must beat all but its two neighbours by this many per cent, 0 to 99.
   int uniqueness = 5;

@@ -31,8 +31,8 @@ public:
   /// The algorithm, on a pair that is matched whole. band_run takes the same stages strip by strip.
   void execute(const request<params>& job, common_stages& common, result& out) {
     const params& prm = job.prm;
-    const prepared_pair& pair =
-        common.preprocess(job.left, job.right, job.all_rows(), prm.input_bits);
+    const prepared_pair& pair = common.preprocess(job.left, job.right, job.all_rows(),
+                                                  stated_range(job.left, prm.input_bits));
     census_transform(pair);
     const strip_task whole{job.all_rows(), paths(prm).rounds - 1, {}, {}};
     // One pass, unless there is feedback or the right view is matched on its own.

@@ -55,8 +55,8 @@ public:
               rows.size.width, rows.size.height, codes_.region(0, rows.y, rows.size));
   }
 
-  /// Makes the searches of this pair follow the whole picture if it has moved far, as far as `level`
-  /// shows. With no level they stay round each node.
+  /// Makes the searches of this pair follow the whole picture if it has moved far, as far as
+  /// `level` shows. With no level they stay round each node.
   void find_pan(const frame_pair& frames, std::optional<int> level, extent reach) {
     pan_level_.reset();
     if (!level)
@@ -121,7 +121,9 @@ private:
 
   void search(const lattice& shape, extent reach) {
     finds_.reserve(map_.ctx(), shape.nodes() * finds_per_node * sizeof(cl_short2));
-    search_(lane_teams(shape.nodes()), shape, codes_.handle(), reach.width, reach.height, pan_level_ ? pan_ : buffer(), 1 << (pan_level_.value_or(shape.level) - shape.level), finds_);
+    search_(lane_teams(shape.nodes()), shape, codes_.handle(), reach.width, reach.height,
+            pan_level_ ? pan_ : buffer(), 1 << (pan_level_.value_or(shape.level) - shape.level),
+            finds_);
   }
 
   void propose(pass kind, const match_params& prm, hint_field hinted, hint_field remembered,

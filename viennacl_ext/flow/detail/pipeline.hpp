@@ -96,9 +96,10 @@ private:
   void execute(const frame_pair& frames, hint_field external, hint_field temporal,
                const std::array<outputs, 2>& out) {
     // A reach that was given is taken at its word.
-    match_nodes_.find_pan(
-        frames, params_.reach == extent{} ? std::optional(plan_.stages.front().level) : std::nullopt,
-        plan_.reach);
+    match_nodes_.find_pan(frames,
+                          params_.reach == extent{} ? std::optional(plan_.stages.front().level)
+                                                    : std::nullopt,
+                          plan_.reach);
     const node_set none;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       const stage& work = plan_.stages[i];

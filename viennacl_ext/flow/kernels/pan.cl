@@ -6,14 +6,14 @@ R"CL(
 
 #define PAN_COLUMNS 16
 #define PAN_ROWS 12
-#define PAN_MOST_BITS 6  // by which codes that agree may differ
+#define PAN_MOST_BITS 6 // by which codes that agree may differ
 #define PAN_LEAST_VOTES 12
 #define PAN_BIAS 512 // no level that is searched is twice as large
 #define PAN_KEY(votes, x, y) ((votes) << 20 | ((y) + PAN_BIAS) << 10 | ((x) + PAN_BIAS))
 #define PAN_VOTES(key) ((key) >> 20)
 
-__kernel LANE_GROUP void find_pan(lattice l, __global const uint* codes, int2 near, int teams_across,
-                                  __global int* best) {
+__kernel LANE_GROUP void find_pan(lattice l, __global const uint* codes, int2 near,
+                                  int teams_across, __global int* best) {
   DECLARE_BOARDS(boards, 1);
   const int team = get_global_id(1);
   const int first_x = team % teams_across * LANES - l.width / 2;

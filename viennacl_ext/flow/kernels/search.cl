@@ -28,7 +28,8 @@ INLINE lanes best_in_row(const int* own, __global const uint* first, int pitch, 
 // Leaves FINDS moves for each node, the best first; (0, 0) where there are no more. If there is a
 // `pan`, found where pixels are `pan_scale` times as large, the reach is counted from that.
 __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, int reach_x,
-                                       int reach_y, __global const int* pan, int pan_scale, __global short2* finds) {
+                                       int reach_y, __global const int* pan, int pan_scale,
+                                       __global short2* finds) {
   DECLARE_BOARDS(boards, 1);
   const int nodes = 2 * l.rows * l.columns;
   const int index = LESSER((int)get_global_id(1), nodes - 1);

@@ -2,7 +2,7 @@
 
 #include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/core/detail/upload_slot.hpp>
-#include <viennacl_ext/imgproc/frame.hpp>
+#include <viennacl_ext/imgproc/detail/range_finder.hpp>
 
 namespace viennacl_ext::imgproc::detail {
 
@@ -56,33 +56,24 @@ public:
     return converted;
   }
 
-  /// The top 8 of the bits in use in a frame on the device: `uint8_t` of a grey frame, or rgb of
-  /// any. YUV gives its luma. The bits of `also_used` count as in use too, and masked ones do not.
+  /// The top 8 bits of the range that a frame on the device uses, or of the `known` one: `uint8_t`
+  /// of a grey frame, or rgb of any. YUV gives its luma.
   template <typename Pixel>
-  void to_bytes(const frame& sent, image<Pixel>& bytes, cl_uint also_used = 0) {
-    const context& ctx = map_.ctx();
+  void to_bytes(const frame& sent, image<Pixel>& bytes, std::optional<grey_range> known = {}) {
     const format_layout layout = frame_access::layout(sent);
     const extent size = sent.size();
-    bytes.ensure(ctx, size);
-    used_bits_.reserve(ctx, sizeof(cl_uint));
-    viennacl_ext::detail::check(clEnqueueFillBuffer(ctx.queue(), used_bits_.handle(), &also_used,
-                                                    sizeof(cl_uint), 0, sizeof(cl_uint), 0, nullptr,
-                                                    nullptr),
-                                "clear device memory");
-    const int row_items = map_.for_cpu() ? 1 : 32;
+    bytes.ensure(map_.ctx(), size);
+    cl_mem found = sent.bits() > 8 && !known ? find_range_(sent).handle() : nullptr;
     visit_device_samples(sent, [&](const auto& samples) {
-      const kernels& own = kernels_for(samples);
-      if (sent.bits() > 8)
-        own.gather_bits({{row_items, size.height}, row_items}, samples, sent.mask().on_device(),
-                        layout.step, samples.width(), used_bits_);
-      own.to_bytes(map_.pixels(size), samples, layout.step, layout.red, size, used_bits_,
-                   cl_int{sizeof(Pixel)}, bytes.handle());
+      kernels_for(samples).to_bytes(map_.pixels(size), samples, layout.step, layout.red, size,
+                                    known.value_or(grey_range::of_bits(8)).window(), found,
+                                    cl_int{sizeof(Pixel)}, bytes.handle());
     });
   }
 
 private:
   struct kernels {
-    kernel to_luma, gather_bits, to_bytes;
+    kernel to_luma, to_bytes;
   };
 
   struct row_needs {
@@ -111,13 +102,14 @@ private:
 #include <viennacl_ext/imgproc/kernels/samples.cl>
         },
         map_.span_options().define("SAMPLE", viennacl_ext::detail::pixel_traits<Sample>::name));
-    return kept.emplace(kernels{built["to_luma"], built["gather_bits"], built["to_bytes"]});
+    return kept.emplace(kernels{built["to_luma"], built["to_bytes"]});
   }
 
   viennacl_ext::detail::mapping map_;
   std::array<std::optional<kernels>, 2> kernels_;
   viennacl_ext::detail::upload_slot upload_, mask_upload_;
-  viennacl_ext::detail::buffer luma_, used_bits_;
+  viennacl_ext::detail::buffer luma_;
+  range_finder find_range_{map_};
 };
 
 } // namespace viennacl_ext::imgproc::detail

@@ -116,14 +116,12 @@ private:
                 layout.red, size_of(0).width, size_of(0).height, target, tones_, slot);
   }
 
-  void take_words(const frame& grey, int slot) const {
+  void take_words(const frame& grey, int slot) {
     const image<std::uint16_t> target = with_margin(pixels_, slot, 0);
     const image<std::uint16_t>& words = device_samples<std::uint16_t>(grey);
     const auto [width, height] = words.size();
-    extremes_.fill(map_.ctx(), 0);
-    find_extremes_(map_.pixels({32, height}), words, grey.mask().on_device(), width, height,
-                   extremes_);
-    take_words_(map_.pixels(target.size()), words, extremes_, width, height, target, tones_, slot);
+    take_words_(map_.pixels(target.size()), words, find_range_(grey), width, height, target, tones_,
+                slot);
   }
 
   void build_levels(const image<std::uint16_t>& pyramids, int slot) const {
@@ -154,12 +152,11 @@ private:
   mapping map_;
   program program_;
   kernel take_bytes_ = program_["take_bytes"];
-  kernel find_extremes_ = program_["find_extremes"];
   kernel take_words_ = program_["take_words"];
   kernel halve_ = program_["halve"];
   kernel apply_mask_ = program_["apply_mask"];
   kernel fill_masked_ = program_["fill_masked"];
-  buffer extremes_{map_.ctx(), 4 * sizeof(cl_int)};
+  range_finder find_range_{map_};
   buffer tones_{map_.ctx(), 4 * sizeof(cl_int)};
   std::array<frame_unpacker, 2> unpack_{frame_unpacker(map_), frame_unpacker(map_)};
   std::array<bool, 2> is_masked_{};

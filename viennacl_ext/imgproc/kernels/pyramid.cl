@@ -26,42 +26,12 @@ __kernel void take_bytes(IMAGE(const uchar, frame), int pixel_bytes, int red, in
   }
 }
 
-// Raises `extremes`, which start at 0, to the brightest value and to 65535 less the darkest; then
-// the same for the medians of three pixels in a row, which a hot or dead pixel does not move. The
-// items of a row of the launch share a row of the frame. Masked pixels, if there is a mask, are
-// left out.
-__kernel void find_extremes(IMAGE(const ushort, frame), IMAGE(const uchar, mask), int width,
-                            int height, __global int* extremes) {
-  const int y = get_global_id(1);
-  if (y >= height)
-    return;
-  int4 most = 0;
-  for (int x = get_global_id(0); x < width; x += get_global_size(0)) {
-    if (mask && !ROW(mask, y)[x])
-      continue;
-    const int own = ROW(frame, y)[x], first = GREATER(0, LESSER(x, width - 3));
-#define KEPT(column) (mask && !ROW(mask, y)[column] ? own : ROW(frame, y)[column])
-    const int a = KEPT(first), b = KEPT(LESSER(first + 1, width - 1)),
-              c = KEPT(LESSER(first + 2, width - 1));
-    const int median = GREATER(LESSER(a, b), LESSER(GREATER(a, b), c));
-    const int4 found = (int4)(own, 65535 - own, median, 65535 - median);
-    most = GREATER(most, found);
-  }
-  atomic_max(extremes, most.x);
-  atomic_max(extremes + 1, most.y);
-  atomic_max(extremes + 2, most.z);
-  atomic_max(extremes + 3, most.w);
-}
-
 // Stretches the values in use to the whole range, but no further than bytes are: what a threshold
 // takes for an edge must not depend on the camera's depth or offset.
-__kernel void take_words(IMAGE(const ushort, frame), __global const int* extremes, int width,
+__kernel void take_words(IMAGE(const ushort, frame), __global const int4* in_use, int width,
                          int height, OUTPUT_IMAGE(ushort, level), __global tone* restrict tones,
                          int slot) {
-  // Single pixels may widen the medians' range by a quarter at each end.
-  const int leeway = (extremes[2] + extremes[3] - 65535) / 4;
-  const int darkest = 65535 - LESSER(extremes[1], extremes[3] + leeway);
-  const int brightest = LESSER(extremes[0], extremes[2] + leeway);
+  const int darkest = (*in_use).x, brightest = (*in_use).y;
   const int range = GREATER(brightest - darkest, 255), gain = 65535 * 256 / range;
   if (get_global_id(0) == 0 && get_global_id(1) == 0)
     tones[slot] = (tone){darkest, gain};

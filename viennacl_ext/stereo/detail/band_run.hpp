@@ -27,7 +27,7 @@ public:
   const border_store& borders() const { return borders_; }
 
   void operator()(boundary_exchange& exchange) {
-    find_depth(exchange);
+    find_range(exchange);
     // Both chains of relays start at once, from the two ends of the image.
     const bool upper = matched_.band().first + matched_.band().end() <= size_.height;
     for (int round = 0; round < layout_.rounds; ++round) {
@@ -42,19 +42,17 @@ public:
   }
 
 private:
-  void find_depth(boundary_exchange& exchange) {
-    depth_ = job_.prm.input_bits;
-    if (depth_ != 0 || job_.left.bits() == 8)
-      return;
-    cl_uint bits = 0;
-    for (int i = 0; i < matched_.count(); ++i)
-      bits |= tools_.preprocess.used_bits(job_.left, job_.right, matched_[i]);
-    depth_ = preprocessor::depth_of(exchange.barrier(bits));
+  void find_range(boundary_exchange& exchange) {
+    range_ = stated_range(job_.left, job_.prm.input_bits);
+    if (!range_)
+      range_ = tools_.preprocess.range_of(
+          job_.left, job_.right, matched_,
+          [&](const host_image<cl_uint>& own) { return exchange.sum_of_all(own); });
   }
 
   const prepared_pair& described(int i) {
     if (std::exchange(described_strip_, i) != i) {
-      pair_ = &tools_.preprocess(job_.left, job_.right, matched_.window(i), depth_);
+      pair_ = &tools_.preprocess(job_.left, job_.right, matched_.window(i), range_);
       tools_.method.describe(job_.prm, *pair_);
     }
     return *pair_;
@@ -138,7 +136,7 @@ private:
         tools_.to_filter[view].copy_from(kept(view, window));
       else
         tools_.to_filter[view].upload(rows_of(exchange.winners(view), window));
-    tools_.filters(job_.prm, tools_.preprocess_for_filters(job_.left, job_.right, window, depth_),
+    tools_.filters(job_.prm, tools_.preprocess_for_filters(job_.left, job_.right, window, range_),
                    tools_.to_filter, tools_.staged);
     if (job_.on_device == nullptr)
       return download_rows(tools_.staged, inner, job_.on_host, filtered_[i].first);
@@ -154,7 +152,7 @@ private:
   bool keeps_winners_;
   strips matched_, filtered_;
   border_store borders_;
-  int depth_ = 0;
+  std::optional<grey_range> range_;
   int described_strip_ = -1;
   const prepared_pair* pair_ = nullptr;
 };

@@ -2,7 +2,9 @@
 
 #include <viennacl_ext/stereo/detail/crossings.hpp>
 
+#include <algorithm>
 #include <condition_variable>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -39,14 +41,24 @@ public:
     return borders_.at(place);
   }
 
-  /// Waits for all bands, and gives the bitwise or of all `bits` given so far.
-  cl_uint barrier(cl_uint bits = 0) {
+  /// Waits for all bands.
+  void barrier() {
     std::unique_lock<std::mutex> lock(mutex_);
-    bits_ |= bits;
     const int complete = (arrivals_++ / bands_ + 1) * bands_;
     changed_.notify_all();
     wait(lock, [&] { return arrivals_ >= complete; });
-    return bits_;
+  }
+
+  /// Each band may call it once, with counts of one size. Waits for all, and gives their sums.
+  host_image<cl_uint> sum_of_all(const host_image<cl_uint>& counts) {
+    {
+      const std::lock_guard<std::mutex> lock(mutex_);
+      if (sums_.empty())
+        sums_ = host_image<cl_uint>(counts.size());
+      std::transform(counts.begin(), counts.end(), sums_.begin(), sums_.begin(), std::plus<>());
+    }
+    barrier();
+    return sums_;
   }
 
   /// Ends all waiting, now and later, with band_abandoned.
@@ -80,7 +92,7 @@ private:
   std::map<crossing, host_image<cl_uchar>> borders_;
   std::array<std::unique_ptr<std::uint32_t[]>, 2> winners_;
   int arrivals_ = 0;
-  cl_uint bits_ = 0;
+  host_image<cl_uint> sums_;
   bool abandoned_ = false;
 };
 

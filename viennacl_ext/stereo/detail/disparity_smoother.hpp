@@ -34,14 +34,14 @@ public:
                          needed);
   }
 
-  /// `left` is grey; `used_bits` are those that it has set in rows that are not given here.
+  /// `left` is grey; `range` is that of the whole frame, if this is only some of its rows.
   void operator()(const imgproc::frame& left, const image<std::uint8_t>& confidence,
-                  image<float>& disparity, cl_uint used_bits = 0) {
+                  image<float>& disparity, std::optional<imgproc::detail::grey_range> range = {}) {
     const std::optional<std::array<float, 2>> extremes = extremes_of(disparity);
     if (!extremes)
       return;
     const imgproc::frame sent = guide_of_.upload(left);
-    guide_of_.to_bytes(sent, guide_, used_bits);
+    guide_of_.to_bytes(sent, guide_, range);
     const linalg::cg_report report =
         smooth_(disparity, confidence, {guide_, sent.mask()}, smoothed_);
     if (!report.converged() && report.status != linalg::solver_status::stalled)
@@ -92,17 +92,21 @@ private:
         std::min<std::uint64_t>((budget - fixed_bytes) / bytes_per_pixel / width, height));
     const strips parts({0, height}, fitting == height ? height : fitting - 2 * overlap, overlap,
                        height);
-    cl_uint used_bits = 0;
-    for (int y = 0; y < height; ++y)
-      for (int x = 0; x < width; ++x)
-        used_bits |= mask.empty() || mask(x, y) != 0 ? left(x, y) : 0;
+    const imgproc::frame guide(left, mask);
+    std::optional<imgproc::detail::grey_range> range;
+    if (guide.bits() > 8) {
+      imgproc::detail::range_finder find_range(map_);
+      find_range.start();
+      for (int i = 0; i < parts.count(); ++i)
+        find_range.add(guide_of_.upload(rows_of(guide, parts[i])));
+      range = find_range.await();
+    }
 
     const host_image<float> matched = disparity;
     for (int i = 0; i < parts.count(); ++i) {
       const strip window = parts.window(i);
       image<float> values(map_.ctx(), rows_of(matched.view(), window));
-      (*this)(rows_of(imgproc::frame(left, mask), window),
-              {map_.ctx(), rows_of(confidence, window)}, values, used_bits);
+      (*this)(rows_of(guide, window), {map_.ctx(), rows_of(confidence, window)}, values, range);
       rows_of(values, parts.within_window(i)).download(rows_of(disparity.view(), parts[i]));
     }
   }

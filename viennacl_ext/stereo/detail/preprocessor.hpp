@@ -11,6 +11,15 @@
 namespace viennacl_ext::stereo::detail {
 
 using imgproc::detail::frame_unpacker;
+using imgproc::detail::grey_range;
+using imgproc::detail::range_finder;
+
+/// Nothing if it has to be found.
+inline std::optional<grey_range> stated_range(const frame& left, int input_bits) {
+  if (input_bits == 0 && left.bits() > 8)
+    return std::nullopt;
+  return grey_range::of_bits(input_bits == 0 ? 8 : input_bits);
+}
 
 /// Uploads rows of a pair, makes them grey, patches its masked pixels, and scales and blurs it into
 /// the planes that matching reads, which are alike for all bit depths.
@@ -31,30 +40,35 @@ public:
       need(planes_of(side).guide, size);
     }
     need(patched_, left.has_mask() || right.has_mask() ? bytes : 0);
-    need(used_bits_, sizeof(cl_uint));
+    find_range_.plan_memory(need, left.bits() > 8);
   }
 
-  /// A `depth` of 0 is that of these rows, which is found on the device.
-  const prepared_pair& operator()(const frame& left, const frame& right, strip part, int depth) {
-    if (left.bits() == 8)
-      prepare(fetch<std::uint8_t>(left, right, part), depth == 0 ? 8 : depth);
-    else
-      prepare(fetch<std::uint16_t>(left, right, part), depth);
+  /// Without a `range`, that of these rows is found on the device.
+  const prepared_pair& operator()(const frame& left, const frame& right, strip part,
+                                  const std::optional<grey_range>& range) {
+    const grey_pair given = fetch(left, right, part);
+    cl_mem found = nullptr;
+    if (!range) {
+      find_range_.start();
+      count(given);
+      found = find_range_.finish().handle();
+    }
+    const cl_int2 window = range.value_or(grey_range()).window();
+    left.bits() == 8 ? prepare<std::uint8_t>(given, window, found)
+                     : prepare<std::uint16_t>(given, window, found);
     return pair_;
   }
 
-  /// Waits, and gives the bits that any unmasked pixel in these rows of a 16-bit pair has set.
-  cl_uint used_bits(const frame& left, const frame& right, strip part) {
-    gather_bits(fetch<std::uint16_t>(left, right, part));
-    return image<cl_uint>::wrap(map_.ctx(), used_bits_.handle(), {1, 1}).download()(0, 0);
-  }
-
-  /// As in prepare_planes of kernels/preprocess.cl.
-  static int depth_of(cl_uint used_bits) {
-    int depth = 8;
-    while (used_bits >> depth != 0)
-      ++depth;
-    return depth;
+  /// Waits, and gives the range of a 16-bit pair of which this device has the rows of `parts`.
+  /// `pool` makes the histogram of the whole pair from that of those.
+  template <typename Strips, typename Pool>
+  grey_range range_of(const frame& left, const frame& right, const Strips& parts, Pool pool) {
+    find_range_.start();
+    for (int i = 0; i < parts.count(); ++i)
+      count(fetch(left, right, parts[i]));
+    image<cl_uint> histogram = find_range_.histogram();
+    histogram.upload(pool(histogram.download()));
+    return find_range_.await();
   }
 
 private:
@@ -72,16 +86,11 @@ private:
     }
 
     program built;
-    kernel find_used_bits = built["find_used_bits"];
     kernel patch_masked = built["patch_masked"];
     kernel prepare_planes = built["prepare_planes"];
   };
 
-  template <typename T>
-  struct device_pair {
-    std::array<image<T>, 2> pixels;
-    std::array<image<std::uint8_t>, 2> masks;
-  };
+  using grey_pair = std::array<frame, 2>;
 
   template <typename T>
   typed_stage<T>& stage_for() {
@@ -93,48 +102,33 @@ private:
     return side == 0 ? pair_.left : pair_.right;
   }
 
-  template <typename T>
-  device_pair<T> fetch(const frame& left, const frame& right, strip part) {
-    device_pair<T> fetched;
-    for (std::size_t side = 0; side < 2; ++side) {
-      const frame& given = side == 0 ? left : right;
-      const frame grey = unpack_[side].grey(rows_of(given, part));
-      fetched.pixels[side] = imgproc::detail::device_samples<T>(grey).view();
-      fetched.masks[side] = grey.mask().on_device().view();
-    }
-    return fetched;
+  grey_pair fetch(const frame& left, const frame& right, strip part) {
+    return {unpack_[0].grey(rows_of(left, part)), unpack_[1].grey(rows_of(right, part))};
+  }
+
+  void count(const grey_pair& given) {
+    for (const frame& each : given)
+      find_range_.add(each);
   }
 
   template <typename T>
-  void gather_bits(const device_pair<T>& given) {
-    const extent size = given.pixels[0].size();
-    const int items = map_.for_cpu() ? 1 : 128;
-    used_bits_.fill(map_.ctx(), 0);
-    for (std::size_t side = 0; side < 2; ++side)
-      stage_for<T>().find_used_bits({{items, size.height}, items}, given.pixels[side],
-                                    given.masks[side], size.width, used_bits_);
-  }
-
-  template <typename T>
-  void prepare(const device_pair<T>& given, int depth) {
+  void prepare(const grey_pair& given, cl_int2 window, cl_mem found) {
     const typed_stage<T>& stage = stage_for<T>();
-    const extent size = given.pixels[0].size();
-    if (depth == 0)
-      gather_bits(given);
+    const extent size = given[0].size();
     for (std::size_t side = 0; side < 2; ++side) {
-      const image<std::uint8_t>& mask = given.masks[side];
+      const image<T>& pixels = imgproc::detail::device_samples<T>(given[side]);
+      const image<std::uint8_t>& mask = given[side].mask().on_device();
       prepared_image& planes = planes_of(side);
       planes.masked = !mask.empty();
       planes.rightwards = side == 0 ? 1 : -1;
       image<T> patched;
       if (planes.masked) {
         patched = image<T>::wrap(map_.ctx(), patched_.handle(), size);
-        stage.patch_masked(map_.pixels(size), given.pixels[side], mask, size.width, size.height,
-                           patched);
+        stage.patch_masked(map_.pixels(size), pixels, mask, size.width, size.height, patched);
       }
-      stage.prepare_planes(map_.spans(size), planes.masked ? patched : given.pixels[side], mask,
-                           size.width, size.height, depth, used_bits_, cl_int{side == 1},
-                           planes.blurred, planes.guide);
+      stage.prepare_planes(map_.spans(size), planes.masked ? patched : pixels, mask, size.width,
+                           size.height, window, found, cl_int{side == 1}, planes.blurred,
+                           planes.guide);
     }
   }
 
@@ -142,7 +136,8 @@ private:
   std::tuple<std::optional<typed_stage<std::uint8_t>>, std::optional<typed_stage<std::uint16_t>>>
       stages_;
   std::array<frame_unpacker, 2> unpack_{frame_unpacker(map_), frame_unpacker(map_)};
-  buffer patched_, used_bits_;
+  range_finder find_range_{map_};
+  buffer patched_;
   prepared_pair pair_;
 };
 
