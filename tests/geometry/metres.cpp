@@ -144,6 +144,30 @@ BOOST_AUTO_TEST_CASE(the_ground_is_found_from_images_among_obstacles) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_ground_is_the_road_ahead_and_not_the_wider_pavements) {
+  std::mt19937 random(4);
+  const auto between = [&](double low, double high) {
+    return low + (high - low) * static_cast<double>(random() % 1000) / 1000;
+  };
+  for (int trial = 0; trial < 30; ++trial) {
+    const camera eye = camera{{420, 130}, 240}.turned(between(-0.05, 0.05), between(-0.1, 0),
+                                                      between(-0.03, 0.03));
+    vx::synthetic::scene pavements;
+    const double kerb = between(0.08, 0.18);
+    for (const double way : {-1, 1}) {
+      const double height = trial % 2 == 0 ? kerb : between(0.05, 0.18);
+      pavements.push_back(
+          {shape::box, {way * (50 + between(1.2, 2.5)), 1.5, 50}, {50, height, 60}});
+    }
+    const geometry::ground_plane found = geometry::ground_finder(device(), rig_of(eye, 1.5))(
+                                             true_disparity(yard(pavements), eye, 1.5))
+                                             .value();
+    BOOST_TEST_INFO_SCOPE("trial " << trial);
+    BOOST_TEST(std::abs(found.camera_height - 1.5) < 0.03);
+    BOOST_TEST(degrees_off(found, eye) < 0.5);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(neither_a_wall_nor_a_larger_table_is_the_ground) {
   const camera eye = camera{{200, 150}, 200}.turned(0, -0.4);
   geometry::ground_finder find(device(), rig_of(eye, 0.3));

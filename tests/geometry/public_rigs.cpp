@@ -2,6 +2,7 @@
 #include <support/device.hpp>
 #include <support/errors.hpp>
 
+#include <viennacl_ext/geometry/ground.hpp>
 #include <viennacl_ext/geometry/odometry.hpp>
 #include <viennacl_ext/geometry/rectifier.hpp>
 #include <viennacl_ext/io/images.hpp>
@@ -98,6 +99,31 @@ BOOST_AUTO_TEST_CASE(real_pairs_come_out_in_rows_and_in_order) {
     for (const std::string& warning : seen.warnings({}))
       BOOST_ERROR(rig << ": " << warning);
   }
+}
+
+BOOST_AUTO_TEST_CASE(kittis_ground_is_its_road) {
+  const std::filesystem::path folder = public_data() / "sequence/kitti-drive";
+  geometry::ground_finder find(
+      device(),
+      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
+  vx::stereo::sgm match(device());
+  vx::stereo::result matched;
+  std::optional<geometry::ground_plane> last;
+  double most_off = 0, most_turn = 0;
+  for (int frame = 0; frame < 51; ++frame) {
+    const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
+    match(vx::io::read_grey(folder / "left" / name), vx::io::read_grey(folder / "right" / name),
+          matched);
+    const geometry::ground_plane found = find(matched.disparity).value();
+    most_off = std::max(most_off, std::abs(found.camera_height - 1.65));
+    most_turn = std::max(most_turn, (found.normal - last.value_or(found).normal).norm() /
+                                        geometry::detail::degree);
+    last = found;
+  }
+  BOOST_TEST_MESSAGE("heights are up to " << most_off << " m off; turns reach " << most_turn
+                                          << " degrees");
+  BOOST_TEST(most_off <= 0.07);
+  BOOST_TEST(most_turn <= 1.5);
 }
 
 BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {

@@ -26,6 +26,18 @@ INLINE float3 observed(int i, MODEL_PARAMETERS) {
   return seen_at(i % columns * prm.stride, i / columns * prm.stride, MODEL_ARGUMENTS);
 }
 
+#define LEAST_SAY                                                                                  \
+  0.03f // of a residual far to the side, so that the ground there can still fix a plane
+
+// Real ground is not one plane. What lies straight ahead is what the camera stands over, rather
+// than a pavement or a verge. For a camera that looks down, all of it does.
+INLINE float say_of(float3 seen, plane_params prm) {
+  const float sideways = prm.down_y * seen.x - prm.down_x * seen.y;
+  const float downwards = fmax(prm.down_x * seen.x + prm.down_y * seen.y + prm.down_z, 1e-3f);
+  const float aside = sideways / downwards; // in camera heights
+  return fmax(1 / (1 + aside * aside), LEAST_SAY);
+}
+
 // Positive for what lies beyond the plane.
 INLINE float misfit(const float* plane, float3 seen) {
   return plane[0] * seen.x + plane[1] * seen.y + plane[2] - seen.z;

@@ -1,6 +1,8 @@
 R"CL(
 // The RANSAC model of a plane; see detail::ransac.
 
+#define STEP_DOWN 0.2f // of the plane's distance from the camera; no kerb is as high
+
 // Through three pixels, of which the later lie near the first: those more often share a surface.
 INLINE bool propose(uint* seed, float* plane, MODEL_PARAMETERS) {
   const int2 size = (int2)(prm.width, prm.height);
@@ -29,6 +31,11 @@ INLINE float inlier_score(const float* plane, int i, MODEL_PARAMETERS) {
   const float beyond = misfit(plane, seen) / prm.tolerance;
   if (seen.z == 0)
     return 0;
-  return beyond > 3 ? -0.5f : beyond < -2 && beyond > -4 ? -1 : fmax(1 - beyond * beyond, 0);
+  const float score = beyond > 3                   ? -0.5f
+                      : beyond < -2 && beyond > -4 ? -1
+                                                   : fmax(1 - beyond * beyond, 0);
+  // What lies far below still counts in full, as the floor may show only beside a table.
+  const float say = say_of(seen, prm);
+  return misfit(plane, seen) > STEP_DOWN * seen.z ? score : say * say * score;
 }
 )CL"
