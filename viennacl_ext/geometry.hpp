@@ -6,6 +6,7 @@
 #include <viennacl_ext/geometry/calibration.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
 #include <viennacl_ext/geometry/depth_pipeline.hpp>
+#include <viennacl_ext/geometry/ego_motion.hpp>
 #include <viennacl_ext/geometry/ground.hpp>
 #include <viennacl_ext/geometry/motion_estimator.hpp>
 #include <viennacl_ext/geometry/odometry.hpp>

@@ -154,6 +154,66 @@ BOOST_AUTO_TEST_CASE(too_little_texture_is_lost_and_the_gap_is_bridged) {
   check_close(resumed.pose.value(), pose_of(later), 0.006, 0.02);
 }
 
+BOOST_AUTO_TEST_CASE(what_passes_close_by_does_not_drive_the_rig) {
+  std::mt19937 random(2);
+  const auto between = [&](double low, double high) {
+    return low + (high - low) * static_cast<double>(random() % 1000) / 1000;
+  };
+  for (int trial = 0; trial < 4; ++trial) {
+    BOOST_TEST_INFO_SCOPE("trial " << trial);
+    const scene room{{vx::synthetic::shape::box, {0, 0, between(12, 16)}, {40, 40, 1}}};
+    scene crossed = room;
+    // It hides 35 to 55% of the view.
+    crossed.push_back({vx::synthetic::shape::box,
+                       {between(-0.6, 0), 0, 5.1},
+                       {between(1.3, 2), 9, 0.1},
+                       150,
+                       {between(0.1, 0.3), 0, 0}});
+    const auto eye_at = [&](int time) { return start.moved({0, 0, trial % 2 * 0.1 * time}); };
+
+    geometry::odometry knowing(device(), rig_of(start, baseline), narrow());
+    geometry::odometry fresh(device(), rig_of(start, baseline), narrow());
+    for (const int time : {-2, -1})
+      BOOST_TEST(show(knowing, room, eye_at(time)).pose.has_value());
+    for (const int time : {0, 1, 2}) {
+      check_close(show(knowing, crossed, eye_at(time), time).pose.value(),
+                  pose_of(eye_at(-2)).inverse() * pose_of(eye_at(time)), 0.02, 0.1);
+      // With no past, either part could be the still one.
+      if (const auto pose = show(fresh, crossed, eye_at(time), time).pose)
+        check_close(*pose, pose_of(eye_at(time)), 0.02, 0.1);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(dots_that_move_with_the_cameras_do_not_hold_the_rig_still) {
+  const scene room{{vx::synthetic::shape::box, {0, 0, 9}, {40, 40, 1}}};
+  unsigned seed = 0;
+  for (const auto& [brightness, one_in] : {std::pair(60, 40), {120, 40}, {120, 400}}) {
+    const bytes lit = noise<std::uint8_t>({start.size.width + 32, start.size.height}, ++seed, 255);
+    const bytes thinned = noise<std::uint8_t>(lit.size(), ++seed, one_in / 10);
+    const auto with_dots = [&, added = brightness](const camera& eye, int shift) {
+      bytes pixels = render(room, eye);
+      for (int y = 0; y < pixels.height(); ++y)
+        for (int x = 0; x < pixels.width(); ++x) {
+          const int u = (x + shift) / 2, v = y / 2;
+          pixels(x, y) = pixels(x, y) / 2 + (lit(u, v) < 50 && thinned(u, v) == 0 ? added : 0);
+        }
+      return pixels;
+    };
+    // The wall is 8 m away, so with this baseline the dots' disparity is 20 pixels.
+    const double apart = 20 * 8 / start.focal;
+    geometry::odometry follow(device(), rig_of(start, apart), narrow());
+    const auto step_at = [&](const camera& eye) {
+      return follow.next(with_dots(eye, 0), with_dots(eye.moved({apart, 0, 0}), 20));
+    };
+    BOOST_TEST(step_at(start).pose.has_value());
+    check_close(step_at(start).pose.value(), pose_of(start), 0.005, 0.02);
+    const camera later = start.moved({0.2, 0, 0});
+    if (const auto pose = step_at(later).pose)
+      check_close(*pose, pose_of(later), 0.03, 0.2);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_view_of_only_far_things_fixes_no_position) {
   geometry::odometry follow(device(), rig_of(start, baseline), narrow());
   const bytes stars = render(still_street(), start);

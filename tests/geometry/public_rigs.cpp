@@ -147,4 +147,32 @@ BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {
   BOOST_TEST(drift <= 1.5);
 }
 
+BOOST_AUTO_TEST_CASE(two_of_kittis_steps_miss_a_double_one_by_about_their_deviation) {
+  const std::filesystem::path folder = public_data() / "sequence/kitti-odometry";
+  geometry::odometry follow(
+      device(),
+      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
+  const auto step_to = [&](int frame) {
+    const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
+    return follow
+        .next(vx::io::read_grey(folder / "left" / name), vx::io::read_grey(folder / "right" / name))
+        .motion;
+  };
+  double squares = 0, variances = 0;
+  for (int first = 0; first < 10; first += 2) {
+    follow.reset();
+    step_to(first);
+    const geometry::ego_motion one = step_to(first + 1).value(), two = step_to(first + 2).value();
+    follow.reset();
+    step_to(first);
+    const geometry::ego_motion both = step_to(first + 2).value();
+    squares += ((one.transform * two.transform).translation() - both.transform.translation())
+                   .squaredNorm();
+    variances += (one.covariance + two.covariance + both.covariance).diagonal().head<3>().sum();
+  }
+  const double deviations = std::sqrt(squares / variances);
+  BOOST_TEST_MESSAGE("they miss by " << deviations << " deviations");
+  BOOST_TEST((deviations > 1.0 / 3 && deviations < 3));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

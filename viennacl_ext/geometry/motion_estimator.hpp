@@ -4,11 +4,9 @@
 #include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/core/pixels.hpp>
 #include <viennacl_ext/flow/params.hpp>
-#include <viennacl_ext/geometry/camera.hpp>
 #include <viennacl_ext/geometry/detail/disparity_input.hpp>
-#include <viennacl_ext/geometry/detail/ransac.hpp>
+#include <viennacl_ext/geometry/detail/rigid_fitter.hpp>
 #include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
-#include <viennacl_ext/linalg/least_squares.hpp>
 
 namespace viennacl_ext::geometry {
 
@@ -19,65 +17,6 @@ struct stereo_view {
   imgproc::frame left, right;
   image_ref<float> disparity;
 };
-
-/// How a rig has moved from one frame to a later one.
-struct ego_motion {
-  /// The later left camera in the earlier one's frame: it takes points from the later to that.
-  Eigen::Isometry3d transform = Eigen::Isometry3d::Identity();
-  /// Of x, y and z in metres, and then of a rotation vector in radians; all in the earlier frame.
-  Eigen::Matrix<double, 6, 6> covariance = Eigen::Matrix<double, 6, 6>::Zero();
-  /// A weighted count of the inliers: a feature that fits loosely counts for less than 1.
-  double support = 0;
-};
-
-struct ego_motion_params {
-  /// The error of a place in an image, in pixels, that remains however good its texture: that of
-  /// the calibration, for one.
-  double pixel_error = 0.15;
-  /// A motion is rejected if its weighted count of inliers, ego_motion::support, is lower.
-  double min_support = 30;
-  /// So is one whose position has a larger standard deviation than this many baselines.
-  double max_uncertainty = 0.2;
-  /// A pixel moves on its own if its flow is this many pixels, and a tenth, off a still point's.
-  double moving_tolerance = 1.5;
-};
-
-/// Throws argument_error, naming the first parameter that cannot be honoured.
-inline void validate(const ego_motion_params& prm) {
-  detail::require_between("pixel_error", prm.pixel_error, 0.01, 100.0);
-  detail::require_between("min_support", prm.min_support, 6.0, 1e6);
-  detail::require_between<double>("max_uncertainty", prm.max_uncertainty, 0, INFINITY);
-  detail::require_between("moving_tolerance", prm.moving_tolerance, 0.0, 1e6);
-}
-
-namespace detail {
-
-/// As in kernels/rigid.cl.
-using rigid_motion = std::array<float, 12>;
-inline constexpr std::size_t feature_bytes = 12 * sizeof(float);
-inline constexpr std::string_view rigid_source =
-#include <viennacl_ext/geometry/kernels/rigid.cl>
-    ;
-
-using rows_3x3 = Eigen::Matrix<float, 3, 3, Eigen::RowMajor>;
-
-inline rigid_motion packed(const Eigen::Isometry3d& transform) {
-  rigid_motion motion{};
-  rows_3x3::Map(motion.data()) = transform.linear().cast<float>();
-  Eigen::Vector3f::Map(&motion[9]) = transform.translation().cast<float>();
-  return motion;
-}
-
-/// As take_step of kernels/rigid_rows.cl.
-inline Eigen::Isometry3d after_step(const rigid_motion& motion, const std::vector<double>& step) {
-  const Eigen::Quaterniond turn(1, step[3] / 2, step[4] / 2, step[5] / 2);
-  const Eigen::Quaterniond base(rows_3x3::Map(motion.data()).cast<double>());
-  return Eigen::Translation3d(Eigen::Vector3f(&motion[9]).cast<double>() +
-                              Eigen::Vector3d(step.data())) *
-         (turn * base).normalized();
-}
-
-} // namespace detail
 
 /// A rig's motion from two frames, their disparity and their flow; see odometry for a sequence.
 ///
@@ -91,32 +30,22 @@ public:
 
   motion_estimator(const context& ctx, const rectified_rig& rig, const params& prm = {})
       : rig_(detail::checked(rig)), params_(viennacl_ext::detail::validated(prm)),
-        map_(ctx, kernel_variant::automatic), ransac_(ctx, 256,
-                                                      model_with(
-#include <viennacl_ext/geometry/kernels/rigid_ransac.cl>
-                                                          )),
-        refine_(ctx, 6,
-                model_with(
-#include <viennacl_ext/geometry/kernels/rigid_fit.cl>
-                    ),
-                {linalg::loss::tukey, 4.5, false, 1e-3, 20}) {
-  }
+        map_(ctx, kernel_variant::automatic), fit_(ctx, rig) {}
 
-  const params& get_params() const {
-    return params_;
-  }
+  const params& get_params() const { return params_; }
 
   /// Takes effect from the next call. If it throws, nothing has changed.
-  void set_params(const params& prm) {
-    params_ = viennacl_ext::detail::validated(prm);
-  }
+  void set_params(const params& prm) { params_ = viennacl_ext::detail::validated(prm); }
 
   /// `flow` leads from the later left image back to the earlier one, on any grid. Waits for the
-  /// device. Nothing if too little could be followed to fix the motion.
+  /// device. Nothing if too little could be followed to fix the motion, or if large parts of the
+  /// scene move in different ways and neither is clearly the nearer to what is `expected`.
   template <typename T = Sample>
   std::optional<ego_motion> operator()(const stereo_view<T>& earlier, const stereo_view<T>& later,
-                                       const image_ref<flow_vector>& flow) {
-    return fit_motion(track_features(take(earlier, later, flow)));
+                                       const image_ref<flow_vector>& flow,
+                                       const std::optional<Eigen::Isometry3d>& expected = {}) {
+    const extent lattice = track_features(take(earlier, later, flow));
+    return fit_(features_, lattice, params_, expected);
   }
 
   /// Enqueues a mask over the later left image: 255 for what moves on its own, and 0 for the rest,
@@ -174,42 +103,6 @@ private:
     extent size;
   };
 
-  std::optional<ego_motion> fit_motion(int count) {
-    if (count == 0)
-      return std::nullopt;
-    const detail::device_rig rig(rig_);
-    const auto hypothesis = ransac_(viennacl_ext::detail::divide_up(count, 3), features_.handle(),
-                                    count, rig, detail::packed(Eigen::Isometry3d::Identity()));
-    if (!hypothesis)
-      return std::nullopt;
-    std::vector<double> step(6);
-    const auto report = refine_(count, step, features_.handle(), count, rig, *hypothesis);
-    if (!report.has_estimate())
-      return std::nullopt;
-
-    ego_motion found{detail::after_step(*hypothesis, step)};
-    found.support = report.system.weight / 3;
-    for (int i = 0; i < 6; ++i) {
-      std::vector<double> unit(6);
-      unit[i] = 1;
-      const auto column = report.system.solve(unit, 0);
-      if (!column)
-        return std::nullopt;
-      std::copy(column->begin(), column->end(), found.covariance.col(i).data());
-    }
-    const double uncertainty = std::sqrt(found.covariance.diagonal().head<3>().sum());
-    if (!(found.support >= params_.min_support &&
-          uncertainty <= params_.max_uncertainty * rig_.baseline))
-      return std::nullopt;
-    return found;
-  }
-
-  static std::string model_with(std::string_view part) {
-    return concat(detail::rig_source, detail::rigid_source,
-#include <viennacl_ext/geometry/kernels/rigid_rows.cl>
-                  , part);
-  }
-
   template <typename T>
   inputs take(const stereo_view<T>& earlier, const stereo_view<T>& later,
               const image_ref<flow_vector>& flow) const {
@@ -258,8 +151,8 @@ private:
     return kept.emplace(kernels{built["track_features"], built["mark_moving"]});
   }
 
-  /// Gives their number.
-  int track_features(const inputs& in) {
+  /// Gives their lattice.
+  extent track_features(const inputs& in) {
     const extent size = in.size;
     const double wanted = 8000;
     const int spacing =
@@ -277,7 +170,7 @@ private:
                          spacing, detail::device_rig(rig_),
                          static_cast<float>(std::pow(params_.pixel_error, 2)), features_);
     });
-    return static_cast<int>(lattice.pixels());
+    return lattice;
   }
 
   rectified_rig rig_;
@@ -286,8 +179,7 @@ private:
   mutable std::array<std::optional<kernels>, 2> kernels_; ///< by depth
   mutable view_input take_earlier_{map_}, take_later_{map_};
   mutable viennacl_ext::detail::upload_slot take_flow_;
-  detail::ransac<12> ransac_;
-  linalg::least_squares<float> refine_;
+  detail::rigid_fitter fit_;
   viennacl_ext::detail::buffer features_;
 };
 

@@ -100,6 +100,7 @@ public:
     latest_ = posed_ = none;
     motion_.reset();
     pose_.setIdentity();
+    last_step_.reset();
     estimate_flow_.reset();
   }
 
@@ -139,21 +140,25 @@ private:
     keep(left.bits() > 8 ? left.mask() : image_ref<std::uint8_t>(), frames_[free].flow_mask);
     find_disparity(frames_[free]);
     latest_ = free;
+    ++frames_since_pose_;
 
     odometry_status status = odometry_status::tracked;
     if (posed_ == none) {
       // A frame that cannot be followed into itself is no origin.
-      status = follow(latest_, false) ? odometry_status::started : odometry_status::lost;
+      status = follow(latest_, 0) ? odometry_status::started : odometry_status::lost;
       motion_.reset();
-    } else if (!follow(posed_, posed_ == previous)) {
-      status = posed_ != previous && follow(previous, false) ? odometry_status::resumed
-                                                             : odometry_status::lost;
+    } else if (!follow(posed_, frames_since_pose_)) {
+      status = posed_ != previous && follow(previous, 1) ? odometry_status::resumed
+                                                         : odometry_status::lost;
     }
     if (status == odometry_status::lost)
       return {};
     if (motion_)
       pose_ = pose_ * motion_->transform;
+    if (motion_ && earlier_ == previous)
+      last_step_ = motion_->transform;
     posed_ = latest_;
+    frames_since_pose_ = 0;
     return {status, pose_, motion_};
   }
 
@@ -171,15 +176,27 @@ private:
     copy.copy_from(upload_mask_(map_.ctx(), mask));
   }
 
-  /// Looks for the motion since a frame. The flow runs backwards so that it starts from the
-  /// latest frame's pixels, all of which a rig that moves ahead has seen before.
-  bool follow(int earlier, bool like_last_pair) {
-    if (!like_last_pair)
+  /// Looks for the motion since a frame, `steps` ago. The flow runs backwards so that it starts
+  /// from the latest frame's pixels, all of which a rig that moves ahead has seen before.
+  bool follow(int earlier, int steps) {
+    if (steps != 1 || earlier != posed_)
       estimate_flow_.reset();
     earlier_ = earlier;
     estimate_flow_.next_pair(frames_[latest_].for_flow(), frames_[earlier].for_flow(), flow_);
-    motion_ = estimate_motion_(frames_[earlier].view(), frames_[latest_].view(), flow_.forward);
+    motion_ = estimate_motion_(frames_[earlier].view(), frames_[latest_].view(), flow_.forward,
+                               expected_after(steps));
     return motion_.has_value();
+  }
+
+  /// A rig goes on much as it last did, but not for ever.
+  std::optional<Eigen::Isometry3d> expected_after(int steps) const {
+    constexpr int most_steps = 10;
+    if (!last_step_ || frames_since_pose_ > most_steps)
+      return std::nullopt;
+    Eigen::Isometry3d expected = Eigen::Isometry3d::Identity();
+    for (int i = 0; i < steps; ++i)
+      expected = expected * *last_step_;
+    return expected;
   }
 
   params params_;
@@ -194,6 +211,8 @@ private:
 
   std::array<kept_pair, 3> frames_;
   int latest_ = none, posed_ = none, earlier_ = none; ///< in frames_
+  int frames_since_pose_ = 0;
+  std::optional<Eigen::Isometry3d> last_step_; ///< between two frames in a row
   flow::result flow_;
   std::optional<ego_motion> motion_;
   Eigen::Isometry3d pose_ = Eigen::Isometry3d::Identity();

@@ -20,19 +20,21 @@ __kernel LANE_GROUP void find_pan(lattice l, __global const uint* codes, int2 ne
   const int shift_y = team / teams_across - l.height / 2;
 
   lanes votes = 0;
+  // With no branch among the samples, a GPU fetches many at once.
+#pragma unroll 4
   for (int row = 0; row < PAN_ROWS; ++row) {
     const int y = (2 * row + 1) * l.height / (2 * PAN_ROWS);
-    if (y + shift_y < 0 || y + shift_y >= l.height)
-      continue;
+    const int other_y = clamped(y + shift_y, 0, l.height - 1);
     FOR_UP_TO (column, PAN_COLUMNS) {
       // Staggered, so that a repeating pattern is met at many phases.
       const int x = (PAN_ROWS * column + row) * l.width / (PAN_ROWS * PAN_COLUMNS);
       const int own = codes[l.first + y * l.pitch + x];
       const int start = clamped(x + first_x, 0, l.width - LANES);
-      const lanes distance = count_lane_bits(
-          LOAD_LANES(uint, codes + l.second + (y + shift_y) * l.pitch + start) ^ own);
+      const lanes distance =
+          count_lane_bits(LOAD_LANES(uint, codes + l.second + other_y * l.pitch + start) ^ own);
       // The code of a plain area agrees with any other plain area.
-      const int counts = start == x + first_x && popcount(own) > PAN_MOST_BITS;
+      const int counts =
+          (start == x + first_x) & (other_y == y + shift_y) & (popcount(own) > PAN_MOST_BITS);
       votes += distance <= PAN_MOST_BITS ? (lanes)counts : (lanes)0;
     }
   }

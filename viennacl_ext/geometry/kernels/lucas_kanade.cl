@@ -9,6 +9,7 @@ R"CL(
 #define LEAST_CORRELATION 0.8f
 #define FARTHEST_SHIFT 2.0f // from where disparity or flow put it
 #define ROUNDING_VARIANCE (1.0f / 6)
+#define MOST_CHANGE 4 // of a patch that stays in place, in the noise between left and right
 
 // All three with their means taken off.
 typedef struct {
@@ -63,9 +64,9 @@ INLINE float3 inverse_of(float3 m) {
 
 // Inverse compositional Lucas-Kanade for a translation, invariant to gain and bias. Moves `at` to
 // the best fit and returns its covariance; NaN if the correlation is poor. `leeway` is the standard
-// deviation of a prior on the shift.
+// deviation of a prior on the shift. `misfit` gets the variance of what the fit leaves.
 INLINE float3 lucas_kanade(const patch* own, IMAGE(const PIXEL, pixels), int2 size, float2 leeway,
-                           placement* at) {
+                           placement* at, float* misfit) {
   const float2 start = at->middle, stiffness = 1 / (leeway * leeway);
   float2 shift = 0;
   float correlation = 0, noise = 0;
@@ -102,6 +103,7 @@ INLINE float3 lucas_kanade(const patch* own, IMAGE(const PIXEL, pixels), int2 si
     if (dot(move, move) < 1e-4f)
       break;
   }
+  *misfit = noise;
   if (!(correlation >= LEAST_CORRELATION && length(shift) <= FARTHEST_SHIFT))
     return NAN;
   // Noise has a gradient too, which would pass for knowledge of the place along an edge.
@@ -156,13 +158,7 @@ __kernel void track_features(VIEW(earlier), VIEW(later), IMAGE(const float2, flo
   features[index] = none;
   const int x = MARGIN + index % lattice.x * spacing, y = MARGIN + index / lattice.x * spacing;
   const float3 surface = surface_at(PASS_IMAGE(later_disparity), x, y);
-  placement before = along_flow(PASS_IMAGE(flow), grid_shift, x, y);
-  const float2 last = convert_float2(size - 1 - RADIUS);
-  if (!isfinite(surface.x) || !all(before.middle >= RADIUS && before.middle <= last))
-    return;
-  const int2 pixel = convert_int2(before.middle + 0.5f);
-  const float3 old_surface = surface_at(PASS_IMAGE(earlier_disparity), pixel.x, pixel.y);
-  if (!isfinite(old_surface.x))
+  if (!isfinite(surface.x))
     return;
 
   patch own;
@@ -170,16 +166,30 @@ __kernel void track_features(VIEW(earlier), VIEW(later), IMAGE(const float2, flo
   const float2 anywhere = 3, along_row = (float2)(3, 0.3f);
   const placement here = {(float2)(x, y), (float2)(1, 0), (float2)(0, 1)};
   placement beside = across(here, surface.x, surface.yz);
+  float noise, change;
   const float beside_variance =
-      lucas_kanade(&own, PASS_IMAGE(later_right), size, along_row, &beside).x;
+      lucas_kanade(&own, PASS_IMAGE(later_right), size, along_row, &beside, &noise).x;
   if (!(beside_variance > 0))
     return;
-  const float3 covariance = lucas_kanade(&own, PASS_IMAGE(earlier_left), size, anywhere, &before);
-  if (!(covariance.x > 0))
+  features[index].is_in_stereo = 1;
+
+  placement before = along_flow(PASS_IMAGE(flow), grid_shift, x, y);
+  if (!all(before.middle >= RADIUS && before.middle <= convert_float2(size - 1 - RADIUS)))
+    return;
+  const int2 pixel = convert_int2(before.middle + 0.5f);
+  const float3 old_surface = surface_at(PASS_IMAGE(earlier_disparity), pixel.x, pixel.y);
+  if (!isfinite(old_surface.x))
+    return;
+  const float3 covariance =
+      lucas_kanade(&own, PASS_IMAGE(earlier_left), size, anywhere, &before, &change);
+  // A patch that keeps its place and yet changes is a pattern that moves with the cameras, such as
+  // a projector's dots, over a scene that does not.
+  if (!(covariance.x > 0) ||
+      (distance(before.middle, here.middle) < STILL_PIXELS && change > MOST_CHANGE * noise))
     return;
   placement before_beside = across(before, old_surface.x, old_surface.yz);
   const float last_variance =
-      lucas_kanade(&own, PASS_IMAGE(earlier_right), size, along_row, &before_beside).x;
+      lucas_kanade(&own, PASS_IMAGE(earlier_right), size, along_row, &before_beside, &change).x;
   if (!(last_variance > 0))
     return;
 
@@ -193,7 +203,8 @@ __kernel void track_features(VIEW(earlier), VIEW(later), IMAGE(const float2, flo
                           before_beside.middle.x - rig.centre_x - rig.disparity_offset},
                          {covariance.x + least_variance, covariance.z + least_variance,
                           last_variance + least_variance},
-                         covariance.y};
+                         covariance.y,
+                         1};
   features[index] = found;
 }
 )CL"

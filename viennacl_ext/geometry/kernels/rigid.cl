@@ -6,14 +6,16 @@ typedef struct {
   float at[12];
 } rigid_motion;
 
+#define STILL_PIXELS 1 // a feature that moves less has kept its place in the image
+
 // A patch of the later left image, tracked into the other three images.
 typedef struct {
   float x, y, z; // its sight; z is NaN if it was not found
   float z_variance;
   float seen[3]; // in the earlier pair, from the principal points: left x, y and right x
   float variances[3];
-  float covariance; // of the first two
-  float unused;
+  float covariance;   // of the first two
+  float is_in_stereo; // 1 if it was found in the later right image, even if nowhere else
 } feature;
 
 INLINE float3 rotated(const float* motion, float3 v) {

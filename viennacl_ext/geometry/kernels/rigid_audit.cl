@@ -1,0 +1,57 @@
+R"CL(
+// Looks at how the features stand to the motion `base`, which has been fitted to them. Beyond
+// `inlier_limit` standard deviations a feature is a stranger to it.
+
+// As block_sums of detail/rigid_fitter.hpp.
+enum { GRADIENT, SUPPORT = 6, NEARNESS, STILL, STRANGERS, IN_STEREO, BLOCK_SUMS };
+
+// A group takes a block of the features' lattice; the groups cover it.
+__kernel GROUP_SIZE(ITEMS, 1) void sum_blocks(MODEL_PARAMETERS, int2 lattice, float inlier_limit,
+                                              __global float* restrict blocks) {
+  __local real shared[ITEMS];
+  const int2 block = (int2)(get_group_id(0), get_group_id(1));
+  const int2 all = (int2)(get_num_groups(0), get_num_groups(1));
+  const int2 first = block * lattice / all, size = (block + 1) * lattice / all - first;
+  float sums[BLOCK_SUMS] = {0};
+  for (int i = get_local_id(0); i < size.x * size.y; i += ITEMS) {
+    const feature tracked = features[(first.y + i / size.x) * lattice.x + first.x + i % size.x];
+    sums[IN_STEREO] += tracked.is_in_stereo;
+    const rigid_motion motion = base;
+    float rows[3][7];
+    const float squared = rows_of(&tracked, motion.at, rig, rows);
+    if (!isfinite(squared))
+      continue;
+    const float spare = fmax(1 - squared / (inlier_limit * inlier_limit), 0),
+                weight = spare * spare;
+#pragma unroll
+    for (int j = 0; j < 6; ++j)
+      sums[GRADIENT + j] +=
+          weight * (rows[0][j] * rows[0][6] + rows[1][j] * rows[1][6] + rows[2][j] * rows[2][6]);
+    const float2 shift = (float2)(tracked.seen[0] - rig.focal_x * tracked.x,
+                                  tracked.seen[1] - rig.focal_y * tracked.y);
+    sums[SUPPORT] += weight;
+    sums[NEARNESS] += weight * tracked.z;
+    sums[STILL] += length(shift) < STILL_PIXELS ? weight : 0;
+    sums[STRANGERS] += weight == 0;
+  }
+#pragma unroll
+  for (int j = 0; j < BLOCK_SUMS; ++j) {
+    const float total = group_sum(shared, sums[j], ITEMS);
+    if (get_local_id(0) == 0)
+      blocks[(block.y * all.x + block.x) * BLOCK_SUMS + j] = total;
+  }
+}
+
+// Copies the features, with all but the strangers to this motion as not found. An item takes one.
+__kernel void keep_strangers(MODEL_PARAMETERS, float inlier_limit,
+                             __global feature* restrict strangers) {
+  if (get_global_id(0) >= count)
+    return;
+  feature tracked = features[get_global_id(0)];
+  const rigid_motion motion = base;
+  float rows[3][7];
+  if (!(rows_of(&tracked, motion.at, rig, rows) > inlier_limit * inlier_limit))
+    tracked.z = NAN;
+  strangers[get_global_id(0)] = tracked;
+}
+)CL"
