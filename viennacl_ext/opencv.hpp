@@ -93,7 +93,7 @@ cv::Mat as_mat(host_view<T> pixels) {
 
 /// As OpenCV's matchers give it: CV_16S of 16 times the disparity, and of 16 × (min_disparity - 1)
 /// where it is unknown. Throws argument_error for a value that this cannot hold.
-inline cv::Mat to_opencv_disparity(host_view<const float> disparity, int min_disparity = 0) {
+inline cv::Mat to_opencv_disparity(const host_view<const float>& disparity, int min_disparity = 0) {
   detail::require_between("min_disparity", min_disparity, -2047, 2047);
   const int unknown = 16 * (min_disparity - 1);
   cv::Mat sixteenths(disparity.height(), disparity.width(), CV_16S);

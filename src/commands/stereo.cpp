@@ -54,7 +54,7 @@ private:
     return make_or_end_run(pipeline_, context_, how, params_, elsewhere_);
   }
 
-  static void write_metres(vx::io::output_file& file, vx::host_view<const float> metres) {
+  static void write_metres(vx::io::output_file& file, const vx::host_view<const float>& metres) {
     constexpr float beyond_png = 256;
     const bool is_png =
         vx::io::disparity_format_of(file.path()) == vx::io::disparity_format::kitti_png;

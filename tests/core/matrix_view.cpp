@@ -25,7 +25,7 @@ pixels numbers(vx::extent size, unsigned seed) {
   return test::noise<float>(size, seed, 7);
 }
 
-viennacl::matrix<float> stock_matrix(vx::host_view<const float> values) {
+viennacl::matrix<float> stock_matrix(const vx::host_view<const float>& values) {
   rows held;
   for (int y = 0; y < values.height(); ++y)
     held.emplace_back(values.row(y), values.row(y) + values.width());
@@ -34,7 +34,7 @@ viennacl::matrix<float> stock_matrix(vx::host_view<const float> values) {
   return made;
 }
 
-void copy_out(const viennacl::matrix<float>& matrix, vx::host_view<float> values) {
+void copy_out(const viennacl::matrix<float>& matrix, const vx::host_view<float>& values) {
   rows held(matrix.size1(), std::vector<float>(matrix.size2()));
   viennacl::copy(matrix, held);
   for (int y = 0; y < values.height(); ++y)

@@ -52,7 +52,7 @@ struct drive {
 
 template <typename Result>
 void check_same_outputs(const Result& found, const depth_pipeline::host_result& expected) {
-  const auto as_bytes = [](vx::host_view<const vx::rgb> colours) {
+  const auto as_bytes = [](const vx::host_view<const vx::rgb>& colours) {
     return bytes({reinterpret_cast<const std::uint8_t*>(colours.row(0)), {3, colours.height()}});
   };
   using floats = vx::host_image<float>;

@@ -45,7 +45,7 @@ inline host_image<float> decode_kitti(std::string_view file) {
 }
 
 /// 0 means unknown, so a disparity of 0 becomes the smallest step above it.
-inline host_image<std::uint16_t> to_kitti(host_view<const float> disparity, const char* kind) {
+inline host_image<std::uint16_t> to_kitti(const host_view<const float>& disparity, const char* kind) {
   host_image<std::uint16_t> values(disparity.size());
   for (int y = 0; y < disparity.height(); ++y)
     for (int x = 0; x < disparity.width(); ++x) {
@@ -94,7 +94,7 @@ inline host_image<float> read_disparity(const std::filesystem::path& path) {
 }
 
 /// Writes the format that the file's name asks for. A value that it cannot hold is an error.
-inline void write_disparity(output_file& file, host_view<const float> disparity) {
+inline void write_disparity(output_file& file, const host_view<const float>& disparity) {
   detail::write_values(file, disparity, "disparities");
 }
 
@@ -103,7 +103,7 @@ inline void write_disparity(const std::filesystem::path& path, host_view<const f
 }
 
 /// Metres, in the same formats; read_disparity reads them back.
-inline void write_depth(output_file& file, host_view<const float> depth) {
+inline void write_depth(output_file& file, const host_view<const float>& depth) {
   detail::write_values(file, depth, "depths in metres");
 }
 

@@ -48,7 +48,7 @@ inline host_image<flow_vector> decode_kitti_flow(std::string_view file) {
   return vectors;
 }
 
-inline std::string encode_kitti_flow(host_view<const flow_vector> vectors) {
+inline std::string encode_kitti_flow(const host_view<const flow_vector>& vectors) {
   const auto sample = [](float value) {
     const double rounded = std::round(double{value} * kitti_flow_scale) + kitti_flow_zero;
     if (rounded < 0 || rounded > UINT16_MAX)

@@ -46,7 +46,7 @@ struct pen {
 
 /// The visible tracks over a frame, each in a colour of its own: its outline or else its box, a
 /// cross at its place, and its id.
-inline host_image<rgb> overlay(host_view<const std::uint8_t> grey,
+inline host_image<rgb> overlay(const host_view<const std::uint8_t>& grey,
                                const std::vector<tracking::track>& tracks) {
   host_image<rgb> picture(grey.size());
   for (int y = 0; y < grey.height(); ++y)

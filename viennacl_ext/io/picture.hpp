@@ -31,7 +31,7 @@ std::array<T, 2> usual_range(std::vector<T> values) {
 } // namespace detail
 
 /// From blue at `low` through green and yellow to red at `high`; black where unknown.
-inline host_image<rgb> colourise(host_view<const float> values, float low, float high) {
+inline host_image<rgb> colourise(const host_view<const float>& values, float low, float high) {
   static constexpr std::array<std::array<float, 3>, 7> stops{{{50, 30, 130},
                                                               {50, 110, 240},
                                                               {30, 205, 215},
@@ -59,7 +59,7 @@ inline host_image<rgb> colourise(host_view<const float> values, float low, float
 
 /// The same over the image's own range, less the half per cent at either end, so that a few wrong
 /// pixels do not take most of the colours.
-inline host_image<rgb> colourise(host_view<const float> values) {
+inline host_image<rgb> colourise(const host_view<const float>& values) {
   std::vector<float> known;
   for (int y = 0; y < values.height(); ++y)
     std::copy_if(values.row(y), values.row(y) + values.width(), std::back_inserter(known),
@@ -99,7 +99,7 @@ inline std::array<double, 3> wheel_colour(double turn) {
 
 /// The usual colour wheel: the hue is the direction, red to the right and yellow downwards, and the
 /// saturation is the length, full at `longest`. Longer vectors are darker; unknown ones are black.
-inline host_image<rgb> colourise(host_view<const flow_vector> vectors, double longest) {
+inline host_image<rgb> colourise(const host_view<const flow_vector>& vectors, double longest) {
   const double half_turn = std::acos(-1.0);
   host_image<rgb> picture(vectors.size());
   for (int y = 0; y < vectors.height(); ++y)
@@ -120,7 +120,7 @@ inline host_image<rgb> colourise(host_view<const flow_vector> vectors, double lo
 }
 
 /// The length that all but half a per cent of the known vectors keep within.
-inline double usual_longest(host_view<const flow_vector> vectors) {
+inline double usual_longest(const host_view<const flow_vector>& vectors) {
   std::vector<double> lengths;
   for (int y = 0; y < vectors.height(); ++y)
     for (int x = 0; x < vectors.width(); ++x)
@@ -131,7 +131,7 @@ inline double usual_longest(host_view<const flow_vector> vectors) {
 
 /// The same with full colour at usual_longest(), but at no less than 2 pixels, so that the noise of
 /// a still scene stays white.
-inline host_image<rgb> colourise(host_view<const flow_vector> vectors) {
+inline host_image<rgb> colourise(const host_view<const flow_vector>& vectors) {
   constexpr double least_longest = 2;
   return colourise(vectors, std::max(usual_longest(vectors), least_longest));
 }

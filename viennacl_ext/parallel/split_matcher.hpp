@@ -61,7 +61,7 @@ public:
   }
 
   void operator()(const imgproc::frame& left, const imgproc::frame& right,
-                  host_view<float> disparity) {
+                  const host_view<float>& disparity) {
     viennacl_ext::detail::require_same_size("the disparity image", disparity.size(),
                                             "the left image", left.size());
     (*this)(left, right, stereo::result_views{disparity, {}, {}, {}});

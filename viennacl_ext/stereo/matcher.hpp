@@ -56,7 +56,7 @@ public:
   }
 
   /// Matches, waits and downloads the disparity alone.
-  void operator()(const frame& left, const frame& right, host_view<float> disparity) {
+  void operator()(const frame& left, const frame& right, const host_view<float>& disparity) {
     viennacl_ext::detail::require_same_size("the disparity image", disparity.size(),
                                             "the left image", left.size());
     (*this)(left, right, result_views{disparity, {}, {}, {}});

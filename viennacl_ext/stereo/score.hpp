@@ -37,7 +37,7 @@ inline void fill_row_for_scoring(float* row, int width) {
 
 /// Unknown pixels of either image are NaN or infinite. Holes in `disparity` first take the smaller
 /// of the nearest values in their row; a row with none counts as wrong.
-inline scores score(host_view<const float> disparity, host_view<const float> truth) {
+inline scores score(const host_view<const float>& disparity, const host_view<const float>& truth) {
   viennacl_ext::detail::require_same_size("the result", disparity.size(), "the truth",
                                           truth.size());
   host_image<float> dense(disparity);

@@ -214,7 +214,7 @@ struct tiff_sink {
   }
 };
 
-inline std::string encode_tiff(host_view<const float> pixels) {
+inline std::string encode_tiff(const host_view<const float>& pixels) {
   tiff_sink sink;
   {
     const bool needs_big_tiff = pixels.size().pixels() > 1'000'000'000;
