@@ -174,6 +174,7 @@ struct track_command {
 
   void run(const command& parser) const {
     how.read_file(parser);
+    how.warn_of_wrong_points();
     std::atomic<std::size_t> tracked{0};
     job work{rerun.plan(parser, outputs(),
                         how.trial().tuio ? nullptr : "--output, --tuio or another output"),

@@ -1,5 +1,7 @@
 #include "options/track_options.hpp"
 
+#include "run/console.hpp"
+
 namespace vclx {
 
 namespace {
@@ -130,6 +132,12 @@ void track_options::read_file(const command& parser) const {
   } catch (const usage_error& refusal) {
     throw usage_error("with the settings of " + file_, refusal.what());
   }
+}
+
+void track_options::warn_of_wrong_points() const {
+  const track_settings settings = trial();
+  for (const std::size_t index : settings.to_screen.left_out())
+    complain("warning: --point " + points_[index] + " disagrees with the others and is left out");
 }
 
 track_settings track_options::chosen(vx::extent size) const {

@@ -32,6 +32,9 @@ public:
   /// The same for a usual size, to tell bad usage before any frame is read.
   track_settings trial() const { return chosen({320, 240}); }
 
+  /// Names each --point that the others outvote.
+  void warn_of_wrong_points() const;
+
   const camera_mode& camera() const { return camera_; }
 
 private:

@@ -93,6 +93,17 @@ BOOST_AUTO_TEST_CASE(settings_come_from_a_file_and_flags_win) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_wrong_point_is_named_and_left_out) {
+  std::string points;
+  for (int row = 0; row < 3; ++row)
+    for (int place = 0; place < 3; ++place)
+      points += concat(" --point ", 100 * place + (row == 1 && place == 2 ? 60 : 0), ',', 50 * row,
+                       ',', place / 2.0, ',', row / 2.0);
+  const outcome run = vclx("track in -o t.csv --preset touch" + points);
+  BOOST_TEST((run.status == 0 && has(run.err, "--point 260,50,1,0.5 disagrees")), run.err);
+  BOOST_TEST(ends_near(screen_x, 150.0 / 200, 0.003));
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_frame_is_named_and_the_track_goes_on) {
   here.with("in/frame4.png", "broken");
   vx::io::write_png(here / "in/frame7.png",
