@@ -46,8 +46,12 @@ BOOST_AUTO_TEST_CASE(the_assignment_is_the_cheapest_of_all) {
       return best;
     };
 
-    const std::vector<int> chosen = tracking::detail::shortest_augmenting_paths(
-        rows, columns, idle, [&](int row, int column) { return costs[row][column]; });
+    std::vector<tracking::detail::row_choices> choices(rows);
+    for (int row = 0; row < rows; ++row)
+      for (int column = 0; column < columns; ++column)
+        choices[row].emplace_back(column, costs[row][column]);
+    const std::vector<int> chosen =
+        tracking::detail::shortest_augmenting_paths(choices, columns, idle);
     double sum = 0;
     for (int row = 0; row < rows; ++row) {
       sum += chosen[row] < 0 ? idle : costs[row][chosen[row]];
@@ -55,6 +59,55 @@ BOOST_AUTO_TEST_CASE(the_assignment_is_the_cheapest_of_all) {
           (chosen[row] < 0 || std::count(chosen.begin(), chosen.end(), chosen[row]) == 1));
     }
     BOOST_TEST_REQUIRE(sum == cheapest(0, 0));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_tree_finds_what_a_look_at_every_blob_finds) {
+  std::mt19937 random(2);
+  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  for (int trial = 0; trial < 300; ++trial) {
+    std::vector<tracking::blob> blobs(trial);
+    for (tracking::blob& each : blobs)
+      each = spot(below(200), below(1 + trial % 100), 1 + 2 * below(12));
+    const tracking::detail::blob_tree tree(blobs);
+    const int x = below(200), y = below(100), radius = below(80);
+    std::vector<int> around;
+    tree.add_around(x, y, around);
+    std::vector<tracking::detail::blob_tree::neighbour> expected;
+    for (int i = 0; i < trial; ++i) {
+      const double across = std::abs(blobs[i].x - x), down = std::abs(blobs[i].y - y);
+      if (across * across + down * down <= radius * radius)
+        expected.emplace_back(across * across + down * down, i);
+      if (2 * std::max(across, down) <= blobs[i].box.size.width + 1)
+        BOOST_TEST_REQUIRE(std::count(around.begin(), around.end(), i) == 1);
+    }
+    std::sort(expected.begin(), expected.end());
+    expected.resize(std::min<std::size_t>(expected.size(), 7));
+    auto found = tree.nearest(x, y, radius, 7);
+    std::sort(found.begin(), found.end());
+    BOOST_TEST_REQUIRE((found == expected));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_crowd_keeps_its_ids_while_some_leave) {
+  std::mt19937 random(3);
+  for (const int side : {20, 50, 120}) {
+    std::vector<tracking::blob> crowd;
+    for (int i = 0; i < side * side; ++i)
+      crowd.push_back(spot(12 * (i % side) + static_cast<int>(random() % 4),
+                           12 * (i / side) + static_cast<int>(random() % 4), 3));
+    std::shuffle(crowd.begin(), crowd.end(), random);
+    tracking::tracker follow{tracking::tracker_params({12 * side, 12 * side})};
+    for (int frame = 0; frame < 5; ++frame) {
+      std::size_t kept = 0;
+      for (const tracking::track& each : follow(crowd, frame))
+        kept += each.is_visible() && each.id <= static_cast<int>(crowd.size()) &&
+                each.box == crowd[each.id - 1].box;
+      BOOST_TEST(kept == crowd.size());
+      crowd.resize(crowd.size() * 9 / 10);
+      for (tracking::blob& each : crowd)
+        each = spot(each.box.x + 3, each.box.y + 2, 3);
+    }
   }
 }
 

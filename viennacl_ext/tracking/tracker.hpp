@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/tracking/detail/assignment.hpp>
+#include <viennacl_ext/tracking/detail/blob_tree.hpp>
 #include <viennacl_ext/tracking/track.hpp>
 
 #include <climits>
@@ -29,7 +30,8 @@ inline void validate(const tracker_params& prm) {
 }
 
 /// Gives blobs their ids, on the host. Each track is expected where its velocity takes it, and
-/// blobs are assigned so that the sum of the distances from there is least.
+/// blobs are assigned so that the sum of the distances from there is least. For n blobs a frame
+/// takes about O(n log n).
 class tracker {
 public:
   using params = tracker_params;
@@ -88,6 +90,10 @@ public:
 private:
   /// The share of a miss that is put down to the velocity.
   static constexpr double velocity_gain = 0.6;
+  /// The cost of leaving a track without a blob: that of a blob at the gate.
+  static constexpr double idle_cost = 1.25;
+  /// In a crowd a track considers only this many of the blobs within its gate.
+  static constexpr std::size_t most_candidates = 16;
 
   struct followed : track {
     double placed_at;
@@ -120,7 +126,7 @@ private:
   }
 
   /// Nearly the distance, so that a lift beside a press does not shift the ids between them; the
-  /// square breaks the ties of blobs that move along one line. Leaving a track without costs 1.25.
+  /// square breaks the ties of blobs that move along one line.
   double cost_of(const followed& each, const blob& seen) const {
     const auto in_gates = [&](double x, double y) {
       return std::sqrt((seen.x - x) * (seen.x - x) + (seen.y - y) * (seen.y - y)) / params_.gate;
@@ -131,6 +137,19 @@ private:
     // It may have turned back.
     const double way = each.frames_missing == 0 ? in_gates(each.x, each.y) : HUGE_VAL;
     return way <= 1 ? 1.2 + way / 25 : HUGE_VAL;
+  }
+
+  detail::row_choices choices_of(const followed& each, const std::vector<blob>& blobs,
+                                 const detail::blob_tree& tree) const {
+    detail::row_choices choices;
+    const auto add_nearest = [&](double x, double y) {
+      for (const auto& near : tree.nearest(x, y, params_.gate, most_candidates))
+        choices.emplace_back(near.second, cost_of(each, blobs[near.second]));
+    };
+    add_nearest(each.expected_x, each.expected_y);
+    if (choices.size() < most_candidates)
+      add_nearest(each.x, each.y);
+    return choices;
   }
 
   /// Whether a track that got no blob has run into this one, which `owner` got if any did.
@@ -147,21 +166,32 @@ private:
 
   /// The tracks in each blob.
   std::vector<std::vector<followed*>> tracks_in(const std::vector<blob>& blobs) {
-    const std::vector<int> blob_of = detail::shortest_augmenting_paths(
-        static_cast<int>(followed_.size()), static_cast<int>(blobs.size()), 1.25,
-        [&](int row, int column) { return cost_of(followed_[row], blobs[column]); });
+    const detail::blob_tree tree(blobs);
+    std::vector<detail::row_choices> choices;
+    choices.reserve(followed_.size());
+    for (const followed& each : followed_)
+      choices.push_back(choices_of(each, blobs, tree));
+    const std::vector<int> blob_of =
+        detail::shortest_augmenting_paths(choices, static_cast<int>(blobs.size()), idle_cost);
 
     std::vector<std::vector<followed*>> occupants(blobs.size());
     for (std::size_t i = 0; i < followed_.size(); ++i)
       if (blob_of[i] != detail::unassigned)
         occupants[blob_of[i]].push_back(&followed_[i]);
-    for (std::size_t i = 0; i < followed_.size(); ++i)
-      for (std::size_t j = 0; j < blobs.size() && blob_of[i] == detail::unassigned; ++j)
-        if (has_joined(followed_[i], blobs[j],
-                       occupants[j].empty() ? nullptr : occupants[j].front())) {
-          occupants[j].push_back(&followed_[i]);
-          break;
-        }
+    for (std::size_t i = 0; i < followed_.size(); ++i) {
+      if (blob_of[i] != detail::unassigned)
+        continue;
+      followed& idle = followed_[i];
+      std::vector<int> around;
+      tree.add_around(idle.expected_x, idle.expected_y, around);
+      tree.add_around(idle.x, idle.y, around);
+      std::sort(around.begin(), around.end());
+      const auto joined = std::find_if(around.begin(), around.end(), [&](int j) {
+        return has_joined(idle, blobs[j], occupants[j].empty() ? nullptr : occupants[j].front());
+      });
+      if (joined != around.end())
+        occupants[*joined].push_back(&idle);
+    }
     return occupants;
   }
 

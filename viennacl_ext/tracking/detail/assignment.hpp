@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -9,23 +11,31 @@ namespace viennacl_ext::tracking::detail {
 
 inline constexpr int unassigned = -1;
 
-/// Solves the linear assignment problem: gives each row a column of its own, or none at the price
-/// of `idle`, so that the sum of `cost(row, column)` is least. Costs are not negative, and infinite
+/// The columns that a row may be given, each with its cost. Costs are not negative, and infinite
 /// for a pair that is ruled out.
+using row_choices = std::vector<std::pair<int, double>>;
+
+/// The most rows that a joining one may ask to make way.
+inline constexpr std::size_t most_rivals = 64;
+
+/// Solves the sparse linear assignment problem: gives each row a column of its own, or none at the
+/// price of `idle`, so that the sum of the costs is least.
 ///
 /// Rows join one by one, each by Dijkstra's search on reduced costs, as in the Hungarian and
-/// Jonker-Volgenant methods: O(rows · columns) if few compete, and rows times that at worst.
-template <typename Cost>
-std::vector<int> shortest_augmenting_paths(int rows, int columns, double idle, Cost cost) {
+/// Jonker-Volgenant methods. A search that has met `most_rivals` takes the best way out that it has
+/// seen. So the time is linear in the rows, and the sum is exactly least where fewer compete.
+inline std::vector<int> shortest_augmenting_paths(const std::vector<row_choices>& choices,
+                                                  int columns, double idle) {
   // Column `columns + row` stands for leaving that row without.
-  const int all = columns + rows;
+  const int rows = static_cast<int>(choices.size()), all = columns + rows;
   std::vector<int> column_of(rows, unassigned), row_of(all, unassigned), reached_from(all), settled;
-  std::vector<double> row_price(rows), column_price(all), distance(all);
+  std::vector<double> row_price(rows), column_price(all), distance(all, HUGE_VAL);
   std::vector<char> is_settled(all);
+  // A heap of distances and their columns. Of equals a free column comes first, and ends the
+  // search.
+  std::vector<std::tuple<double, bool, int>> frontier;
 
   for (int joining = 0; joining < rows; ++joining) {
-    std::fill(distance.begin(), distance.end(), INFINITY);
-    std::vector<int> frontier;
     double so_far = 0;
     int column = unassigned;
     for (int row = joining; row != unassigned; row = row_of[column]) {
@@ -33,19 +43,26 @@ std::vector<int> shortest_augmenting_paths(int rows, int columns, double idle, C
         const double way = so_far + price - row_price[row] - column_price[other];
         if (is_settled[other] != 0 || !(way < distance[other]))
           return;
-        if (std::isinf(distance[other]))
-          frontier.push_back(other);
         distance[other] = way;
         reached_from[other] = row;
+        frontier.emplace_back(way, row_of[other] != unassigned, other);
+        std::push_heap(frontier.begin(), frontier.end(), std::greater<>());
       };
-      for (int other = 0; other < columns; ++other)
-        offer(other, cost(row, other));
+      for (const auto& [other, cost] : choices[row])
+        offer(other, cost);
       offer(columns + row, idle);
-      const auto nearest = std::min_element(frontier.begin(), frontier.end(), [&](int a, int b) {
-        return distance[a] < distance[b];
-      });
-      column = *nearest;
-      frontier.erase(nearest);
+      if (settled.size() == most_rivals) {
+        column = std::get<int>(
+            *std::min_element(frontier.begin(), frontier.end(), [](const auto& a, const auto& b) {
+              return std::pair(std::get<bool>(a), a) < std::pair(std::get<bool>(b), b);
+            }));
+        break;
+      }
+      do {
+        std::pop_heap(frontier.begin(), frontier.end(), std::greater<>());
+        column = std::get<int>(frontier.back());
+        frontier.pop_back();
+      } while (is_settled[column] != 0);
       so_far = distance[column];
       is_settled[column] = 1;
       settled.push_back(column);
@@ -57,7 +74,11 @@ std::vector<int> shortest_augmenting_paths(int rows, int columns, double idle, C
       if (row_of[each] != unassigned)
         row_price[row_of[each]] += so_far - distance[each];
       is_settled[each] = 0;
+      distance[each] = HUGE_VAL;
     }
+    for (const auto& offered : frontier)
+      distance[std::get<int>(offered)] = HUGE_VAL;
+    frontier.clear();
     settled.clear();
     while (column != unassigned) {
       row_of[column] = reached_from[column];
