@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "input/sequence.hpp"
 #include "options/output_options.hpp"
 #include "options/track_options.hpp"
 #include "run/console.hpp"
@@ -31,10 +32,15 @@ std::string csv_row(const frame& seen_in, const vx::tracking::track& each,
 
 /// Cameras of 10 and 12 bits save 16, which would leave nothing to see.
 void warn_of_unused_bits(const vx::any_image& first, int input_bits) {
-  const auto* deep = std::get_if<vx::host_image<std::uint16_t>>(&first);
-  if (deep == nullptr || input_bits < 16)
+  int brightest = 0;
+  if (const auto* deep = std::get_if<vx::host_image<std::uint16_t>>(&first))
+    brightest = *std::max_element(deep->begin(), deep->end());
+  else if (const auto* colour = std::get_if<vx::host_image<vx::rgb16>>(&first))
+    for (const auto& [red, green, blue] : *colour)
+      brightest = std::max<int>(brightest, std::max({red, green, blue}));
+  else
     return;
-  if (const int brightest = *std::max_element(deep->begin(), deep->end()); brightest < 1 << 14)
+  if (input_bits == 16 && brightest < 1 << 14)
     complain(concat("warning: the first frame reaches only ", brightest,
                     " of 65535; if the camera has fewer than 16 bits, give --input-bits"));
 }
@@ -120,7 +126,7 @@ private:
                              "; they must have the same size"));
     if (take_user_signal())
       own.detect.capture_background();
-    return own.follow(own.detect(upload_grey(pixels, transfer)), next.time);
+    return own.follow(own.detect(transfer.upload(vx::imgproc::frame(pixels))), next.time);
   } catch (...) {
     if (scene_)
       send(scene_->follow({}, next.time), next.time);
@@ -191,7 +197,12 @@ struct track_command {
     work.fault_of_tables = [&](const tally& /*counts*/) {
       return tracked < 2 ? input + ": tracking needs two good frames or more" : "";
     };
-    run_job(*open_footage(input, how.camera()), work);
+    const bool wants_colour =
+        std::holds_alternative<vx::tracking::motion_params>(how.trial().detector.method);
+    run_job(*(wants_colour && is_sequence(input)
+                  ? open_images({{input, read_as::colour}}, how.camera().rate)
+                  : open_footage(input, how.camera())),
+            work);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <viennacl_ext/core/host_image.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -67,25 +68,32 @@ inline bytes threshold(const bytes& source, int level) {
 /// One pixel of tracking::background_model.
 class pixel_model {
 public:
-  /// Returns whether the value is foreground.
-  bool see(int value, int tolerance, int history) {
+  /// Returns whether the value is foreground. `tint` is half of red, and of blue, less the value.
+  bool see(int value, std::array<int, 2> tint, int tolerance, int history) {
     frames_ = std::min(frames_ + 1, history);
     const long rate = 65535 / frames_, seen = 256L * value;
     if (frames_ == 1)
-      modes_ = {{seen, 65535}, {}, {}};
+      modes_ = {{seen, 65535, tint}, {}, {}};
+    const auto distance = [&](const mode& each) {
+      return std::max({std::abs(seen - each.level), 256L * std::abs(tint[0] - each.tint[0]),
+                       256L * std::abs(tint[1] - each.tint[1])});
+    };
     const auto match = std::find_if(modes_.begin(), modes_.end(), [&](const mode& each) {
-      return each.weight > 0 &&
-             std::abs(seen - each.level) <= std::max(256L * tolerance, 4 * spread_);
+      return each.weight > 0 && distance(each) <= std::max(256L * tolerance, 4 * spread_);
     });
     const bool foreground = match == modes_.end() || 3 * match->weight < modes_.front().weight;
     for (mode& each : modes_)
       each.weight -= (each.weight * rate + 65535) / 65536;
     if (match == modes_.begin())
-      spread_ += (std::abs(seen - match->level) - spread_) / 32;
-    if (match == modes_.end())
-      modes_.back() = {seen, rate};
-    else
-      *match = {match->level + (seen - match->level) / 16, match->weight + rate};
+      spread_ += (distance(*match) - spread_) * std::max(1L, 12 * rate / 65535) / 32;
+    if (match == modes_.end()) {
+      modes_.back() = {seen, rate, tint};
+    } else {
+      match->level += (seen - match->level) / 16;
+      match->weight += rate;
+      for (const std::size_t i : {0, 1})
+        match->tint[i] += std::clamp(tint[i] - match->tint[i], -1, 1);
+    }
     std::stable_sort(modes_.begin(), modes_.end(),
                      [](const mode& a, const mode& b) { return a.weight > b.weight; });
     return foreground;
@@ -96,6 +104,7 @@ public:
 private:
   struct mode {
     long level, weight;
+    std::array<int, 2> tint;
   };
 
   std::vector<mode> modes_;

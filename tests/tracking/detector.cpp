@@ -23,7 +23,7 @@ bytes table_with(const fingers& down, unsigned seed) {
   return vx::synthetic::touch_table(table, down, 5, seed);
 }
 
-void check_model(vx::kernel_variant variant, vx::extent size, int frames) {
+void check_model(vx::kernel_variant variant, vx::extent size, int frames, bool in_colour) {
   tracking::background_model model(device(), {12, 25}, variant);
   std::vector<reference::pixel_model> oracles(size.pixels());
   vx::image<std::uint8_t> foreground, background;
@@ -34,14 +34,21 @@ void check_model(vx::kernel_variant variant, vx::extent size, int frames) {
       return 128 + (random(x, y) - 128.0) * x / (size.width - 1) +
              (y % 2 == 0 && frame % 9 < 3 ? 70 : 0);
     });
-    model({device(), grey}, foreground, background);
+    vx::host_image<vx::rgb> colours(size);
+    for (int y = 0; y < size.height; ++y)
+      for (int x = 0; x < size.width; ++x)
+        colours(x, y) = {grey(x, y), grey(x, in_colour ? 0 : y), grey(in_colour ? x / 2 : x, y)};
+    model(in_colour ? vx::imgproc::frame(colours) : vx::imgproc::frame(device(), grey), foreground,
+          background);
     const auto oracle = [&](int x, int y) -> auto& {
       return oracles[y * size.width + x];
     };
-    BOOST_TEST_REQUIRE(
-        same_pixels(foreground.download(), reference::each_pixel(size, [&](int x, int y) {
-                      return oracle(x, y).see(grey(x, y), 12, 25) ? 255 : 0;
-                    })));
+    BOOST_TEST_REQUIRE(same_pixels(
+        foreground.download(), reference::each_pixel(size, [&](int x, int y) {
+          const auto [red, green, blue] = colours(x, y);
+          const int luma = (299 * red + 587 * green + 114 * blue + 500) / 1000;
+          return oracle(x, y).see(luma, {(red - luma) / 2, (blue - luma) / 2}, 12, 25) ? 255 : 0;
+        })));
     BOOST_TEST_REQUIRE(
         same_pixels(background.download(), reference::each_pixel(size, [&](int x, int y) {
                       return static_cast<double>(oracle(x, y).commonest());
@@ -160,11 +167,12 @@ BOOST_AUTO_TEST_CASE(the_background_is_captured_again_on_request) {
 
 BOOST_AUTO_TEST_CASE(the_model_equals_its_oracle) {
   for (const auto variant : {vx::kernel_variant::portable, vx::kernel_variant::cpu})
-    check_model(variant, {41, 9}, 80);
+    for (const bool in_colour : {false, true})
+      check_model(variant, {41, 9}, 80, in_colour);
 }
 
 BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
-  check_model(vx::kernel_variant::portable, {9, 2}, 5);
+  check_model(vx::kernel_variant::portable, {9, 2}, 5, true);
 }
 
 BOOST_AUTO_TEST_CASE(motion_forgets_what_stood_in_the_first_frame) {

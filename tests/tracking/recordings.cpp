@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(the_highways_cars_are_found) {
     }
   }
   BOOST_TEST_MESSAGE("F-measure " << 2 * hits / (2 * hits + errors));
-  BOOST_TEST(2 * hits / (2 * hits + errors) > 0.94);
+  BOOST_TEST(2 * hits / (2 * hits + errors) > 0.95);
 }
 
 BOOST_AUTO_TEST_CASE(the_table_shows_nothing_and_then_up_to_five_fingertips) {

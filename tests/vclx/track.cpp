@@ -104,6 +104,18 @@ BOOST_AUTO_TEST_CASE(a_wrong_point_is_named_and_left_out) {
   BOOST_TEST(ends_near(screen_x, 150.0 / 200, 0.003));
 }
 
+BOOST_AUTO_TEST_CASE(images_are_tracked_in_colour) {
+  for (int i = 0; i < 12; ++i) {
+    // The red has the luma of the green.
+    vx::host_image<vx::rgb> pixels({160, 120}, {50, 140, 25});
+    for (int row = 50; row < 61 && i > 0; ++row)
+      std::fill_n(&pixels(12 * i, row), 11, vx::rgb{240, 40, 40});
+    vx::io::write_png(here / concat("in/frame", i, ".png"), pixels);
+  }
+  BOOST_TEST_REQUIRE(vclx("track in -o t.csv").status == 0);
+  BOOST_TEST((column(x).size() == 11 && ends_near(x, 137, 0.5)));
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_frame_is_named_and_the_track_goes_on) {
   here.with("in/frame4.png", "broken");
   vx::io::write_png(here / "in/frame7.png",

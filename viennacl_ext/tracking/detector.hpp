@@ -33,9 +33,9 @@ public:
   detector(const context& ctx, const params& prm)
       : params_(viennacl_ext::detail::validated(prm)), context_(ctx),
         to_grey_(ctx, prm.grey, prm.variant), point_(ctx, prm.variant), box_(ctx, prm.variant),
-        find_blobs_(ctx, prm.blobs, prm.variant) {
-    if (const auto* motion = std::get_if<motion_params>(&prm.method))
-      model_.emplace(ctx, *motion, prm.variant);
+        find_blobs_(ctx, prm.blobs, prm.variant), to_chroma_({ctx, prm.variant}) {
+    if (std::holds_alternative<motion_params>(prm.method))
+      model_.emplace(viennacl_ext::detail::mapping(ctx, prm.variant));
   }
 
   const params& get_params() const { return params_; }
@@ -53,8 +53,6 @@ public:
       return;
     }
     find_blobs_.set_params(prm.blobs);
-    if (model_)
-      model_->set_params(std::get<motion_params>(prm.method));
     // A step that is skipped from now on must not leave its last image behind.
     for (const stage later : {stage::smoothed, stage::high_pass, stage::amplified, stage::mask})
       own(later) = {};
@@ -68,19 +66,31 @@ public:
       viennacl_ext::detail::require_same_size("the frame", frame.size(), "the background",
                                               own(stage::grey).size());
     image<std::uint8_t>& grey = own(stage::grey);
-    to_grey_(imgproc::detail::without_mask(frame), grey);
+    const imgproc::frame unmasked = imgproc::detail::without_mask(frame);
+    const imgproc::frame pixels = model_ ? to_chroma_.shared(unmasked) : unmasked;
+    to_grey_(pixels, grey);
+    const image<std::uint16_t> chroma =
+        model_ ? to_chroma_(pixels, grey, params_.grey) : image<std::uint16_t>();
     if (frame.has_mask()) {
       // It is mirrored as the frame is.
       to_grey_({frame.mask(), imgproc::pixel_format::grey8}, frame_mask_);
       if (has_background_)
         point_.select(frame_mask_, grey, own(stage::background), grey);
     }
-    std::visit([&](const auto& method) { filter(method); }, params_.method);
+    const image<std::uint8_t> mask = frame.has_mask() ? frame_mask_.view() : image<std::uint8_t>();
+    const detail::model_input seen{grey, chroma, mask};
+    if (const auto* touch = std::get_if<touch_params>(&params_.method))
+      filter(*touch);
+    else
+      filter(std::get<motion_params>(params_.method), seen);
     has_background_ = true;
     image<std::uint8_t> foreground = image_at(stage::mask).view();
     if (frame.has_mask())
       point_.select(frame_mask_, foreground, {}, foreground);
-    return find_blobs_(foreground);
+    std::vector<blob> blobs = find_blobs_(foreground);
+    if (model_)
+      model_->judge(seen, foreground, blobs);
+    return blobs;
   }
 
   /// Takes the next frame as the background.
@@ -122,13 +132,15 @@ private:
       point_.threshold(amplified, prm.threshold, own(stage::mask));
   }
 
-  void filter(const motion_params& prm) {
-    background_model& model = model_.value();
+  void filter(const motion_params& prm, const detail::model_input& seen) {
+    detail::level_model& model = model_.value();
     if (!has_background_)
       model.reset();
-    model(own(stage::grey), own(stage::difference), own(stage::background));
+    model.update(seen, prm, own(stage::difference), own(stage::background));
     if (prm.majority_radius > 0)
       box_.majority(own(stage::difference), prm.majority_radius, own(stage::smoothed));
+    if (prm.detail_radius > 0 && prm.detail_radius < prm.majority_radius)
+      model.keep_details(seen, prm, own(stage::difference), own(stage::smoothed));
     if (prm.closing_radius == 0)
       return;
     box_.dilate(image_at(stage::smoothed), prm.closing_radius, own(stage::mask));
@@ -141,7 +153,8 @@ private:
   imgproc::point_filters point_;
   imgproc::box_filters box_;
   imgproc::blob_finder find_blobs_;
-  std::optional<background_model> model_;
+  detail::chroma_converter to_chroma_;
+  std::optional<detail::level_model> model_;
   std::array<image<std::uint8_t>, all_stages.size()> images_;
   image<std::uint8_t> frame_mask_;
   image<cl_int> average_;

@@ -37,7 +37,8 @@ struct touch_params {
 };
 
 struct background_params {
-  /// The least difference in grey from the background that is foreground. Noisy pixels need more.
+  /// The least difference from the background that is foreground: in grey, or half of that in red
+  /// or blue less grey. Noisy pixels need more.
   int tolerance = 16;
   /// About how many frames the background remembers, up to 4096.
   int history = 500;
@@ -48,6 +49,9 @@ struct motion_params : background_params {
   int majority_radius = 1;
   /// Then gaps of up to twice this are closed.
   int closing_radius = 3;
+  /// If this is below `majority_radius`, a small thing needs only a majority of this square, but
+  /// must stand out from all the background near it.
+  int detail_radius = 0;
 };
 
 struct detector_params {
@@ -57,13 +61,15 @@ struct detector_params {
   /// Changes the speed, never the result.
   kernel_variant variant = kernel_variant::automatic;
 
-  /// Radii and areas are those for 320x240, scaled to frames of `size`.
+  /// Radii and areas are those for 320x240, scaled to frames of `size`. A finger grows with the
+  /// frames, but what moves in large ones may be small, so there `motion` keeps details.
   explicit detector_params(preset chosen = preset::motion, extent size = {320, 240}) {
     const double area = static_cast<double>(size.pixels()) / (320 * 240);
     const auto scale = [&](int& radius) {
       radius = static_cast<int>(std::clamp<long>(std::lround(radius * std::sqrt(area)), 1,
                                                  imgproc::box_filters::max_radius));
     };
+    blobs.min_area = static_cast<int>(std::ceil(16 * area));
     if (chosen == preset::touch) {
       touch_params& touch = method.emplace<touch_params>();
       for (int* radius : {&touch.smoothing_radius, &touch.high_pass_radius, &touch.noise_radius})
@@ -73,8 +79,10 @@ struct detector_params {
       motion_params& motion = method.emplace<motion_params>();
       for (int* radius : {&motion.majority_radius, &motion.closing_radius})
         scale(*radius);
+      constexpr int largest_speck = 32;
+      motion.detail_radius = motion.majority_radius > 1 ? 1 : 0;
+      blobs.min_area = std::min(blobs.min_area, largest_speck);
     }
-    blobs.min_area = static_cast<int>(std::ceil(16 * area));
   }
 };
 
@@ -97,6 +105,7 @@ inline void validate(const motion_params& prm) {
   validate(static_cast<const background_params&>(prm));
   detail::require_radius("majority_radius", prm.majority_radius);
   detail::require_radius("closing_radius", prm.closing_radius);
+  detail::require_radius("detail_radius", prm.detail_radius);
 }
 
 inline void validate(const touch_params& prm) {
