@@ -143,6 +143,20 @@ BOOST_AUTO_TEST_CASE(plain_ground_follows_the_light_but_a_large_plain_object_is_
   check_followed(near, 0, 40);
 }
 
+BOOST_AUTO_TEST_CASE(the_background_under_a_mask_is_relit_too) {
+  scene seen{0, {120, 80}};
+  seen.place = [](int) { return -99; };
+  seen.light = [](double value, int, int frame) { return value * (frame < 20 ? 1 : 1.5); };
+  vx::host_image<std::uint8_t> mask(seen.size, 1);
+  for (int y = 0; y < seen.size.height; ++y)
+    std::fill_n(mask.row(y), 3 * seen.size.width / 4, 0);
+  tracking::detector detect(device());
+  for (int frame = 0; frame < 30; ++frame) {
+    const auto pixels = seen.render(frame);
+    BOOST_TEST((frame >= 15 && frame < 25 ? detect({pixels, mask}) : detect(pixels)).empty());
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_scene_is_learnt_anew_after_a_blackout) {
   scene seen;
   seen.place = [](int frame) { return 3 * frame - 100; };

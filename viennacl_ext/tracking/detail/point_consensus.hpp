@@ -77,6 +77,8 @@ inline std::optional<point_fit> fit_agreeing(const std::vector<calibration_point
   constexpr double gain_per_point = 3;
   // A rival that leaves out other points must be this much worse.
   constexpr double least_lead = 2;
+  // At most one point in this many may be wrong.
+  constexpr std::size_t wrong_share = 3;
   // Smaller misses say nothing of which fit is better.
   constexpr double negligible_miss = 0.002;
 
@@ -95,7 +97,7 @@ inline std::optional<point_fit> fit_agreeing(const std::vector<calibration_point
   for (const std::vector<bool>& kept : consensus_sets(points)) {
     const auto fit = fit_kept(points, kept);
     if (fit && !fit->left_out.empty() && count - fit->left_out.size() >= least_kept &&
-        3 * fit->left_out.size() <= count && fit->worst_kept <= allowed_miss &&
+        wrong_share * fit->left_out.size() <= count && fit->worst_kept <= allowed_miss &&
         fit->best_left_out > std::max(allowed_miss, least_gap * fit->worst_kept))
       fits.push_back(*fit);
   }

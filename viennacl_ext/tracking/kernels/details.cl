@@ -20,14 +20,14 @@ __kernel void keep_details(IMAGE(const uchar, moved), IMAGE(const uchar, grey),
   const number none = 0;
   const number seen = WIDENED(load_uchar(ROW(grey, y), x, size.x)) << FRACTION;
   const number seen_chroma = chroma ? WIDENED(load_ushort(ROW(chroma, y), x, size.x)) : none;
+  const int least_distance = STANDS_OUT * tolerance << FRACTION;
   number stands_out = WIDENED(own) != 0;
   for (int down = -reach; down <= reach; down += reach)
     for (int u = x - reach; u <= x + reach; u += reach) {
       const int v = WITHIN(y + down, 0, size.y - 1);
       const number level = WIDENED(load_ushort(STATE_ROW(v, 0), u, size.x));
       const number tint = chroma ? WIDENED(load_ushort(STATE_ROW(v, CHROMAS), u, size.x)) : none;
-      stands_out &= distance_of(seen, seen_chroma, level, tint) > STANDS_OUT * tolerance
-                                                                      << FRACTION;
+      stands_out &= distance_of(seen, seen_chroma, level, tint) > least_distance;
     }
 
   number votes = 0, on_ring = -(WIDENED(own) & 1);

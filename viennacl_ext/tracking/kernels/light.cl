@@ -23,6 +23,12 @@ R"CL(
 #define LEAST_WITNESSES 4 // and at least this many
 #define DISSENT_SHARE 8   // or all but one in this many of the explained tiles must show it
 #define SLACK_SHARE 16    // a plain tile's gain may differ from its witnesses' by one part in this
+#define CHANGE_SHARE 4    // and by one part in this of the change
+#define USABLE_SHARE 4    // one of a tile's samples in this many must be neither masked nor clipped
+#define TEXTURE_LEAD 2    // texture must be this many times what the light leaves unexplained
+#define NOISE_SHARE 4     // the tolerance allows for a mean noise of one part in this
+#define NOISE_MARGIN 2    // a plain tile may miss by this many times its own noise
+#define MOSTLY(part, whole) (4 * (part) > 3 * (whole))
 #define FARTHEST_LENDER 3 // in tiles
 
 #define FOR_SAMPLES                                                                                \
@@ -57,7 +63,8 @@ __kernel void measure_light(IMAGE(const uchar, grey), IMAGE(const uchar, mask),
     measured[tile].w = OUT_OF_THE_DARK;
     return;
   }
-  if (4 * count < TILE_SAMPLES * TILE_SAMPLES || level_sum == 0 || seen_sum > MOST_GAIN * level_sum)
+  if (USABLE_SHARE * count < TILE_SAMPLES * TILE_SAMPLES || level_sum == 0 ||
+      seen_sum > MOST_GAIN * level_sum)
     return;
 
   const int gain = (((long)seen_sum << GAIN_BITS) + level_sum / 2) / level_sum;
@@ -71,10 +78,11 @@ __kernel void measure_light(IMAGE(const uchar, grey), IMAGE(const uchar, mask),
     texture += counts * MAGNITUDE(seen - mean);
   }
   const int miss = LESSER(gain_miss, offset_miss);
-  const bool textured = 2 * miss < texture && texture > (LEAST_TEXTURE * count << FRACTION);
-  const bool adds = textured && 4 * offset_miss < 3 * gain_miss;
-  // A quarter of the tolerance is the mean noise that the tolerance allows for.
-  const bool plain = miss <= GREATER((tolerance * count << FRACTION) / 4, 2 * noise);
+  const bool textured =
+      TEXTURE_LEAD * miss < texture && texture > (LEAST_TEXTURE * count << FRACTION);
+  const bool adds = textured && !MOSTLY(offset_miss, gain_miss);
+  const bool plain =
+      miss <= GREATER((tolerance * count << FRACTION) / NOISE_SHARE, NOISE_MARGIN * noise);
   const bool changed = MAGNITUDE(offset) >= GREATER(LEAST_CHANGE << FRACTION, mean / LEAST_SHARE);
   measured[tile] = (int4)(gain, adds ? offset : 0,
                           textured ? TEXTURED
@@ -108,7 +116,7 @@ INLINE int2 believed_gains(testimony said, int explained, int count) {
     range = (int2)(said.gain_sum / said.explained);
   else
     return range;
-  const int2 slack = range / SLACK_SHARE + (int2)abs(range.x - UNIT_GAIN) / 4;
+  const int2 slack = range / SLACK_SHARE + (int2)abs(range.x - UNIT_GAIN) / CHANGE_SHARE;
   return (int2)(range.x - slack.x, range.y + slack.y);
 }
 
@@ -149,7 +157,7 @@ __kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured, i
   const bool has_changed = gains.x <= gains.y || gains.z <= gains.w;
   const int to_do = has_changed ? count : 0;
   if (me == 0)
-    lights[count] = (int2)(has_changed, count > LEAST_WITNESSES && 4 * lit_up > 3 * count);
+    lights[count] = (int2)(has_changed, count > LEAST_WITNESSES && MOSTLY(lit_up, count));
   for (int i = me; i < to_do; i += GROUP)
     if (is_believed(measured[i], gains)) {
       atomic_inc(&believed);
