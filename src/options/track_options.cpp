@@ -89,7 +89,7 @@ void track_options::add_to(const command& parser) {
   add(parser, "history", &model::history, "About how many frames the background remembers");
   add(parser, "majority-radius", &motion_params::majority_radius, "Of the filter against specks");
   add(parser, "closing-radius", &motion_params::closing_radius, "Closes gaps of twice this");
-  add(parser, "detail-radius", &motion_params::detail_radius, "Majority for what stands out");
+  add(parser, "fine-radius", &motion_params::fine_radius, "Majority for what stands out");
 
   parser.start_group("Touch");
   add(parser, "learning-rate", &touch_params::learning_rate, "Of the background, 0 to 1");

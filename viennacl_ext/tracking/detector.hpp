@@ -139,7 +139,7 @@ private:
     model.update(seen, prm, own(stage::difference), own(stage::background));
     if (prm.majority_radius > 0)
       box_.majority(own(stage::difference), prm.majority_radius, own(stage::smoothed));
-    if (prm.detail_radius > 0 && prm.detail_radius < prm.majority_radius)
+    if (prm.fine_radius > 0 && prm.fine_radius < prm.majority_radius)
       model.keep_details(seen, prm, own(stage::difference), own(stage::smoothed));
     if (prm.closing_radius == 0)
       return;

@@ -51,7 +51,7 @@ struct motion_params : background_params {
   int closing_radius = 3;
   /// If this is below `majority_radius`, a small thing needs only a majority of this square, but
   /// must stand out from all the background near it.
-  int detail_radius = 0;
+  int fine_radius = 0;
 };
 
 struct detector_params {
@@ -80,7 +80,7 @@ struct detector_params {
       for (int* radius : {&motion.majority_radius, &motion.closing_radius})
         scale(*radius);
       constexpr int largest_speck = 32;
-      motion.detail_radius = motion.majority_radius > 1 ? 1 : 0;
+      motion.fine_radius = motion.majority_radius > 1 ? 1 : 0;
       blobs.min_area = std::min(blobs.min_area, largest_speck);
     }
   }
@@ -105,7 +105,7 @@ inline void validate(const motion_params& prm) {
   validate(static_cast<const background_params&>(prm));
   detail::require_radius("majority_radius", prm.majority_radius);
   detail::require_radius("closing_radius", prm.closing_radius);
-  detail::require_radius("detail_radius", prm.detail_radius);
+  detail::require_radius("fine_radius", prm.fine_radius);
 }
 
 inline void validate(const touch_params& prm) {

@@ -71,7 +71,7 @@ public:
   void keep_details(const model_input& seen, const motion_params& prm,
                     const image<std::uint8_t>& foreground, image<std::uint8_t>& cleaned) const {
     keep_details_(map_.spans(cleaned.size()), foreground, seen.grey, seen.chroma, states_,
-                  cleaned.size(), prm.tolerance, prm.detail_radius, prm.majority_radius, cleaned);
+                  cleaned.size(), prm.tolerance, prm.fine_radius, prm.majority_radius, cleaned);
   }
 
   /// Enqueues telling which `blobs` of the last frame, cut from `found`, are objects and which are
