@@ -93,6 +93,7 @@ BOOST_AUTO_TEST_CASE(a_crowd_keeps_its_ids_while_some_leave) {
   std::mt19937 random(3);
   for (const int side : {20, 50, 120}) {
     std::vector<tracking::blob> crowd;
+    crowd.reserve(vx::extent{side, side}.pixels());
     for (int i = 0; i < side * side; ++i)
       crowd.push_back(spot(12 * (i % side) + static_cast<int>(random() % 4),
                            12 * (i / side) + static_cast<int>(random() % 4), 3));
