@@ -70,9 +70,11 @@ void show_stereo(const vx::context& ctx, vx::parallel::device_group* split, demo
   files["right.png"] = as_png(scene.right);
   files["disparity.png"] = as_png(vx::io::colourise(matched.disparity, 0, nearest));
   files["truth.png"] = as_png(vx::io::colourise(scene.truth, 0, nearest));
-  for (const auto& each :
+  for (const auto& [name, disparity] :
        {std::pair("disparity.pfm", matched.disparity), {"truth.pfm", scene.truth}})
-    files[each.first] = [each](vx::io::output_file& file) { write_disparity(file, each.second); };
+    files[name] = [kept = disparity.view()](vx::io::output_file& file) {
+      write_disparity(file, kept);
+    };
 
   const vx::stereo::scores found = vx::stereo::score(matched.disparity, scene.truth);
   say_figures("stereo  ", spent, " ms for ", street_size, " with ", disparities,
@@ -94,8 +96,8 @@ void show_flow(const vx::context& ctx, demo_files& files) {
   files["next.png"] = as_png(scene.second);
   files["flow.png"] = as_png(vx::io::colourise(vectors, longest));
   files["true-flow.png"] = as_png(vx::io::colourise(scene.truth, longest));
-  for (const auto& each : {std::pair("flow.flo", vectors), {"true-flow.flo", scene.truth}})
-    files[each.first] = [each](vx::io::output_file& file) { write_flow(file, each.second); };
+  for (const auto& [name, flow] : {std::pair("flow.flo", vectors), {"true-flow.flo", scene.truth}})
+    files[name] = [kept = flow.view()](vx::io::output_file& file) { write_flow(file, kept); };
 
   const vx::flow::scores found = vx::flow::score(vectors, scene.truth);
   say_figures("flow    ", spent, " ms for ", street_size, ", host to host");

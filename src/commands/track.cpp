@@ -30,8 +30,8 @@ std::string csv_row(const frame& seen_in, const vx::tracking::track& each,
                 each.major_axis, ',', each.minor_axis, ',', fine, screen_x, ',', screen_y, '\n');
 }
 
-/// Cameras of 10 and 12 bits save 16, which would leave nothing to see.
-void warn_of_unused_bits(const vx::any_image& first, int input_bits) {
+/// Cameras of 10 and 12 bits save 16, which would leave no touch to see.
+void warn_of_unused_bits(const vx::any_image& first) {
   int brightest = 0;
   if (const auto* deep = std::get_if<vx::host_image<std::uint16_t>>(&first))
     brightest = *std::max_element(deep->begin(), deep->end());
@@ -40,7 +40,7 @@ void warn_of_unused_bits(const vx::any_image& first, int input_bits) {
       brightest = std::max<int>(brightest, std::max({red, green, blue}));
   else
     return;
-  if (input_bits == 16 && brightest < 1 << 14)
+  if (brightest < 1 << 14)
     complain(concat("warning: the first frame reaches only ", brightest,
                     " of 65535; if the camera has fewer than 16 bits, give --input-bits"));
 }
@@ -112,7 +112,9 @@ private:
       return *scene_;
     track_settings settings = how_.chosen(size_of(pixels));
     settings.detector.blobs.outlines = outputs_[overlay].is_wanted();
-    warn_of_unused_bits(pixels, settings.detector.grey.input_bits);
+    if (settings.detector.grey.input_bits == 0 &&
+        std::holds_alternative<vx::tracking::touch_params>(settings.detector.method))
+      warn_of_unused_bits(pixels);
     return make_or_end_run(scene_, context_, settings, next.label.name, size_of(pixels));
   }
 

@@ -81,7 +81,8 @@ void track_options::add_to(const command& parser) {
   parser.add_size("--camera-size", camera_.size, "What to ask a camera for", 1, longest_side);
   add(parser, "mirror-x", &grey::mirror_x, "Exchange left and right");
   add(parser, "mirror-y", &grey::mirror_y, "Exchange top and bottom");
-  add(parser, "input-bits", &grey::input_bits, "Bits in use in a 16-bit frame");
+  add(parser, "input-bits", &grey::input_bits,
+      "Bits in use in a 16-bit frame; motion finds them by default");
 
   parser.start_group("Motion");
   using model = tracking::background_params;

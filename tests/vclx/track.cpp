@@ -146,7 +146,8 @@ BOOST_AUTO_TEST_CASE(frames_of_twelve_bits_get_advice) {
     std::transform(narrow.begin(), narrow.end(), deep.begin(), [](int grey) { return 16 * grey; });
     vx::io::write_png(here / name, deep);
   }
-  BOOST_TEST(has(vclx("track in -o new/t.csv --masks new/m").err, "give --input-bits"));
+  BOOST_TEST(
+      has(vclx("track in -o new/t.csv --masks new/m --preset touch").err, "give --input-bits"));
   BOOST_TEST(exists(here / "new/t.csv"));
   BOOST_TEST(vclx("track in -o t.csv --preset touch --input-bits 12").err == "");
   BOOST_TEST(column(id) == std::vector<double>(11, 1));

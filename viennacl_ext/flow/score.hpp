@@ -18,7 +18,8 @@ struct scores {
 
 /// A result on a grid of 2, 4 or 8 is repeated to the truth's size. Where it is unknown, it counts
 /// as no motion.
-inline scores score(const host_view<const flow_vector>& vectors, const host_view<const flow_vector>& truth) {
+inline scores score(const host_view<const flow_vector>& vectors,
+                    const host_view<const flow_vector>& truth) {
   scores sums;
   sums.grid = detail::grid_between(vectors.size(), "the truth", truth.size());
   for (int y = 0; y < truth.height(); ++y)

@@ -9,12 +9,17 @@ namespace viennacl_ext::imgproc {
 struct grey_params {
   bool mirror_x = false; ///< exchanges left and right
   bool mirror_y = false; ///< exchanges top and bottom
-  /// How many bits of a 16-bit pixel are in use, from 8; brighter pixels become white.
-  int input_bits = 16;
+  /// How many bits of a 16-bit pixel are in use, from 8; brighter pixels become white. 0 means
+  /// all 16, but lets a detector of motion find the range in use.
+  int input_bits = 0;
+
+  /// The bits to drop from a 16-bit pixel.
+  int shift() const { return (input_bits == 0 ? 16 : input_bits) - 8; }
 };
 
 inline void validate(const grey_params& prm) {
-  viennacl_ext::detail::require_between("input_bits", prm.input_bits, 8, 16);
+  if (prm.input_bits != 0)
+    viennacl_ext::detail::require_between("input_bits", prm.input_bits, 8, 16);
 }
 
 /// Makes 8-bit grey of any frame. Colour becomes Rec. 601 luma, and masked pixels 0.
@@ -64,7 +69,7 @@ public:
                 layout.red, sent.mask().on_device(), size, mirror, grey);
     else
       of_words_(map_.pixels(size), detail::device_samples<std::uint16_t>(unpack_.grey(sent)),
-                params_.input_bits - 8, sent.mask().on_device(), size, mirror, grey);
+                params_.shift(), sent.mask().on_device(), size, mirror, grey);
   }
 
 private:

@@ -45,7 +45,8 @@ inline host_image<float> decode_kitti(std::string_view file) {
 }
 
 /// 0 means unknown, so a disparity of 0 becomes the smallest step above it.
-inline host_image<std::uint16_t> to_kitti(const host_view<const float>& disparity, const char* kind) {
+inline host_image<std::uint16_t> to_kitti(const host_view<const float>& disparity,
+                                          const char* kind) {
   host_image<std::uint16_t> values(disparity.size());
   for (int y = 0; y < disparity.height(); ++y)
     for (int x = 0; x < disparity.width(); ++x) {

@@ -52,8 +52,8 @@ public:
   using params = tuio_params;
 
   /// Sends an empty frame at once, which clears what a client may still hold.
-  explicit tuio_sender(const tracking::homography& to_screen, const params& prm = {})
-      : to_screen_(to_screen) {
+  explicit tuio_sender(tracking::homography to_screen, const params& prm = {})
+      : to_screen_(std::move(to_screen)) {
     set_params(prm);
     send_frame();
   }

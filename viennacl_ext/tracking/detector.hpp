@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/imgproc/point_filters.hpp>
 #include <viennacl_ext/tracking/background_model.hpp>
+#include <viennacl_ext/tracking/detail/exposure.hpp>
 
 #include <tuple>
 
@@ -33,7 +34,8 @@ public:
   detector(const context& ctx, const params& prm)
       : params_(viennacl_ext::detail::validated(prm)), context_(ctx),
         to_grey_(ctx, prm.grey, prm.variant), point_(ctx, prm.variant), box_(ctx, prm.variant),
-        find_blobs_(ctx, prm.blobs, prm.variant), to_chroma_({ctx, prm.variant}) {
+        find_blobs_(ctx, prm.blobs, prm.variant), to_chroma_({ctx, prm.variant}),
+        expose_({ctx, prm.variant}) {
     if (std::holds_alternative<motion_params>(prm.method))
       model_.emplace(viennacl_ext::detail::mapping(ctx, prm.variant));
   }
@@ -66,7 +68,7 @@ public:
       viennacl_ext::detail::require_same_size("the frame", frame.size(), "the background",
                                               own(stage::grey).size());
     image<std::uint8_t>& grey = own(stage::grey);
-    const imgproc::frame unmasked = imgproc::detail::without_mask(frame);
+    const imgproc::frame unmasked = exposed(frame);
     const imgproc::frame pixels = model_ ? to_chroma_.shared(unmasked) : unmasked;
     to_grey_(pixels, grey);
     const image<std::uint16_t> chroma =
@@ -108,6 +110,17 @@ public:
 
 private:
   image<std::uint8_t>& own(stage which) { return images_[static_cast<std::size_t>(which)]; }
+
+  /// Without its mask. An empty touch table does not show the range that fingers will use.
+  imgproc::frame exposed(const imgproc::frame& frame) {
+    if (!model_ || frame.bits() == 8 || params_.grey.input_bits != 0)
+      return imgproc::detail::without_mask(frame);
+    if (!has_background_)
+      expose_.reset();
+    if (expose_.take(frame))
+      has_background_ = false;
+    return expose_.bytes();
+  }
 
   void filter(const touch_params& prm) {
     image<std::uint8_t>&grey = own(stage::grey), &background = own(stage::background);
@@ -154,6 +167,7 @@ private:
   imgproc::box_filters box_;
   imgproc::blob_finder find_blobs_;
   detail::chroma_converter to_chroma_;
+  detail::exposure expose_;
   std::optional<detail::level_model> model_;
   std::array<image<std::uint8_t>, all_stages.size()> images_;
   image<std::uint8_t> frame_mask_;

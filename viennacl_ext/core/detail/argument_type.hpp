@@ -56,9 +56,8 @@ constexpr value_type_info type_info_of() {
   if constexpr (std::is_void_v<scalar>)
     return {family::structure, sizeof(T)};
   else
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a scalar has one lane
     return {std::is_floating_point_v<scalar> ? family::floating : family::integer, sizeof(scalar),
-            sizeof(T) / sizeof(scalar)};
+            sizeof(T) / sizeof(scalar)}; // NOLINT(bugprone-sizeof-expression): 1 for a scalar
 }
 
 struct argument_type {
