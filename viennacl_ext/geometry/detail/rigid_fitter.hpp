@@ -61,10 +61,9 @@ public:
     std::optional<fit> best = all.count > 0 ? likeliest(all) : std::nullopt;
     if (!best)
       return std::nullopt;
-    best->blocks = audited(all, lattice, *best);
-    const bool surprises = expected && pixels_between(*expected, best->transform) > usual_change;
-    if (auto rival = rival_of(*best, all, surprises ? least_own_if_expected : least_own)) {
-      rival->blocks = audited(all, lattice, *rival);
+    best->blocks = audited(all, lattice, *best, expected);
+    if (auto rival = rival_of(*best, all)) {
+      rival->blocks = audited(all, lattice, *rival, expected);
       best = winner_of(*best, *rival, expected);
     }
     if (!best || best->support() < prm.min_support || only_seems_still(best->blocks))
@@ -82,8 +81,10 @@ private:
   /// In a feature's standard deviations.
   static constexpr float inlier_limit = 4.5F;
   /// The support that a rival needs among a motion's strangers, as a share of that motion's. Less
-  /// will do where the motion differs by over `usual_change` pixels from the one expected.
-  static constexpr double least_own = 0.25, least_own_if_expected = 0.1, usual_change = 2;
+  /// will do if so many of them lean towards the motion that was expected.
+  static constexpr double least_own = 0.25, least_own_if_expected = 0.1;
+  /// In pixels; motions that differ by less are the same.
+  static constexpr double least_difference = 2;
   /// A rival with less than this share of the support can win only by the past.
   static constexpr double contesting_share = 0.5;
   static constexpr int block_columns = 4, block_rows = 3;
@@ -96,7 +97,7 @@ private:
   /// As in kernels/rigid_audit.cl.
   struct block_sums {
     std::array<float, 6> gradient;
-    float support, nearness, still, strangers, in_stereo;
+    float support, nearness, still, strangers, expectant, in_stereo;
   };
   using all_blocks = std::array<block_sums, std::size_t{block_columns} * block_rows>;
 
@@ -141,17 +142,21 @@ private:
     return fit{after_step(start, step), report.system};
   }
 
-  all_blocks audited(feature_set features, extent lattice, const fit& found) const {
+  all_blocks audited(feature_set features, extent lattice, const fit& found,
+                     const std::optional<Eigen::Isometry3d>& expected) const {
     sum_blocks_(map_.groups(block_columns, block_rows), features.memory, features.count,
-                device_rig(rig_), packed(found.transform), lattice, inlier_limit, blocks_);
+                device_rig(rig_), packed(found.transform),
+                packed(expected.value_or(found.transform)), lattice, inlier_limit, blocks_);
     all_blocks blocks{};
     map_.read(blocks_.handle(), 0, blocks.size(), blocks.data());
     return blocks;
   }
 
-  /// Another motion, which features that contradict `best` share: `share` of its support at least.
-  std::optional<fit> rival_of(const fit& best, feature_set features, double share) {
-    const double least = share * best.support();
+  /// Another motion, which many of the features that contradict `best` share.
+  std::optional<fit> rival_of(const fit& best, feature_set features) {
+    const bool is_expected =
+        total(best.blocks, &block_sums::expectant) >= least_own_if_expected * best.support();
+    const double least = (is_expected ? least_own_if_expected : least_own) * best.support();
     if (total(best.blocks, &block_sums::strangers) < least)
       return std::nullopt;
     strangers_.reserve(map_.ctx(), features.count * feature_bytes);
@@ -162,8 +167,9 @@ private:
       return std::nullopt;
     // A poor calibration leaves strangers too, but they lead back to the same motion.
     rival = refined(features, packed(rival->transform));
-    return rival && pixels_between(best.transform, rival->transform) > usual_change ? rival
-                                                                                    : std::nullopt;
+    return rival && pixels_between(best.transform, rival->transform) > least_difference
+               ? rival
+               : std::nullopt;
   }
 
   /// By the past if that tells; else the still scene must be both the larger and the farther.

@@ -3,11 +3,12 @@ R"CL(
 // `inlier_limit` standard deviations a feature is a stranger to it.
 
 // As block_sums of detail/rigid_fitter.hpp.
-enum { GRADIENT, SUPPORT = 6, NEARNESS, STILL, STRANGERS, IN_STEREO, BLOCK_SUMS };
+enum { GRADIENT, SUPPORT = 6, NEARNESS, STILL, STRANGERS, EXPECTANT, IN_STEREO, BLOCK_SUMS };
 
-// A group takes a block of the features' lattice; the groups cover it.
-__kernel GROUP_SIZE(ITEMS, 1) void sum_blocks(MODEL_PARAMETERS, int2 lattice, float inlier_limit,
-                                              __global float* restrict blocks) {
+// A group takes a block of the features' lattice; the groups cover it. A stranger is expectant if
+// it misses the `expected` motion by under half as much.
+__kernel GROUP_SIZE(ITEMS, 1) void sum_blocks(MODEL_PARAMETERS, rigid_motion expected, int2 lattice,
+                                              float inlier_limit, __global float* restrict blocks) {
   __local real shared[ITEMS];
   const int2 block = (int2)(get_group_id(0), get_group_id(1));
   const int2 all = (int2)(get_num_groups(0), get_num_groups(1));
@@ -16,7 +17,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void sum_blocks(MODEL_PARAMETERS, int2 lattice, fl
   for (int i = get_local_id(0); i < size.x * size.y; i += ITEMS) {
     const feature tracked = features[(first.y + i / size.x) * lattice.x + first.x + i % size.x];
     sums[IN_STEREO] += tracked.is_in_stereo;
-    const rigid_motion motion = base;
+    const rigid_motion motion = base, other = expected;
     float rows[3][7];
     const float squared = rows_of(&tracked, motion.at, rig, rows);
     if (!isfinite(squared))
@@ -33,6 +34,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void sum_blocks(MODEL_PARAMETERS, int2 lattice, fl
     sums[NEARNESS] += weight * tracked.z;
     sums[STILL] += length(shift) < STILL_PIXELS ? weight : 0;
     sums[STRANGERS] += weight == 0;
+    sums[EXPECTANT] += weight == 0 && 4 * rows_of(&tracked, other.at, rig, rows) < squared;
   }
 #pragma unroll
   for (int j = 0; j < BLOCK_SUMS; ++j) {
