@@ -44,11 +44,11 @@ public:
     sum_ += value;
     ++count_;
   }
-  double value() const { return sum_ / count_; }
+  double value() const { return sum_ / static_cast<double>(count_); }
 
 private:
   double sum_ = 0;
-  int count_ = 0;
+  std::size_t count_ = 0;
 };
 
 /// By its column in peers.tsv.

@@ -4,9 +4,8 @@
 
 #include "dataset.hpp"
 
-#include <viennacl_ext/imgproc/smoother.hpp>
 #include <viennacl_ext/io/disparity.hpp>
-#include <viennacl_ext/stereo/result.hpp>
+#include <viennacl_ext/stereo/pipeline.hpp>
 #include <viennacl_ext/stereo/score.hpp>
 
 namespace benchmark {
@@ -47,43 +46,52 @@ inline double bad2_left_by_confidence(const viennacl_ext::stereo::host_result& r
   return all > 0 ? wrong.mean_of_surest(0.8) / all : 0;
 }
 
-inline void smooth(const viennacl_ext::context& ctx,
-                   const viennacl_ext::imgproc::smoother_params& prm, const stereo_scene& scene,
-                   viennacl_ext::stereo::host_result& result) {
-  viennacl_ext::imgproc::smoother<float> smoother(ctx, prm);
-  viennacl_ext::image<float> smoothed;
-  const auto& guide = std::get<viennacl_ext::host_image<std::uint8_t>>(scene.left);
-  if (!smoother({ctx, result.disparity}, {ctx, result.confidence}, {ctx, guide}, smoothed)
-           .converged())
-    throw viennacl_ext::error("the smoother did not converge on " + scene.name);
-  smoothed.download(result.disparity);
-}
+inline constexpr int confidence_step = 32;
 
 struct family_scores {
   mean d1, bad2, mean_error, density, bad2_left;
+  /// Every third scene is kept out of the choice of parameters.
+  mean tuned_d1, held_out_d1;
+  /// D1 and the share of the matches, in per cent, for each step of the confidence.
+  std::array<mean, 256 / confidence_step> d1_by_confidence, share_by_confidence;
+  int scenes = 0;
+
+  void add(const viennacl_ext::stereo::host_result& result, const stereo_scene& scene) {
+    const auto found = viennacl_ext::stereo::score(result.disparity, scene.truth);
+    d1.add(found.d1);
+    (++scenes % 3 == 0 ? held_out_d1 : tuned_d1).add(found.d1);
+    bad2.add(found.bad2);
+    mean_error.add(found.mean_error);
+    density.add(found.density);
+    bad2_left.add(bad2_left_by_confidence(result, scene.truth));
+    for (std::size_t i = 0; i < scene.truth.size().pixels(); ++i)
+      if (result.confidence.data()[i] > 0 && !std::isnan(scene.truth.data()[i]))
+        add_match(result.disparity.data()[i], scene.truth.data()[i], result.confidence.data()[i]);
+  }
+
+private:
+  void add_match(float disparity, float truth, std::size_t confidence) {
+    const float miss = std::abs(disparity - truth);
+    const std::size_t own = confidence / confidence_step;
+    d1_by_confidence.at(own).add(miss > 3 && miss > 0.05F * truth ? 100 : 0);
+    for (std::size_t step = 0; step < share_by_confidence.size(); ++step)
+      share_by_confidence[step].add(step == own ? 100 : 0);
+  }
 };
 
-template <typename Matcher>
-std::map<std::string, family_scores>
+/// Each scene is searched over its own range.
+inline std::map<std::string, family_scores>
 score_families(const viennacl_ext::context& ctx, const std::vector<stereo_scene>& scenes,
-               typename Matcher::params prm,
-               std::optional<viennacl_ext::imgproc::smoother_params> smoothing = {}) {
+               viennacl_ext::stereo::pipeline_params prm) {
   std::map<std::string, family_scores> families;
-  Matcher match(ctx, prm);
-  viennacl_ext::stereo::host_result result;
+  prm.wanted.confidence = true;
+  viennacl_ext::stereo::pipeline match(ctx, prm);
+  viennacl_ext::stereo::pipeline::host_result result;
   for (const stereo_scene& scene : scenes) {
-    prm.disparities = scene.disparities;
+    prm.matching().disparities = scene.disparities;
     match.set_params(prm);
     match(scene.left, scene.right, result);
-    if (smoothing)
-      smooth(ctx, *smoothing, scene, result);
-    const auto found = viennacl_ext::stereo::score(result.disparity, scene.truth);
-    family_scores& family = families[family_of(scene.name)];
-    family.d1.add(found.d1);
-    family.bad2.add(found.bad2);
-    family.mean_error.add(found.mean_error);
-    family.density.add(found.density);
-    family.bad2_left.add(bad2_left_by_confidence(result, scene.truth));
+    families[family_of(scene.name)].add(result, scene);
   }
   return families;
 }

@@ -36,7 +36,7 @@ inline viennacl_ext::stereo::sgm_params libsgm_stages(int paths) {
   viennacl_ext::stereo::sgm_params prm;
   prm.paths = paths;
   prm.speckle_size = 0;
-  prm.refine = false;
+  prm.refine = prm.reject_plain = prm.reject_repeats = false;
   prm.weighted_median_stride = 0;
   return prm;
 }

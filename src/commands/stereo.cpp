@@ -30,8 +30,12 @@ public:
       return vx::imgproc::frame(image, std::get<vx::host_image<std::uint8_t>>(*pair.image(mask)));
     };
     const std::array frames{masked(left, left_mask), masked(right, right_mask)};
-    const pipeline::result found =
-        pipeline_for(pair, frames[0].size())(frames[0], frames[1], transfer);
+    pipeline::result found;
+    try {
+      found = pipeline_for(pair, frames[0].size())(frames[0], frames[1], transfer);
+    } catch (const vx::stereo::pair_error& refusal) {
+      throw vx::argument_error(concat(refusal.cause(), "; --insist matches it all the same"));
+    }
     frame_result done{[found](auto& file, std::size_t which) { write(file, which, found); }};
     done.warnings = found.report.warnings;
     if (params_.stereo.range != vx::stereo::range_choice::given)
@@ -105,7 +109,7 @@ struct stereo_command {
 
   std::string left, right, left_mask, right_mask;
   output_options outputs = all_outputs();
-  bool smooth = false;
+  bool smooth = false, insist = false, as_is = false;
   double max_depth = INFINITY;
   calibration_options calibration;
   matching_options matching;
@@ -119,6 +123,9 @@ struct stereo_command {
     parser.add_path("--left-mask", left_mask, "An image that is black where nothing may match");
     parser.add_path("--right-mask", right_mask, "The same for the right image");
     parser.add_flag("--smooth", smooth, "Fill, then smooth within the surfaces");
+    parser.add_flag("--insist", insist, "Match even a pair that looks swapped or not rectified");
+    parser.add_flag("--no-level-rows", as_is,
+                    "Leave vertical offsets between the images as they are");
     const option files = calibration.add_to(parser);
     parser.add_positive("--max-depth", max_depth, "Leave farther points out of --depth and --cloud")
         .type_name("METRES");
@@ -132,6 +139,8 @@ struct stereo_command {
     vx::geometry::depth_params prm{{outputs.has(index::depth), outputs.has(index::cloud)},
                                    matching.chosen()};
     prm.stereo.smooth = smooth;
+    prm.stereo.insist = insist;
+    prm.stereo.level_rows = !as_is;
     prm.stereo.wanted = {outputs.has(index::disparity) || outputs.has(index::picture),
                          outputs.has(index::right_view), outputs.has(index::confidence),
                          outputs.has(index::filled)};

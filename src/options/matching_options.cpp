@@ -52,6 +52,8 @@ void matching_options::add_to(const command& parser) {
   min_disparity_ =
       add(parser, "min-disparity", &common::min_disparity, "The lowest to try; may be negative");
   add(parser, "fill", &common::fill, "Estimate the rejected pixels too");
+  add(parser, "min-confidence", &common::min_confidence,
+      "Reject less confident matches, 0 to 255: at 128, about one in ten is wrong");
   add(parser, "input-bits", &common::input_bits, "Bits in use; found from the images by default");
   add(parser, "uniqueness", &common::uniqueness, "Per cent by which a winner must lead");
   add(parser, "subpixel", &common::subpixel, "Refine to a sixteenth of a pixel");
@@ -61,6 +63,9 @@ void matching_options::add_to(const command& parser) {
   add(parser, "speckle-size", &common::speckle_size, "Reject regions of up to this many pixels");
   speckle_tolerance_ =
       add(parser, "speckle-tolerance", &common::speckle_tolerance, "Largest step within a region");
+  add(parser, "reject-plain", &common::reject_plain, "Leave areas without texture unknown");
+  add(parser, "reject-repeats", &common::reject_repeats,
+      "Leave patterns unknown that may be a period off");
   refine_ = add(parser, "refine", &common::refine, "Correct the fractions by fitting the images");
   add(parser, "weighted-median-stride", &common::weighted_median_stride,
       "Spacing of the guided median's taps; 0 for none");

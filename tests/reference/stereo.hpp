@@ -3,7 +3,7 @@
 /// The oracle of stereo::sgm and stereo::bm, from a pair to the whole result.
 
 #include <reference/components.hpp>
-#include <reference/stereo_filters.hpp>
+#include <reference/stereo_ambiguity.hpp>
 #include <reference/stereo_sums.hpp>
 
 #include <viennacl_ext/stereo/result.hpp>
@@ -16,6 +16,7 @@ struct winners {
   plane disparity; ///< sixteenths from the start of the range
   plane lead;      ///< 0 if rejected
   plane right;
+  int lead_weight = 8; ///< sixteenths
 };
 
 inline winners pick_winners(const volume& sums, const stereo::matching_params& prm,
@@ -40,7 +41,10 @@ inline winners pick_winners(const volume& sums, const stereo::matching_params& p
       found.disparity(x, y) = 16 * winner;
       if (prm.subpixel && winner > 0 && winner + 1 < prm.disparities) {
         const int below = sum[winner - 1], above = sum[winner + 1];
-        const int slope = std::max(std::max(below, above) - best - flattening, 1);
+        const int lower = std::min(below, above) - best, higher = std::max(below, above) - best;
+        const int settled = std::clamp(higher - flattening, 0, 2 * flattening);
+        const int smoothing = std::min(lower * settled / std::max(2 * flattening, 1), flattening);
+        const int slope = std::max(higher - smoothing, 1);
         const double offset = std::clamp(8.0 * (below - above) / slope, -8.0, 8.0);
         found.disparity(x, y) += static_cast<int>(std::floor(offset + 0.5));
       }
@@ -64,6 +68,7 @@ inline winners find_winners(const view& left, const view& right, const stereo::s
 
 inline winners find_winners(const view& left, const view& right, const stereo::bm_params& prm) {
   winners found = pick_winners(sums_of(left, right, prm), prm, 0);
+  found.lead_weight = 10;
   found.lead = plane_of(left.size(), [&](int x, int y) {
     const int texture = block_sum(x, y, prm.block_size, [&](int u, int v) {
       return std::abs(block_gradient(left, u, v, prm.prefilter_cap));
@@ -89,11 +94,22 @@ public:
       return stands ? left(x, y) : unknown;
     });
     erase_small(checked, unknown, 16 * prm_.speckle_tolerance, prm_.speckle_size);
+    const ambiguity doubts(left_, right_, prm_, left, checked);
     if (prm_.subpixel && prm_.refine)
       checked = refine(checked, left_, right_, prm_.min_disparity, prm_.disparities);
     plane values = fill(checked, left, prm_.disparities);
     if (prm_.weighted_median_stride > 0)
       values = median(weighted_median(values, left_, prm_.weighted_median_stride));
+    checked = plane_of(
+        size, [&](int x, int y) { return doubts.rejects(x, y) ? unknown : checked(x, y); });
+    const plane confidence = plane_of(size, [&](int x, int y) {
+      return std::min(255, 1 + found.lead(x, y) * found.lead_weight / 16 +
+                               8 * agreeing(checked, x, y, 3, values(x, y), 24) +
+                               6 * agreeing(checked, x, y, 12, values(x, y), 72));
+    });
+    checked = plane_of(size, [&](int x, int y) {
+      return confidence(x, y) < prm_.min_confidence ? unknown : checked(x, y);
+    });
 
     using floats = viennacl_ext::host_image<float>;
     stereo::host_result out{floats(size, NAN), floats(size, NAN), mask(size), mask(size)};
@@ -101,12 +117,15 @@ public:
       for (int x = 0; x < size.width; ++x) {
         if (checked(x, y) != unknown && can_match(x, y, values(x, y))) {
           out.disparity(x, y) = in_pixels(values(x, y));
-          out.confidence(x, y) = confidence(checked, x, y, values(x, y), found.lead(x, y));
+          out.confidence(x, y) = static_cast<std::uint8_t>(confidence(x, y));
         } else if (prm_.fill && left_.usable(x, y)) {
           out.disparity(x, y) = in_pixels(values(x, y));
           out.filled(x, y) = 255;
         }
-        out.right_disparity(x, y) = right_value(checked, x, y, right(x, y));
+        const int v =
+            y - static_cast<int>(std::floor(offset_at(prm_.row_offsets, size, x, y) / 32.0 + 0.5));
+        if (inside(size, x, v))
+          out.right_disparity(x, y) = right_value(checked, x, v, right(x, v));
       }
     return out;
   }
@@ -126,18 +145,12 @@ private:
            (u == x || (u >= 2 && u < left_.size().width - 2));
   }
 
-  std::uint8_t confidence(const plane& checked, int x, int y, int value, int lead) const {
-    int support = 0;
-    bool plain = true;
-    for (int dy : {-3, 0, 3})
-      for (int dx : {-3, 0, 3}) {
-        support += std::abs(nearest(checked, x + dx, y + dy) - value) <= 24 ? 1 : 0;
-        plain &= left_.blurred(std::clamp(x + dx, 0, checked.width() - 1), y + dy) ==
-                 left_.blurred(x, y);
-      }
-    if (plain)
-      support = std::min(support, 1);
-    return 1 + (lead + 64) * support * 254 / (319 * 9);
+  static int agreeing(const plane& checked, int x, int y, int reach, int value, int tolerance) {
+    int count = 0;
+    for (int dy : {-reach, 0, reach})
+      for (int dx : {-reach, 0, reach})
+        count += std::abs(nearest(checked, x + dx, y + dy) - value) <= tolerance ? 1 : 0;
+    return count;
   }
 
   float right_value(const plane& checked, int x, int y, int found) const {
@@ -168,7 +181,7 @@ stereo::host_result match(const stereo_pair<T>& pair, const Params& prm) {
   if (prm.input_bits != 0 || sizeof(T) == 1)
     used = {0, 0, 0, prm.input_bits != 0 ? prm.input_bits : 8};
   const view left = view_of(pair.left, pair.left_mask, used.offset, used.depth);
-  const view right = view_of(pair.right, pair.right_mask, used.offset, used.depth);
+  const view right = view_of(pair.right, pair.right_mask, used.offset, used.depth, prm.row_offsets);
   return finisher(left, right, prm)(find_winners(left, right, prm));
 }
 

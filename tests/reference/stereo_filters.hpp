@@ -51,19 +51,23 @@ inline plane refine(const plane& checked, const view& left, const view& right, i
   return plane_of(checked.size(), [&](int x, int y) {
     const int found = checked(x, y);
     const int u = x - min_disparity - found / 16;
-    if (found == unknown || x < 2 || x + 2 >= checked.width() || u < 3 || u + 2 >= checked.width())
+    if (found == unknown || x < 3 || x + 3 >= checked.width() || u < 3 || u + 2 >= checked.width())
       return found;
-    std::vector<long> slopes, residuals;
+    std::vector<long> slopes, residuals, instruments;
     for (int v = y - 2; v <= y + 2; ++v)
       for (int dx = -2; dx <= 2; ++dx) {
         const long near = right.blurred(u + dx, v) / 16, far = right.blurred(u + dx - 1, v) / 16;
         slopes.push_back(16 * (far - near));
+        instruments.push_back(
+            8 * (left.blurred(x + dx - 1, v) / 16 - left.blurred(x + dx + 1, v) / 16));
         residuals.push_back(16 * (left.blurred(x + dx, v) / 16 - near) - found % 16 * (far - near));
       }
-    const long damped = co_moment(slopes, slopes) + co_moment(residuals, residuals);
+    const long damped =
+        2 * std::max(co_moment(instruments, slopes), 0L) + co_moment(residuals, residuals);
     if (damped == 0)
       return found;
-    const long rounded = (32 * co_moment(slopes, residuals) + 17 * damped) / (2 * damped) - 8;
+    const long step = std::clamp(32 * co_moment(instruments, residuals), -8 * damped, 8 * damped);
+    const long rounded = (2 * step + 17 * damped) / (2 * damped) - 8;
     return std::clamp(found + static_cast<int>(rounded), 0, 16 * (disparities - 1));
   });
 }
@@ -88,7 +92,7 @@ inline int extrapolate(const plane& checked, int x, int y, int anchor) {
       covariance += (a.first - b.first) * (a.second - b.second);
       variance += (a.first - b.first) * (a.first - b.first);
     }
-  const int slope = std::clamp(static_cast<int>(16 * covariance / variance), -96, 96);
+  const int slope = std::clamp(static_cast<int>(16 * covariance / variance), -32, 32);
   return checked(anchor, y) - slope * std::abs(x - anchor) / 16;
 }
 

@@ -5,8 +5,12 @@
 
 #include <reference/range.hpp>
 
+#include <viennacl_ext/stereo/row_offsets.hpp>
+
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 namespace reference {
@@ -64,19 +68,52 @@ struct view {
   }
 };
 
+/// In 32nds of a pixel.
+inline int offset_at(const viennacl_ext::stereo::row_offsets& offsets, extent size, int x, int y) {
+  const double rows = offsets.at((x + 0.5) * 2 / size.width - 1, (y + 0.5) * 2 / size.height - 1);
+  return static_cast<int>(std::floor(32 * rows + 0.5));
+}
+
+/// Keys's kernel for cubic convolution.
+inline double cubic_weight(double distance) {
+  const double s = std::abs(distance);
+  return s <= 1 ? (1.5 * s - 2.5) * s * s + 1 : s < 2 ? ((2.5 - 0.5 * s) * s - 4) * s + 2 : 0;
+}
+
+/// Resamples pixels of up to `white`, and their mask.
+inline void level_rows(view& image, const viennacl_ext::stereo::row_offsets& offsets, int white) {
+  const view given = image;
+  const auto [width, height] = image.size();
+  image.valid = mask(image.size());
+  for (int y = 0; y < height; ++y)
+    for (int x = 0; x < width; ++x) {
+      const double row = y + offset_at(offsets, image.size(), x, y) / 32.0;
+      const auto above = static_cast<int>(std::floor(row)),
+                 below = static_cast<int>(std::ceil(row));
+      double value = 0;
+      for (int v = above - 1; v <= above + 2; ++v)
+        value += cubic_weight(v - row) * nearest(given.levels, x, v);
+      image.levels(x, y) = std::clamp(static_cast<int>(std::floor(value + 0.5)), 0, white);
+      image.valid(x, y) = below >= 0 && above < height && given.usable(x, std::max(above, 0)) &&
+                          given.usable(x, std::min(below, height - 1));
+    }
+}
+
 template <typename T>
-view view_of(const viennacl_ext::host_image<T>& pixels, const mask& valid, int offset, int depth) {
+view view_of(const viennacl_ext::host_image<T>& pixels, const mask& valid, int offset, int depth,
+             const viennacl_ext::stereo::row_offsets& offsets = {}) {
   view made{plane(pixels.size()), valid};
-  const auto patched = [&](int x, int y) -> int {
+  made.levels = plane_of(pixels.size(), [&](int x, int y) -> int {
     for (int dy : {0, -1, 1, -2, 2})
       for (int dx : {0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5})
         if (made.usable(x + dx, y + dy))
           return pixels(x + dx, y + dy);
     return 0;
-  };
-  made.levels = plane_of(pixels.size(), [&](int x, int y) {
-    return (std::clamp(patched(x, y) - offset, 0, (1 << depth) - 1) << 14) >> depth;
   });
+  if (offsets.bound() > 0)
+    level_rows(made, offsets, std::numeric_limits<T>::max());
+  for (int& level : made.levels)
+    level = (std::clamp(level - offset, 0, (1 << depth) - 1) << 14) >> depth;
   return made;
 }
 

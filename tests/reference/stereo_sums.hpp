@@ -20,7 +20,7 @@ inline plane census(const view& image) {
       for (int dx = -2; dx <= (dy < 0 ? 2 : -1); ++dx)
         bits = 2 * bits + (at(dx, dy) > at(-dx, -dy) ? 1 : 0);
     for (int dy : {-1, 0, 1})
-      for (int dx : {-4, -2, 2, 4})
+      for (int dx : {-3, -1, 1, 3})
         bits = 2 * bits + (at(dx, dy) > at(0, 0) ? 1 : 0);
     return bits;
   });
@@ -70,7 +70,7 @@ inline volume path_costs(const volume& costs, const view& image, int dx, int dy,
       const int lowest = *std::min_element(before.begin(), before.end());
       const int contrast = image.contrast(x, y, x - dx, y - dy);
       const int p2 =
-          prm.adaptive_p2 ? std::max({prm.p2 * 6 / (6 + contrast), prm.p2 / 4, prm.p1}) : prm.p2;
+          prm.adaptive_p2 ? std::max({prm.p2 * 6 / (6 + contrast), prm.p2 / 5, prm.p1}) : prm.p2;
       for (int d = 0; d < prm.disparities; ++d) {
         int best = std::min(before[d], lowest + p2);
         if (d > 0)

@@ -8,7 +8,7 @@ set_tests_properties(stereo_every_lane_shape PROPERTIES LABELS slow
 
 add_vector_width_tests(stereo stereo_oracle small,wide_ranges*)
 
-add_unit_test(stereo budget.cpp matcher.cpp pipeline.cpp recovery.cpp score.cpp survey.cpp surveyor.cpp)
+add_unit_test(stereo budget.cpp field.cpp matcher.cpp pipeline.cpp recovery.cpp score.cpp survey.cpp surveyor.cpp)
 add_oclgrind_test(stereo_budget_oclgrind stereo budget/small slow)
 add_oclgrind_test(stereo_pipeline_oclgrind stereo pipelines/tiny slow)
 add_data_test(stereo_accuracy accuracy.cpp)

@@ -20,16 +20,20 @@ const std::vector<benchmark::stereo_scene>& scenes() {
 } // namespace
 
 BOOST_AUTO_TEST_CASE(presets_beat_the_best_peer_and_know_their_errors) {
-  for (const auto& [chosen, limit] : {std::pair(stereo::preset::fast, 0.85),
-                                      {stereo::preset::standard, 0.75},
-                                      {stereo::preset::accurate, 0.70}}) {
+  for (const auto& [chosen, limit] : {std::pair(stereo::preset::fast, 0.80),
+                                      {stereo::preset::standard, 0.70},
+                                      {stereo::preset::accurate, 0.65}}) {
     stereo::sgm::params prm(chosen);
     prm.fill = true;
-    const auto families = benchmark::score_families<stereo::sgm>(test::device(), scenes(), prm);
+    const auto families = benchmark::score_families(test::device(), scenes(), {prm});
     BOOST_TEST(families.size() == 2U);
     for (const auto& [family, found] : families) {
       BOOST_TEST(found.d1.value() / benchmark::best_peer_d1(test::public_data(), family) < limit);
       BOOST_TEST(found.bad2_left.value() < 0.5);
+      // From 128, 160 and 192 on.
+      BOOST_TEST(found.d1_by_confidence[4].value() < 12);
+      BOOST_TEST(found.d1_by_confidence[5].value() < 6);
+      BOOST_TEST(found.d1_by_confidence[6].value() < 1.5);
     }
   }
 }
@@ -37,10 +41,10 @@ BOOST_AUTO_TEST_CASE(presets_beat_the_best_peer_and_know_their_errors) {
 BOOST_AUTO_TEST_CASE(smoothing_lowers_the_mean_error_without_raising_d1) {
   stereo::sgm::params prm;
   prm.fill = true;
-  const auto smoothed = benchmark::score_families<stereo::sgm>(
-      test::device(), scenes(), prm, viennacl_ext::imgproc::smoother_params());
-  for (const auto& [family, plain] :
-       benchmark::score_families<stereo::sgm>(test::device(), scenes(), prm)) {
+  stereo::pipeline_params smoothing{prm};
+  smoothing.smooth = true;
+  const auto smoothed = benchmark::score_families(test::device(), scenes(), smoothing);
+  for (const auto& [family, plain] : benchmark::score_families(test::device(), scenes(), {prm})) {
     BOOST_TEST(smoothed.at(family).mean_error.value() < plain.mean_error.value());
     BOOST_TEST(smoothed.at(family).d1.value() <= plain.d1.value());
   }
@@ -48,7 +52,7 @@ BOOST_AUTO_TEST_CASE(smoothing_lowers_the_mean_error_without_raising_d1) {
 
 BOOST_AUTO_TEST_CASE(block_matching_beats_opencvs) {
   for (const auto& [family, found] :
-       benchmark::score_families<stereo::bm>(test::device(), scenes(), {}))
+       benchmark::score_families(test::device(), scenes(), {stereo::bm_params()}))
     BOOST_TEST(found.d1.value() <
                benchmark::best_peer_d1(test::public_data(), family, "OpenCV-BM"));
 }

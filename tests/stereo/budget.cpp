@@ -101,6 +101,15 @@ BOOST_AUTO_TEST_CASE(the_depth_and_the_masks_are_those_of_the_whole_image) {
                                  pair);
 }
 
+BOOST_AUTO_TEST_CASE(patterns_plain_areas_and_shifted_rows_do_not_depend_on_the_strips) {
+  auto prm = with_small_filters<vx::stereo::sgm_params>(preset::standard);
+  for (const vx::stereo::row_offsets offsets :
+       {vx::stereo::row_offsets{}, {0.4, 0.3}, {-9, 3, 2, 1, 4}}) {
+    prm.row_offsets = offsets;
+    check_budgets<vx::stereo::sgm>(prm, test::doubtful_pair({130, 403}, 2), {0, 0.3});
+  }
+}
+
 BOOST_AUTO_TEST_CASE(thin_regions_keep_their_size_across_borders) {
   // Columns one pixel wide, just under and just over the speckle size.
   constexpr int speckle_size = 40;

@@ -86,6 +86,8 @@ void check_masked_16_bits(extent size, Params prm) {
   pair.right_mask = test::patchy_mask(size, 8);
   prm.fill = true;
   check_against_oracle(pair, prm);
+  prm.row_offsets = {0.2137, -0.7319, 0.1171, 0.3533, -0.2711};
+  check_against_oracle(pair, prm);
 }
 
 class dice {
@@ -107,9 +109,19 @@ public:
     prm.speckle_tolerance = (*this)(0, 3);
     prm.weighted_median_stride = (*this)(0, 4);
     prm.fill = coin();
+    prm.reject_plain = coin();
+    prm.reject_repeats = coin();
+    prm.open_range = coin();
+    prm.min_confidence = coin() ? 0 : (*this)(0, 255);
+    if (coin())
+      prm.row_offsets = {term(4), term(2), term(1), term(1), term(1)};
   }
 
 private:
+  /// An irrational step keeps the offsets from ties, which the oracle's doubles might round
+  /// otherwise.
+  double term(int most) { return (*this)(-7 * most, 7 * most) * std::sqrt(0.02); }
+
   std::mt19937 random_;
 };
 
@@ -133,6 +145,10 @@ BOOST_AUTO_TEST_SUITE(small)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_stage, Params, both_params) {
   check_masked_16_bits({67, 11}, searching<Params>(19, -4, stereo::preset::accurate));
+}
+
+BOOST_AUTO_TEST_CASE(a_pattern_and_a_plain_area) {
+  check_against_oracle(test::doubtful_pair({72, 30}, 1), searching<stereo::bm::params>(16));
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(one_pixel, Params, both_params) {
@@ -163,6 +179,18 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(wide_ranges, Params, both_params) {
   for (int disparities : {128, 117})
     check_scene({203, 37}, searching<Params>(disparities, 0, stereo::preset::accurate));
   check_scene({450, 11}, searching<Params>(270, -30));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(patterns_and_plain_areas, Params, both_params) {
+  for (unsigned seed = 0; seed < 4; ++seed) {
+    auto pair = test::doubtful_pair({190 + static_cast<int>(seed), 75}, seed);
+    auto prm = searching<Params>(30, seed == 3 ? -9 : 0);
+    prm.open_range = seed % 2 == 1;
+    prm.fill = seed == 2;
+    if (seed == 2)
+      pair.left_mask = test::patchy_mask(pair.left.size(), 5);
+    check_against_oracle(pair, prm);
+  }
 }
 
 // Each range is another build of the kernels, which takes seconds on PoCL.

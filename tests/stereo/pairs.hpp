@@ -50,6 +50,23 @@ reference::stereo_pair<T> layered_pair(extent size, int low, int high, unsigned 
   return pair;
 }
 
+/// Bars that repeat, over a panel that is plain but for each image's own noise, both before noise.
+inline reference::stereo_pair<std::uint8_t> doubtful_pair(extent size, unsigned seed) {
+  constexpr int far = 3, near = 11;
+  std::mt19937 random(seed);
+  const int period = 6 + static_cast<int>(seed % 3);
+  auto pair = shifted_pair(size, far);
+  for (int y = 2; y < size.height; ++y)
+    for (int x = near + 2; x < size.width - 3; ++x) {
+      const int bar = x % period < 2 ? 60 : 170;
+      const int flaw = x == size.width / 2 && y % 16 < 4 ? 60 : 0;
+      const int level = y < size.height / 3 ? bar + flaw : 90 + y / 4;
+      pair.left(x, y) = static_cast<std::uint8_t>(level + random() % 3);
+      pair.right(x - near, y) = static_cast<std::uint8_t>(level + random() % 3);
+    }
+  return pair;
+}
+
 /// Valid but for a block and some single pixels.
 inline reference::mask patchy_mask(extent size, unsigned seed) {
   reference::mask valid = noise<std::uint8_t>(size, seed, 40);

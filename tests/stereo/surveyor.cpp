@@ -15,6 +15,7 @@ namespace {
 namespace vx = viennacl_ext;
 using bytes = vx::host_image<std::uint8_t>;
 using vx::stereo::detail::thumbnail_findings;
+using layout = vx::stereo::detail::thumbnail_layout;
 using depths = boost::mpl::list<std::uint8_t, std::uint16_t>;
 
 constexpr int factor = 3, reach = factor + 3, radius = 5;
@@ -43,8 +44,10 @@ struct view {
   bool usable(int x, int y) const {
     return x >= 0 && x < pixels.width() && y >= 0 && y < pixels.height() && mask(x, y) != 0;
   }
-  bool textured(int x, int y) const {
-    return x > 0 && small_mask(x, y) != 0 && small(x, y) != small(x - 1, y);
+  int bend(int x, int y) const {
+    const bool whole = x > 0 && x + 1 < small.width() && small_mask(x - 1, y) != 0 &&
+                       small_mask(x, y) != 0 && small_mask(x + 1, y) != 0;
+    return whole ? small(x - 1, y) - 2 * small(x, y) + small(x + 1, y) : 0;
   }
 
   vx::host_image<T> pixels;
@@ -73,46 +76,107 @@ vx::stereo::detail::correlation correlate(const view<T>& a, int x, int y, const 
           static_cast<float>(count * sum_bb - sum_b * sum_b), x - u};
 }
 
+/// The column of a probe; 0 if it has none.
+template <typename T>
+int probe_column(const view<T>& left, int block, int y) {
+  int chosen = 0, strongest = 0;
+  for (int x = block * 8 * factor; x < (block + 1) * 8 * factor; ++x) {
+    int bend = 0;
+    bool usable = true;
+    for (const int v : {y - 4, y, y + 4}) {
+      usable = usable && left.usable(x - 2, v) && left.usable(x, v) && left.usable(x + 2, v);
+      bend += usable ? left.pixels(x - 2, v) - 2 * left.pixels(x, v) + left.pixels(x + 2, v) : 0;
+    }
+    if (usable && std::abs(bend) > strongest)
+      std::tie(chosen, strongest) = std::pair(x, std::abs(bend));
+  }
+  return chosen;
+}
+
+/// Empty if the window is masked or cut off.
+template <typename T>
+std::vector<long> probe_window(const view<T>& image, int x, int y) {
+  std::vector<long> values;
+  for (int i = 0; i < 45; ++i) {
+    if (!image.usable(x + i % 5 - 2, y + i / 5 - 4))
+      return {};
+    values.push_back(image.pixels(x + i % 5 - 2, y + i / 5 - 4));
+  }
+  return values;
+}
+
+template <typename T>
+std::vector<cl_ushort> probe(const view<T>& left, const view<T>& right, const layout& sizes) {
+  std::vector<cl_ushort> results;
+  for (std::size_t i = 0; i < sizes.probes().pixels(); ++i) {
+    const int y = (static_cast<int>(i) / sizes.probes().width * 4 + 2) * factor;
+    const int x = probe_column(left, static_cast<int>(i) % sizes.probes().width, y);
+    const std::vector<long> own = probe_window(left, x, y);
+    const long variance = reference::co_moment(own, own);
+    for (int chunk = 0; chunk < sizes.probe_chunks(); ++chunk) {
+      std::vector<std::pair<long, int>> misfits;
+      for (int place = 0; variance > 0 && place < 16; ++place)
+        if (auto other = probe_window(right, x - 16 * chunk - place, y); !other.empty()) {
+          std::transform(own.begin(), own.end(), other.begin(), other.begin(), std::minus<>());
+          misfits.emplace_back(reference::co_moment(other, other), place);
+        }
+      const auto best = std::min_element(misfits.begin(), misfits.end());
+      results.push_back(misfits.empty()
+                            ? 0xFFF0
+                            : std::min(256 * best->first / variance, 0xFFEL) * 16 + best->second);
+    }
+  }
+  return results;
+}
+
 template <typename T>
 thumbnail_findings on_the_host(const view<T>& left, const view<T>& right) {
+  const layout sizes{left.pixels.size()};
   vx::stereo::host_result coarse;
   vx::stereo::sgm(test::device(), vx::stereo::detail::thumbnail_params())(
       {left.small, left.small_mask}, {right.small, right.small_mask}, coarse);
   thumbnail_findings found{left.pixels.size(), factor};
   found.up_to_bin.resize(384 * 16);
-  std::vector<std::array<int, 3>> seen;
-  double reliable = 0, left_textured = 0, right_textured = 0;
+  std::vector<vx::stereo::detail::patch_place> seen;
+  double matched = 0, left_detail = 0, right_detail = 0;
   for (int y = 0; y < left.small.height(); ++y)
     for (int x = 0; x < left.small.width(); ++x) {
-      reliable += coarse.confidence(x, y) >= 64;
-      left_textured += left.textured(x, y);
-      right_textured += right.textured(x, y);
-      if (coarse.confidence(x, y) < 64 || !left.textured(x, y))
+      left_detail += std::abs(left.bend(x, y));
+      right_detail += std::abs(right.bend(x, y));
+      if (coarse.confidence(x, y) < 128 || left.bend(x, y) == 0)
         continue;
+      matched += std::abs(left.bend(x, y));
       ++found.up_to_bin[std::lround(16 * (coarse.disparity(x, y) + 160))];
       seen.push_back({x * factor + 1, y * factor + 1,
-                      static_cast<int>(std::floor(coarse.disparity(x, y) * factor + 0.5))});
+                      static_cast<int>(std::floor(coarse.disparity(x, y) * factor + 0.5)), 0});
     }
   std::partial_sum(found.up_to_bin.begin(), found.up_to_bin.end(), found.up_to_bin.begin());
-  found.matched_share = reliable / std::min(left_textured, right_textured);
+  found.matched_share = matched / std::min(left_detail, right_detail);
 
-  std::vector<double> offsets;
-  for (std::size_t i = 0; i < seen.size(); i += seen.size() / 100 + 1) {
-    const auto [x, y, disparity] = seen[i];
+  const std::size_t part = seen.size() / 256 + 1;
+  for (std::size_t n = 0; n < 256; ++n) {
+    const std::size_t i = n * part + n * 40503 % 65536 * part / 65536;
+    if (i >= seen.size())
+      break;
+    const auto [x, y, disparity, rows_down] = seen[i];
     std::array<vx::stereo::detail::correlation, 2 * reach + 1> by_row{};
     for (int row = 0; row <= 2 * reach; ++row)
       for (int u = x - disparity - 8; u < x - disparity + 8; ++u)
         if (const auto fit = correlate(left, x, y, right, u, y + row - reach);
             fit.normalised() > by_row[row].normalised())
           by_row[row] = fit;
-    if (const auto patch = follow_patch(by_row.data(), by_row.size())) {
-      found.patch_disparities.push_back(patch->disparity);
-      offsets.push_back(std::abs(patch->row - reach));
-    }
+    if (const auto patch = follow_patch(seen[i], by_row.data(), sizes))
+      found.patches.push_back(*patch);
   }
-  std::sort(offsets.begin(), offsets.end());
-  found.vertical_offset = offsets.at(offsets.size() / 2);
+  found.probes = read_probes(probe(left, right, sizes).data(), sizes);
   return found;
+}
+
+std::vector<double> numbers_of(const std::vector<vx::stereo::detail::followed_patch>& patches) {
+  std::vector<double> all;
+  for (const auto& [x, y, rows_down, disparity] : patches)
+    all.insert(all.end(), {x, y, rows_down, static_cast<double>(disparity)});
+  return all;
 }
 
 } // namespace
@@ -123,7 +187,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_variant_and_budget_finds_what_the_host_does,
   const auto pair = vx::synthetic::street_pair({601, 130}, 64);
   const view<T> left(pair.left, 2, 1), right(pair.right, 3, 2);
   const thumbnail_findings expected = on_the_host(left, right);
-  BOOST_TEST(expected.patch_disparities.size() > 20U);
+  BOOST_TEST(expected.patches.size() > 20U);
+  BOOST_TEST(expected.probes.nearest > 0);
   for (const vx::kernel_variant variant : vx::supported_variants(test::device().device()))
     for (const std::uint64_t budget : {0, 16 << 20}) {
       const vx::context counted(test::device().viennacl());
@@ -133,8 +198,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_variant_and_budget_finds_what_the_host_does,
       BOOST_TEST_CONTEXT(to_string(variant) << " within " << budget) {
         BOOST_TEST((found.up_to_bin == expected.up_to_bin));
         BOOST_TEST(found.matched_share == expected.matched_share);
-        BOOST_TEST(found.patch_disparities == expected.patch_disparities);
-        BOOST_TEST(found.vertical_offset == expected.vertical_offset);
+        BOOST_TEST(numbers_of(found.patches) == numbers_of(expected.patches));
+        BOOST_TEST(found.probes.nearest == expected.probes.nearest);
+        BOOST_TEST(found.probes.matched_share == expected.probes.matched_share);
         BOOST_TEST((budget == 0 || counted.peak_bytes() <= budget));
       }
     }
@@ -154,6 +220,7 @@ BOOST_AUTO_TEST_CASE(a_pair_is_judged_alike_after_any_other_and_in_bands) {
     const vx::stereo::survey fresh(test::device(), left, right,
                                    {vx::kernel_variant::automatic, 16 << 20});
     BOOST_TEST(again.vertical_offset() == fresh.vertical_offset());
+    BOOST_TEST(again.row_offsets().at(0.3, 0.7) == fresh.row_offsets().at(0.3, 0.7));
     BOOST_TEST(again.warnings({}) == fresh.warnings({}));
     BOOST_TEST((held == 0 || counted.allocated_bytes() == held));
     held = counted.allocated_bytes();

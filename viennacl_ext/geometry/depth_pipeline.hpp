@@ -147,7 +147,8 @@ private:
           detail::checked(detail::sized(*how_).rig).least_disparity();
     if (!wanted.pose)
       return prm;
-    prm.stereo.check = true;
+    // Odometry judges the first pair itself, and reports a later one that it cannot use as lost.
+    prm.stereo.check = prm.stereo.insist = true;
     if (prm.stereo.range == stereo::range_choice::estimated) {
       prm.stereo.range = stereo::range_choice::estimated_from_minimum;
       prm.stereo.matching().min_disparity = prm.stereo.disparity_of_infinity;
@@ -205,6 +206,7 @@ private:
     const bool needed = params_.wanted.depth || params_.wanted.cloud || params_.wanted.ground ||
                         images.disparity || images.right_disparity || images.confidence ||
                         images.filled;
+    prm.level_rows = prm.level_rows && (needed || !params_.wanted.pose);
     if (origin_disparities_ && !needed && prm.range != stereo::range_choice::given) {
       prm.range = stereo::range_choice::given;
       prm.matching().disparities = *origin_disparities_;

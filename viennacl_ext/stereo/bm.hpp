@@ -31,12 +31,15 @@ public:
   /// The algorithm, on a pair that is matched whole.
   void execute(const request<params>& job, common_stages& common, result& out) {
     const params& prm = job.prm;
-    const prepared_pair& pair = common.preprocess(job.left, job.right, job.all_rows(),
+    const prepared_pair& pair = common.preprocess(prm, job.left, job.right, job.all_rows(),
                                                   stated_range(job.left, prm.input_bits));
     describe(prm, pair);
     match(prm, pair, common.found, {});
     common.filters(prm, pair, common.found, out);
   }
+
+  /// What a winner's lead adds to its confidence, in sixteenths. Blocks lead by less than paths.
+  static constexpr int lead_weight = 10;
 
   /// The rows above and below a pixel that its block's gradients are made of.
   static int halo(const params& prm) { return prm.block_size / 2 + 1; }

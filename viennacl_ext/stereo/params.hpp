@@ -4,6 +4,7 @@
 
 #include <viennacl_ext/core/error.hpp>
 #include <viennacl_ext/core/variant.hpp>
+#include <viennacl_ext/stereo/row_offsets.hpp>
 
 #include <cstdint>
 
@@ -21,7 +22,7 @@ inline const char* to_string(preset chosen) {
 inline constexpr int max_disparities = 2048;
 inline constexpr int max_image_side = 65535;
 
-/// What all matchers share: the search, the checks and the filters, in the order they apply.
+/// What all matchers share: the search, the checks and the filters.
 struct matching_params {
   /// How many disparities are tried, 1 to 2048.
   int disparities = 128;
@@ -53,6 +54,16 @@ struct matching_params {
   /// The most bytes that the matcher may allocate on a device; 0 means half of the device's memory.
   /// A pair that needs more is matched in strips, with the same result.
   std::uint64_t memory_budget = 0;
+  /// Rejects matches in areas that have no texture which both images share, such as the sky.
+  bool reject_plain = true;
+  /// Rejects matches on a repeating pattern unless the images show that they are not a period off.
+  bool reject_repeats = true;
+  /// The scene may come nearer than the range reaches, so its end settles no repeating pattern.
+  bool open_range = false;
+  /// Rejects matches of lower confidence, 0 to 255.
+  int min_confidence = 0;
+  /// The right image is resampled by these first. A survey measures them.
+  stereo::row_offsets row_offsets{};
 };
 
 /// Semi-global matching. A cost is a census distance plus a difference of gradients, cut off at 15.
@@ -67,7 +78,7 @@ struct sgm_params : matching_params {
   int p1 = 20;
   /// The penalty for a larger jump, up to 240.
   int p2 = 120;
-  /// Lowers `p2`, to as little as a quarter, where the intensity changes.
+  /// Lowers `p2`, to as little as a fifth, where the intensity changes.
   bool adaptive_p2 = true;
   /// Halves `p1` again where the lower pixel is the nearer, as on the ground before an upright
   /// camera.
@@ -125,7 +136,9 @@ inline void validate_common(const matching_params& prm) {
   require_between("speckle_size", prm.speckle_size, 0, 1 << 30);
   require_between("speckle_tolerance", prm.speckle_tolerance, 0, max_disparities);
   require_between("weighted_median_stride", prm.weighted_median_stride, 0, 16);
+  require_between("min_confidence", prm.min_confidence, 0, 255);
   validate(prm.variant);
+  validate(prm.row_offsets);
 }
 
 } // namespace detail

@@ -7,6 +7,20 @@
 
 namespace viennacl_ext::stereo {
 
+/// A pair whose disparities would be wrong: swapped, unrelated, or too far from rectified.
+class pair_error : public argument_error {
+public:
+  explicit pair_error(const std::string& cause)
+      : argument_error(cause + "; set insist to match it all the same"), cause_size_(cause.size()) {
+  }
+
+  /// what() without the way on.
+  std::string_view cause() const noexcept { return {what(), cause_size_}; }
+
+private:
+  std::size_t cause_size_;
+};
+
 /// What a pipeline learnt of a pair, beside its images.
 struct pair_report {
   /// The range that it was matched over.
@@ -16,6 +30,8 @@ struct pair_report {
   std::vector<std::string> warnings{};
   /// Nothing if the pair was not checked.
   std::optional<survey> seen{};
+  /// What the right image was resampled by.
+  stereo::row_offsets row_offsets{};
 };
 
 template <template <typename> class Image>
@@ -40,12 +56,12 @@ struct download_into {
 
 } // namespace detail
 
-/// From a rectified pair of any pixel format to its disparity: range, checks, matching and
-/// smoothing. geometry::depth_pipeline adds what needs a calibration.
+/// From a rectified pair of any pixel format to its disparity: range, checks, level rows, matching
+/// and smoothing. geometry::depth_pipeline adds what needs a calibration.
 ///
 /// Each frame is uploaded once, and may go as soon as a call returns. A pair's result depends on no
-/// other. While the size stays the same, the ranges are among those met before and the work
-/// stays_on_device(), a call allocates and compiles nothing on the device.
+/// other. While the size stays the same, the ranges and the need to level rows are among those met
+/// before and the work stays_on_device(), a call allocates and compiles nothing on the device.
 class pipeline {
 public:
   using params = pipeline_params;
@@ -80,7 +96,7 @@ public:
 
   /// Leaves all four images on the device, where they count towards the budget. It waits for the
   /// survey and the smoother, but not for the matching. Throws budget_error unless
-  /// stays_on_device().
+  /// stays_on_device(), and pair_error.
   void operator()(const frame& left, const frame& right, result& out) {
     detail::check_pair(left, right);
     detail::require_own_memory(out, left, right);
@@ -100,13 +116,16 @@ public:
       surveyor_->set_params({map_.variant(), memory.survey});
       surveyor_->start(pair[0], pair[1]);
     }
-    if (params_.range != range_choice::given)
+    if (params_.range != range_choice::given || levels_rows())
       out.report.seen = surveyor_->finish();
-    params fitted = fit_range(out.report);
+    require_matchable(out.report);
+    params fitted = fit_to(out.report);
     fitted.matching().memory_budget = budget() - memory.survey - memory.frames_and_smoother;
     match_on_device(fitted.method, pair, out);
-    if (memory.survey > 0 && !out.report.seen)
+    if (memory.survey > 0 && !out.report.seen) {
       out.report.seen = surveyor_->finish();
+      require_matchable(out.report);
+    }
     add_warnings(fitted, out.report);
     if (params_.smooth)
       smoother()(pair[0], out.confidence, out.disparity);
@@ -157,8 +176,29 @@ private:
     return smoother_ ? *smoother_ : smoother_.emplace(map_);
   }
 
-  /// The parameters for the pair of `report`, whose range it notes.
-  params fit_range(pair_report& report) const {
+  bool levels_rows() const {
+    return params_.check && params_.level_rows && params_.matching().row_offsets.bound() == 0;
+  }
+
+  /// The lowest disparity that an unswapped pair can have. A range that was given is believed.
+  int farthest() const {
+    return params_.range == range_choice::estimated
+               ? params_.disparity_of_infinity
+               : std::min(params_.disparity_of_infinity, params_.matching().min_disparity);
+  }
+
+  /// A swapped pair is matched rightly, with negative disparities, if its range is estimated.
+  void require_matchable(const pair_report& report) const {
+    if (!report.seen || !params_.check || params_.insist)
+      return;
+    if (const auto obstacle = report.seen->obstacle())
+      throw pair_error(*obstacle);
+    if (params_.range != range_choice::estimated && report.seen->looks_swapped(farthest()))
+      throw pair_error(detail::swapped_warning);
+  }
+
+  /// The parameters for the pair of `report`, in which it notes them.
+  params fit_to(pair_report& report) const {
     params fitted = params_;
     matching_params& prm = fitted.matching();
     prm.fill = prm.fill || params_.smooth;
@@ -167,15 +207,19 @@ private:
       params_.range == range_choice::estimated ? seen.choose_range(prm)
                                                : seen.choose_disparities(prm);
       prm.disparities = std::max(prm.disparities, params_.least_disparities);
+      prm.open_range = true;
     }
+    if (levels_rows() && report.seen)
+      prm.row_offsets = report.seen->row_offsets();
+    report.row_offsets = prm.row_offsets;
     report.min_disparity = prm.min_disparity;
     report.disparities = prm.disparities;
     return fitted;
   }
 
-  static void add_warnings(const params& fitted, pair_report& report) {
+  void add_warnings(const params& fitted, pair_report& report) const {
     if (report.seen && fitted.check)
-      report.warnings = report.seen->warnings(fitted.matching(), fitted.disparity_of_infinity);
+      report.warnings = report.seen->warnings(fitted.matching(), farthest());
   }
 
   void match_on_device(const method_params& method, const std::array<frame, 2>& pair,
@@ -217,7 +261,8 @@ private:
       detail::disparity_smoother::require_budget(size, budget());
 
     out.report = survey_alone(left, right);
-    const params fitted = fit_range(out.report);
+    require_matchable(out.report);
+    const params fitted = fit_to(out.report);
     add_warnings(fitted, out.report);
 
     wanted_images needed = params_.wanted;

@@ -33,13 +33,19 @@ struct pipeline_params {
   range_choice range = range_choice::given;
   /// An estimated range has at least this many.
   int least_disparities = 1;
-  /// Surveys each pair for warnings, even if the range is given.
+  /// Surveys each pair, even if the range is given: to level its rows, to refuse it, and for
+  /// warnings.
   bool check = true;
   /// Fills, and then runs imgproc::smoother with its defaults.
   bool smooth = false;
   wanted_images wanted{};
   /// A pair that lies mostly below it looks swapped. It is negative if the cameras converge.
   int disparity_of_infinity = 0;
+  /// With `check`, matches each pair with the row_offsets of its survey, unless the method has its
+  /// own.
+  bool level_rows = true;
+  /// Only warns of a pair that `check` would refuse.
+  bool insist = false;
 
   /// What the methods share.
   matching_params& matching() {

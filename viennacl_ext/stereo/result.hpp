@@ -14,7 +14,8 @@ struct basic_result {
   Image<float> disparity;
   /// The same for each pixel of the right image. It is never filled.
   Image<float> right_disparity;
-  /// From 1 to 255 for a matched pixel, higher being likelier right; 0 for all others.
+  /// From 1 to 255 for a matched pixel, and 0 for all others. The odds of being wrong halve about
+  /// every 24 levels.
   Image<std::uint8_t> confidence;
   /// 255 where `disparity` was filled in rather than matched, else 0.
   Image<std::uint8_t> filled;

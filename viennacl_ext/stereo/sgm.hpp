@@ -31,7 +31,7 @@ public:
   /// The algorithm, on a pair that is matched whole. band_run takes the same stages strip by strip.
   void execute(const request<params>& job, common_stages& common, result& out) {
     const params& prm = job.prm;
-    const prepared_pair& pair = common.preprocess(job.left, job.right, job.all_rows(),
+    const prepared_pair& pair = common.preprocess(prm, job.left, job.right, job.all_rows(),
                                                   stated_range(job.left, prm.input_bits));
     census_transform(pair);
     const strip_task whole{job.all_rows(), paths(prm).rounds - 1, {}, {}};
@@ -43,6 +43,9 @@ public:
     }
     common.filters(prm, pair, common.found, out); // medians, left-right check, speckles, filling
   }
+
+  /// What a winner's lead adds to its confidence, in sixteenths.
+  static constexpr int lead_weight = 8;
 
   /// The rows above and below a pixel that describe it.
   static int halo(const params& /*prm*/) { return 2; }

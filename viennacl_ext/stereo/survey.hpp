@@ -19,9 +19,14 @@ inline void validate(const survey_params& prm) {
   validate(prm.variant);
 }
 
+namespace detail {
+inline constexpr const char* swapped_warning =
+    "the images look swapped: most disparities are negative";
+} // namespace detail
+
 /// What a thumbnail of the pair shows when it is matched, about 256 pixels wide, from -60% to +85%
-/// of its width. Things smaller than a few thumbnail pixels go unseen. It depends on the pair
-/// alone, and is the same on every device.
+/// of its width. Patches and probes at full size add how the rows lie, and thin near things. It
+/// depends on the pair alone, and is the same on every device.
 class survey {
 public:
   using params = survey_params;
@@ -42,8 +47,18 @@ public:
   /// rectified, and 0 if no patch could be followed.
   double vertical_offset() const { return seen_.vertical_offset; }
 
+  /// What levels the pair's rows, for matching_params. All 0 if they are level, or little matched.
+  stereo::row_offsets row_offsets() const {
+    return conclusive() ? seen_.rows.offsets : stereo::row_offsets{};
+  }
+
   /// Whether most of the scene has a smaller disparity than infinity's.
   bool looks_swapped(int disparity_of_infinity = 0) const {
+    // A repeating pattern may have matched at any multiple of its period, but probes, which never
+    // look below 0, have then found it too.
+    constexpr double most_found = 0.7;
+    if (disparity_of_infinity <= 0 && seen_.probes.matched_share > most_found)
+      return false;
     return conclusive() && std::max(share_below(disparity_of_infinity - slack()),
                                     followed_outside(disparity_of_infinity, max_image_side)) > 0.75;
   }
@@ -63,26 +78,47 @@ public:
 
   /// Sets `disparities` to reach from `min_disparity` to beyond the nearest thing seen.
   void choose_disparities(matching_params& prm) const {
-    const double highest = conclusive() ? quantile(1 - tail) + margin() : seen_.size.width / 4.0;
+    const double highest = conclusive() ? std::max(quantile(1 - tail) + margin(), beyond_probes())
+                                        : seen_.size.width / 4.0;
     const int needed = static_cast<int>(std::ceil(highest)) - prm.min_disparity + 1;
     prm.disparities = detail::round_up(std::clamp(needed, 1, max_disparities), 16);
+  }
+
+  /// Why no match of this pair would be right even with row_offsets(); nothing if one may be.
+  std::optional<std::string> obstacle() const {
+    // A repeating pattern has no reliable match either, but it is found all along its rows.
+    constexpr double pattern_share = 0.3;
+    constexpr double most_scatter = 0.6, most_scatter_for_factor = 0.2; // pixels
+    if (is_tiny())
+      return std::nullopt;
+    if (!conclusive() && seen_.shows_things && seen_.probes.matched_share < pattern_share)
+      return "little of the two images matches: they are unrelated or not rectified";
+    if (conclusive() &&
+        (seen_.rows.scatter > std::max(most_scatter, most_scatter_for_factor * seen_.factor) ||
+         !detail::thumbnail_layout{seen_.size}.holds(seen_.rows.offsets)))
+      return "the pair is not rectified, and its rows are too far from level to correct";
+    return std::nullopt;
   }
 
   /// One sentence for each reason to distrust a match of this pair over the range of `prm`.
   std::vector<std::string> warnings(const matching_params& prm,
                                     int disparity_of_infinity = 0) const {
     if (!conclusive()) {
-      if (std::min(seen_.size.width, seen_.size.height) < 32)
+      if (is_tiny())
         return {};
       return {"little of the two images matches: they may be plain, unrelated or not rectified"};
     }
     std::vector<std::string> found;
     if (vertical_offset() >= 0.75)
-      found.push_back(concat("the pair is not rectified: matching points have a vertical offset of "
-                             "about ",
-                             std::round(vertical_offset() * 10) / 10, " px"));
+      found.push_back(
+          concat("the pair is not rectified: matching points have a vertical offset of "
+                 "about ",
+                 std::round(vertical_offset() * 10) / 10, " px",
+                 prm.row_offsets.bound() > 0
+                     ? ", which was corrected; depths may still be off, so calibrate again"
+                     : ""));
     if (looks_swapped(disparity_of_infinity))
-      found.emplace_back("the images look swapped: most disparities are negative");
+      found.emplace_back(detail::swapped_warning);
     const int last = prm.min_disparity + prm.disparities - 1;
     const double outside =
         std::max(share_below(prm.min_disparity - slack()) + 1 - share_below(last + slack()),
@@ -104,6 +140,11 @@ private:
 
   explicit survey(detail::thumbnail_findings seen) : seen_(std::move(seen)) {}
 
+  bool is_tiny() const {
+    constexpr int least_side = 32;
+    return std::min(seen_.size.width, seen_.size.height) < least_side;
+  }
+
   double quantile(double share) const { return seen_.quantile(share); }
   double share_below(double disparity) const { return seen_.share_below(disparity); }
 
@@ -111,11 +152,11 @@ private:
   /// are few, but they tell apart what a thumbnail cannot.
   double followed_outside(int first, int last) const {
     const auto outside =
-        std::count_if(seen_.patch_disparities.begin(), seen_.patch_disparities.end(),
-                      [&](int d) { return d < first - 1 || d > last + 1; });
-    const double share =
-        static_cast<double>(outside) / static_cast<double>(seen_.patch_disparities.size());
-    return outside >= 5 && share > 0.2 ? share : 0;
+        std::count_if(seen_.patches.begin(), seen_.patches.end(), [&](const auto& patch) {
+          return patch.disparity < first - 1 || patch.disparity > last + 1;
+        });
+    const double share = static_cast<double>(outside) / static_cast<double>(seen_.patches.size());
+    return outside >= 12 && share > 0.2 ? share : 0;
   }
 
   /// How far off the disparities of a thumbnail may be.
@@ -123,6 +164,12 @@ private:
 
   /// For what a thumbnail misses: thin things, and the near ground at the image's edge.
   double margin() const { return 2 * seen_.factor + 0.25 * (quantile(1 - tail) - quantile(tail)); }
+
+  /// A little past the nearest thing that the probes found, as that may slant.
+  double beyond_probes() const {
+    constexpr double slant = 1.1;
+    return seen_.probes.nearest > 0 ? slant * seen_.probes.nearest + 2 : -max_image_side;
+  }
 
   detail::thumbnail_findings seen_;
 };

@@ -31,4 +31,7 @@ R"CL(
 // min() and max() for operands of mixed type, and for vectors wider than OpenCL's own.
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) < (b) ? (b) : (a))
+// Not the greater of the value and its negation: inside another maximum, NVIDIA's compiler for
+// sm_90 loses the negation.
+#define MAGNITUDE(value) ((value) < 0 ? -(value) : (value))
 )CL"

@@ -17,7 +17,8 @@ public:
   band_run(stages<Method>& tools, const request<params>& job, strip band, const strip_plan& chosen)
       : tools_(tools), job_(job), size_(job.size()), layout_(Method::paths(job.prm)),
         keeps_winners_(chosen.keeps_winners),
-        matched_(band, chosen.match_rows, Method::halo(job.prm) + preprocessor::halo, size_.height),
+        matched_(band, chosen.match_rows, Method::halo(job.prm) + preprocessor::halo(job.prm),
+                 size_.height),
         filtered_(band, chosen.filter_rows, filters::halo(job.prm), size_.height),
         borders_(layout_, matched_, size_, chosen.keeps_borders) {}
 
@@ -52,7 +53,7 @@ private:
 
   const prepared_pair& described(int i) {
     if (std::exchange(described_strip_, i) != i) {
-      pair_ = &tools_.preprocess(job_.left, job_.right, matched_.window(i), range_);
+      pair_ = &tools_.preprocess(job_.prm, job_.left, job_.right, matched_.window(i), range_);
       tools_.method.describe(job_.prm, *pair_);
     }
     return *pair_;
@@ -136,7 +137,8 @@ private:
         tools_.to_filter[view].copy_from(kept(view, window));
       else
         tools_.to_filter[view].upload(rows_of(exchange.winners(view), window));
-    tools_.filters(job_.prm, tools_.preprocess_for_filters(job_.left, job_.right, window, range_),
+    tools_.filters(job_.prm,
+                   tools_.preprocess_for_filters(job_.prm, job_.left, job_.right, window, range_),
                    tools_.to_filter, tools_.staged);
     if (job_.on_device == nullptr)
       return download_rows(tools_.staged, inner, job_.on_host, filtered_[i].first);

@@ -92,13 +92,13 @@ private:
     plan_result(job.on_device ? *job.on_device : tools.staged,
                 job.on_device ? job.size() : extent{});
     plan_result(tools.staged, run || !job.on_device ? filtered : extent{});
-    tools.preprocess.plan_memory(need, job.left, job.right, matched.height);
+    tools.preprocess.plan_memory(need, job.prm, job.left, job.right, matched.height);
     tools.method.plan_memory(need, job.prm, matched, run ? run->matched().rows() : height);
     tools.found.plan_memory(need, matched);
     tools.filters.plan_memory(need, job.prm, filtered);
     if (!run)
       return;
-    tools.preprocess_for_filters.plan_memory(need, job.left, job.right, filtered.height);
+    tools.preprocess_for_filters.plan_memory(need, job.prm, job.left, job.right, filtered.height);
     tools.to_filter.plan_memory(need, filtered);
     tools.kept.plan_memory(need, {width, run->keeps_winners() ? run->filtered().reach().rows : 0});
     run->borders().plan_memory(need, tools.borders);

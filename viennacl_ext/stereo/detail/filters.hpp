@@ -1,7 +1,8 @@
 #pragma once
 
 #include <viennacl_ext/imgproc/detail/components.hpp>
-#include <viennacl_ext/stereo/detail/planes.hpp>
+#include <viennacl_ext/stereo/detail/ambiguity_check.hpp>
+#include <viennacl_ext/stereo/detail/preprocessor.hpp>
 #include <viennacl_ext/stereo/result.hpp>
 
 namespace viennacl_ext::stereo::detail {
@@ -9,29 +10,34 @@ namespace viennacl_ext::stereo::detail {
 /// Post-processing: everything between winner-takes-all and a matcher's result.
 class filters {
 public:
-  explicit filters(const mapping& map)
-      : map_(map), speckles_(map), fill_items_(map.for_cpu() ? 1 : 128),
-        program_(map.ctx(), "stereo_filters",
-                 {
-                     viennacl_ext::detail::span_source,
-                     conventions_source,
+  /// A winner's lead adds `lead_weight` sixteenths of itself to its confidence.
+  filters(const mapping& map, int lead_weight)
+      : map_(map), speckles_(map), ambiguity_(map), lead_weight_(lead_weight),
+        fill_items_(map.for_cpu() ? 1 : 128),
+        program_(
+            map.ctx(), "stereo_filters",
+            {
+                viennacl_ext::detail::span_source,
+                conventions_source,
+                row_shift_source,
 #include <viennacl_ext/stereo/kernels/medians.cl>
-                     ,
+                ,
 #include <viennacl_ext/stereo/kernels/refine.cl>
-                     ,
+                ,
 #include <viennacl_ext/stereo/kernels/fill.cl>
-                     ,
+                ,
 #include <viennacl_ext/stereo/kernels/checks.cl>
-                 },
-                 map.span_options().define("FILL_ITEMS", fill_items_)) {
+            },
+            map.span_options().define("FILL_ITEMS", fill_items_).define("FAR_REACH", far_reach)) {
   }
 
   /// How many rows of winners, above and below, decide a row of the result. A region that reaches
   /// `speckle_size` rows away is too large to erase, whatever lies beyond them.
   static int halo(const matching_params& prm) {
-    const int median = 1, refinement = 2, support = 3, patching = 2;
+    const int median = 1, refinement = 2;
     const int guided = 2 * prm.weighted_median_stride + median;
-    return std::max(median + prm.speckle_size, refinement + patching) + std::max(guided, support);
+    return std::max(median + prm.speckle_size, refinement + preprocessor::halo(prm)) +
+           std::max(guided, ambiguity_check::halo(prm) + far_reach) + shift_reach(prm.row_offsets);
   }
 
   void plan_memory(memory_plan& need, const matching_params& prm, extent size) {
@@ -39,6 +45,7 @@ public:
       need(*each, size);
     need(dense_, is_dense(prm) ? size : extent{});
     need(support_, size);
+    ambiguity_.plan_memory(need, prm, size);
     speckles_.plan_memory(need, prm.speckle_size > 0 ? size : extent{});
   }
 
@@ -49,14 +56,22 @@ public:
     check_left_right(prm, pair, found);
     if (prm.speckle_size > 0)
       speckles_.erase_small(checked_, prm.speckle_tolerance * sixteenths, prm.speckle_size);
+    if (ambiguity_check::is_wanted(prm))
+      ambiguity_.judge(prm, pair, left_, checked_);
     if (prm.subpixel && prm.refine)
       refine_subpixel(prm, pair);
     const plane& values = fill_and_smooth(prm, pair.left.guide);
+    // Only now, as what the paths gave an ambiguous pixel is still the best estimate to fill in.
+    if (ambiguity_check::is_wanted(prm))
+      ambiguity_.reject(pair, checked_);
     write_result(prm, pair, found, values, out);
   }
 
 private:
   using plane = image<std::uint16_t>;
+
+  /// How far apart, in pixels, the farthest matches lie that support one another.
+  static constexpr int far_reach = 12;
 
   static int highest(const matching_params& prm) {
     return (prm.disparities - 1) * sixteenths;
@@ -114,17 +129,20 @@ private:
   void write_result(const matching_params& prm, const prepared_pair& pair, const winners& found,
                     const plane& values, result& out) {
     const extent size = pair.size();
-    count_support_(map_.spans(size), checked_, values, pair.left.blurred, size.width, size.height,
-                   support_);
+    weigh_support_(map_.spans(size), checked_, values, size.width, size.height, support_);
     write_left_view_(map_.pixels(size), found.left, checked_, values, support_, mask_of(pair.left),
                      mask_of(pair.right), size.width, size.height, prm.min_disparity,
-                     cl_int{prm.fill}, out.disparity, out.confidence, out.filled);
+                     cl_int{prm.fill}, lead_weight_, prm.min_confidence, out.disparity,
+                     out.confidence, out.filled);
     write_right_view_(map_.pixels(size), checked_, right_, mask_of(pair.right), size.width,
-                      size.height, prm.min_disparity, tolerance(prm), out.right_disparity);
+                      size.height, prm.min_disparity, tolerance(prm), cl_int{!pair.shift.is_zero()},
+                      pair.shift, out.right_disparity);
   }
 
   mapping map_;
   imgproc::detail::components speckles_;
+  ambiguity_check ambiguity_;
+  int lead_weight_;
   int fill_items_;
   program program_;
   kernel median_of_views_ = program_["median_of_views"];
@@ -133,7 +151,7 @@ private:
   kernel fill_rows_ = program_["fill_rows"];
   kernel weighted_median_ = program_["weighted_median"];
   kernel median_of_dense_ = program_["median_of_dense"];
-  kernel count_support_ = program_["count_support"];
+  kernel weigh_support_ = program_["weigh_support"];
   kernel write_left_view_ = program_["write_left_view"];
   kernel write_right_view_ = program_["write_right_view"];
   plane left_, right_, checked_, dense_, no_mask_;

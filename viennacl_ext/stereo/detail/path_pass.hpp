@@ -55,11 +55,11 @@ inline cost_params cost_params_of(const sgm_params& prm) {
 
 inline path_params path_params_of(const sgm_params& prm) {
   return {prm.p1, prm.p1 / 2, prm.p1 / (prm.ground_prior ? 4 : 2), prm.p2,
-          prm.adaptive_p2 ? std::max(prm.p2 / 4, prm.p1) : prm.p2};
+          prm.adaptive_p2 ? std::max(prm.p2 / 5, prm.p1) : prm.p2};
 }
 
 /// A path that has settled on a disparity charges both its neighbours P1, which would pull the
-/// sub-pixel fit towards whole numbers. Nearly all paths have, so nearly all of it is taken off.
+/// sub-pixel fit towards whole numbers. On clear texture nearly all paths have.
 inline wta_params wta_params_of(const sgm_params& prm, const path_pass& pass) {
   const path_params paths = path_params_of(prm);
   const int charged = 2 * paths.p1_along_rows +

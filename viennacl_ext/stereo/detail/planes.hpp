@@ -4,6 +4,7 @@
 
 #include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/core/detail/memory_plan.hpp>
+#include <viennacl_ext/stereo/detail/row_shift.hpp>
 #include <viennacl_ext/stereo/params.hpp>
 
 #include <cstdint>
@@ -48,6 +49,7 @@ struct prepared_image {
 struct prepared_pair {
   prepared_image left;
   prepared_image right;
+  row_shift shift{}; ///< that `right` has had
 
   extent size() const { return left.guide.size(); }
 };

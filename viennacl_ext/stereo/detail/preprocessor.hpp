@@ -21,17 +21,21 @@ inline std::optional<grey_range> stated_range(const frame& left, int input_bits)
   return grey_range::of_bits(input_bits == 0 ? 8 : input_bits);
 }
 
-/// Uploads rows of a pair, makes them grey, patches its masked pixels, and scales and blurs it into
-/// the planes that matching reads, which are alike for all bit depths.
+/// Uploads rows of a pair, makes them grey, patches its masked pixels, levels its rows, and scales
+/// and blurs it into the planes that matching reads, which are alike for all bit depths.
 class preprocessor {
 public:
-  /// Masked pixels are patched from up to this many rows away.
-  static constexpr int halo = 2;
+  /// How many rows of the images, above and below, decide a row of the planes.
+  static int halo(const matching_params& prm) {
+    constexpr int patching = 2;
+    return patching + shift_reach(prm.row_offsets);
+  }
 
   explicit preprocessor(mapping map) : map_(std::move(map)) {}
 
   /// For `rows` rows at a time.
-  void plan_memory(memory_plan& need, const frame& left, const frame& right, int rows) {
+  void plan_memory(memory_plan& need, const matching_params& prm, const frame& left,
+                   const frame& right, int rows) {
     const extent size{left.size().width, rows};
     const std::size_t bytes = size.pixels() * left.bits() / 8;
     for (std::size_t side = 0; side < 2; ++side) {
@@ -40,13 +44,17 @@ public:
       need(planes_of(side).guide, size);
     }
     need(patched_, left.has_mask() || right.has_mask() ? bytes : 0);
+    const bool shifts = prm.row_offsets.bound() > 0;
+    need(shifted_, shifts ? bytes : 0);
+    need(shifted_mask_, shifts ? size : extent{});
     find_range_.plan_memory(need, left.bits() > 8);
   }
 
   /// Without a `range`, that of these rows is found on the device.
-  const prepared_pair& operator()(const frame& left, const frame& right, strip part,
-                                  const std::optional<grey_range>& range) {
+  const prepared_pair& operator()(const matching_params& prm, const frame& left, const frame& right,
+                                  strip part, const std::optional<grey_range>& range) {
     const grey_pair given = fetch(left, right, part);
+    pair_.shift = row_shift_of(prm.row_offsets, left.size(), part.first);
     cl_mem found = nullptr;
     if (!range) {
       find_range_.start();
@@ -80,6 +88,7 @@ private:
                 {
                     viennacl_ext::detail::span_source,
                     conventions_source,
+                    row_shift_source,
 #include <viennacl_ext/stereo/kernels/preprocess.cl>
                 },
                 map.span_options().define("PIXEL", sizeof(T) == 1 ? "uchar" : "ushort")) {
@@ -87,6 +96,7 @@ private:
 
     program built;
     kernel patch_masked = built["patch_masked"];
+    kernel shift_rows = built["shift_rows"];
     kernel prepare_planes = built["prepare_planes"];
   };
 
@@ -116,19 +126,26 @@ private:
     const typed_stage<T>& stage = stage_for<T>();
     const extent size = given[0].size();
     for (std::size_t side = 0; side < 2; ++side) {
-      const image<T>& pixels = imgproc::detail::device_samples<T>(given[side]);
-      const image<std::uint8_t>& mask = given[side].mask().on_device();
-      prepared_image& planes = planes_of(side);
-      planes.masked = !mask.empty();
-      planes.rightwards = side == 0 ? 1 : -1;
-      image<T> patched;
-      if (planes.masked) {
+      const image<T>* pixels = &imgproc::detail::device_samples<T>(given[side]);
+      const image<std::uint8_t>* mask = &given[side].mask().on_device();
+      image<T> patched, shifted;
+      if (!mask->empty()) {
         patched = image<T>::wrap(map_.ctx(), patched_.handle(), size);
-        stage.patch_masked(map_.pixels(size), pixels, mask, size.width, size.height, patched);
+        stage.patch_masked(map_.pixels(size), *pixels, *mask, size.width, size.height, patched);
+        pixels = &patched;
       }
-      stage.prepare_planes(map_.spans(size), planes.masked ? patched : pixels, mask, size.width,
-                           size.height, window, found, cl_int{side == 1}, planes.blurred,
-                           planes.guide);
+      if (side == 1 && !pair_.shift.is_zero()) {
+        shifted = image<T>::wrap(map_.ctx(), shifted_.handle(), size);
+        stage.shift_rows(map_.pixels(size), *pixels, *mask, size.width, size.height, pair_.shift,
+                         shifted, shifted_mask_);
+        pixels = &shifted;
+        mask = &shifted_mask_;
+      }
+      prepared_image& planes = planes_of(side);
+      planes.masked = !mask->empty();
+      planes.rightwards = side == 0 ? 1 : -1;
+      stage.prepare_planes(map_.spans(size), *pixels, *mask, size.width, size.height, window, found,
+                           cl_int{side == 1}, planes.blurred, planes.guide);
     }
   }
 
@@ -137,7 +154,8 @@ private:
       stages_;
   std::array<frame_unpacker, 2> unpack_{frame_unpacker(map_), frame_unpacker(map_)};
   range_finder find_range_{map_};
-  buffer patched_;
+  buffer patched_, shifted_;
+  image<std::uint8_t> shifted_mask_;
   prepared_pair pair_;
 };
 

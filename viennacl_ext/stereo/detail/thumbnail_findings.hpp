@@ -1,46 +1,23 @@
 #pragma once
 /// \file
-/// What the device hands back from matching a pair's thumbnails, and how the host reads it.
+/// What the host makes of a survey's counts, patches and probes.
 
-#include <viennacl_ext/stereo/detail/planes.hpp>
+#include <viennacl_ext/stereo/detail/probe_findings.hpp>
+#include <viennacl_ext/stereo/detail/row_fit.hpp>
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
 #include <vector>
 
 namespace viennacl_ext::stereo::detail {
 
-/// The range over which thumbnails are matched, in their own pixels.
-inline constexpr int thumbnail_min_disparity = -160, thumbnail_disparities = 384;
-inline constexpr int histogram_bins = thumbnail_disparities * sixteenths;
-
-/// As in kernels/survey.cl.
-struct thumbnail_row_counts {
-  cl_uint reliable, seen, left_textured, right_textured;
-};
-
-/// As in kernels/survey.cl.
-struct correlation {
-  cl_float covariance, left_variance, right_variance;
-  cl_int disparity;
-
-  double normalised() const {
-    return covariance > 0 ? covariance / std::sqrt(double{left_variance} * right_variance) : 0;
-  }
-};
-
-struct followed_patch {
-  int disparity;
-  double row; ///< among those that were searched
-};
-
-/// From a patch's best correlation in each of `rows` rows. Nothing if no row stands out, as on a
-/// lone edge or a plain surface.
-inline std::optional<followed_patch> follow_patch(const correlation* by_row, int rows) {
+/// From a patch's best correlation in each of the rows that were searched. Nothing if no row stands
+/// out, as on a lone edge or a plain surface.
+inline std::optional<followed_patch>
+follow_patch(const patch_place& from, const correlation* by_row, const thumbnail_layout& layout) {
   constexpr double least_correlation = 0.8;
   // A rival's shortfall from 1 must exceed the peak's by this factor and this margin.
   constexpr double rival_factor = 1.5, rival_margin = 0.02;
+  const int rows = layout.searched_rows();
   std::vector<double> fit(rows);
   std::transform(by_row, by_row + rows, fit.begin(), [](auto each) { return each.normalised(); });
   const int peak = static_cast<int>(std::max_element(fit.begin(), fit.end()) - fit.begin());
@@ -50,21 +27,28 @@ inline std::optional<followed_patch> follow_patch(const correlation* by_row, int
     if (std::abs(row - peak) > 1 && 1 - fit[row] < rival_factor * (1 - fit[peak]) + rival_margin)
       return std::nullopt;
   const double above = fit[peak - 1], below = fit[peak + 1];
-  return followed_patch{by_row[peak].disparity,
-                        peak + (below - above) / (2 * (2 * fit[peak] - above - below))};
+  const double fraction = (below - above) / (2 * (2 * fit[peak] - above - below));
+  const int disparity = by_row[peak].disparity;
+  return followed_patch{(2.0 * (from.x - disparity) + 1) / layout.full.width - 1,
+                        (2.0 * from.y + 1) / layout.full.height - 1,
+                        from.rows_down + peak - layout.reach() + fraction, disparity};
 }
 
 /// Disparities are in full-size pixels.
 struct thumbnail_findings {
   extent size;
   int factor = 1; ///< the side of the block that a thumbnail pixel stands for
-  /// Reliable matches for each pixel that has texture.
+  /// The share of the thumbnails' detail that has a reliable match.
   double matched_share = 0;
-  /// The cumulative histogram of the reliable disparities of pixels that have texture.
+  /// Whether that detail is of things, rather than of noise or none.
+  bool shows_things = false;
+  /// The cumulative histogram of the reliable disparities of pixels that have detail.
   std::vector<cl_uint> up_to_bin{0};
-  /// Of the patches that could be followed at full size.
-  std::vector<int> patch_disparities{};
+  /// Those that could be followed at full size.
+  std::vector<followed_patch> patches{};
   double vertical_offset = 0;
+  row_fit rows{};
+  probe_findings probes{};
 
   std::uint32_t pixels() const { return up_to_bin.back(); }
 

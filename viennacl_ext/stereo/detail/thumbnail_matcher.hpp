@@ -9,49 +9,6 @@
 
 namespace viennacl_ext::stereo::detail {
 
-/// The sizes of a survey's work on a pair.
-struct thumbnail_layout {
-  static constexpr extent largest{256, 1024};
-  /// Vertical offsets are tried up to this many thumbnail rows either way.
-  static constexpr int most_rows_down = 12;
-  static constexpr int patches = 100, patch_radius = 5;
-
-  extent full;
-  int factor =
-      std::max({1, divide_up(full.width, largest.width), divide_up(full.height, largest.height)});
-  extent size{std::max(1, full.width / factor), std::max(1, full.height / factor)};
-
-  /// How far from its thumbnail's match a patch is looked for, in full-size pixels.
-  int reach() const { return factor + 3; }
-  int searched_rows() const { return 2 * reach() + 1; }
-  /// Whole spans of the CPU's kernels.
-  int searched_columns() const { return round_up(2 * reach(), 16); }
-
-  /// The thumbnails have masked rows above and below, so that a shifted view keeps its size.
-  extent with_margins() const { return {size.width, size.height + 2 * most_rows_down}; }
-
-  std::size_t count_bytes() const {
-    return histogram_bins * sizeof(cl_uint) + size.height * sizeof(thumbnail_row_counts);
-  }
-  std::size_t correlation_bytes() const { return sizeof(correlation) * patches * searched_rows(); }
-  static std::size_t patch_bytes() { return patches * sizeof(cl_int[3]); }
-
-  /// On the device, apart from the matcher and uploads: two thumbnails with masks, and the bins.
-  std::uint64_t own_bytes() const {
-    return with_margins().pixels() * 2 * (sizeof(cl_ushort) + 1) +
-           size.pixels() * sizeof(cl_short) + count_bytes() + correlation_bytes() + patch_bytes();
-  }
-
-  /// Enough for that and for matching the thumbnails whole, in any variant.
-  std::uint64_t ample_bytes(const device_info& device) const {
-    constexpr int padding = 32, bytes_per_cost = 7, scratch_per_core = 1 << 20;
-    return own_bytes() +
-           extent{size.width + padding, size.height + padding}.pixels() * thumbnail_disparities *
-               bytes_per_cost +
-           (device.kind == device_kind::cpu ? device.compute_units : 1) * scratch_per_core;
-  }
-};
-
 /// Stricter than usual: a hole costs nothing here, but a wrong match widens the range. Eight paths
 /// would find the same ranges, in half as much time again.
 inline sgm_params thumbnail_params(kernel_variant variant = kernel_variant::automatic,
@@ -62,13 +19,15 @@ inline sgm_params thumbnail_params(kernel_variant variant = kernel_variant::auto
   prm.uniqueness = 15;
   prm.speckle_size = 40;
   prm.speckle_tolerance = 1;
+  // A pattern that the thumbnails cannot settle still shows that the pair matches.
+  prm.reject_repeats = false;
   prm.variant = variant;
   prm.memory_budget = memory_budget;
   return prm;
 }
 
-/// The device's share of a survey: shrinks a pair, matches the thumbnails, and follows patches at
-/// full size. Only counts and correlations come back.
+/// The device's share of a survey: shrinks a pair, matches the thumbnails, and follows patches and
+/// probes at full size. Only counts and correlations come back.
 class thumbnail_matcher {
 public:
   thumbnail_matcher(const context& ctx, kernel_variant variant)
@@ -81,12 +40,12 @@ public:
     pair_views pair{{left, right}};
     share_budget(pair, memory_budget);
     queue_.follow_main();
-    for_each_band(pair, 0, [&](strip band, const std::array<window, 2>& windows) {
+    for_each_band(pair, {}, [&](strip band, const std::array<window, 2>& windows) {
       for (std::size_t side = 0; side < 2; ++side)
         shrink(windows[side], band, thumbnails_[side]);
     });
-    match_thumbnails(pair, 0);
-    follow_patches(pair, 0);
+    match_thumbnails(pair, {});
+    look_closely(pair, {});
     started_.emplace(std::move(pair));
   }
 
@@ -95,28 +54,24 @@ public:
       throw argument_error("no survey has been started");
     pair_views pair = std::move(*started_);
     started_.reset();
-    thumbnail_findings level = findings(0);
-    if (is_trusted(level))
-      return level;
-
-    int best = 0;
-    double best_share = level.matched_share;
-    const int furthest = std::min(thumbnail_layout::most_rows_down, layout_.size.height / 4);
-    for (int rows_down = -furthest; rows_down <= furthest; ++rows_down)
-      if (rows_down != 0) {
-        match_thumbnails(pair, rows_down);
-        if (const double share = matched_share(); share > best_share)
-          std::tie(best, best_share) = std::pair(rows_down, share);
-      }
-    if (best == 0)
-      return level;
-    match_thumbnails(pair, best);
-    follow_patches(pair, best);
-    return findings(best);
+    thumbnail_findings found = findings({});
+    row_offsets tried;
+    if (!is_trusted(found)) {
+      tried = best_constant_offset(pair, found.matched_share);
+      if (tried.bound() > 0)
+        found = look_again(pair, tried);
+    }
+    // Under a roll only the middle of the thumbnails has matched so far.
+    for (int round = 0; round < refits && is_worth_trying(found.rows.offsets, tried); ++round) {
+      tried = found.rows.offsets;
+      found = look_again(pair, tried);
+    }
+    return found;
   }
 
 private:
-  static constexpr int reliable_confidence = 64;
+  static constexpr int reliable_confidence = 128;
+  static constexpr int refits = 2;
   /// Of a pair that stays on the host, in thumbnail rows.
   static constexpr int band_rows = 8;
 
@@ -140,7 +95,7 @@ private:
   };
 
   struct kernels {
-    kernel shrink, count_matches, choose_patches, follow_patches;
+    kernel shrink, count_matches, choose_patches, follow_patches, choose_probes, search_probes;
   };
 
   /// Whether the rows need not be shifted: much has matched, or patches bear the matches out.
@@ -148,8 +103,39 @@ private:
     constexpr double ample_share = 0.4, fair_share = 0.1;
     constexpr std::size_t ample_patches = thumbnail_layout::patches / 4;
     return found.matched_share >= ample_share ||
-           (found.matched_share >= fair_share && found.patch_disparities.size() >= ample_patches &&
+           (found.matched_share >= fair_share && found.patches.size() >= ample_patches &&
             found.vertical_offset <= 0.5 * found.factor);
+  }
+
+  /// Whether offsets differ enough from those `tried` to change the thumbnails' match, and are
+  /// within what a window holds.
+  bool is_worth_trying(const row_offsets& fitted, const row_offsets& tried) const {
+    const row_offsets change{fitted.centre - tried.centre, fitted.x - tried.x, fitted.y - tried.y,
+                             fitted.xy - tried.xy, fitted.yy - tried.yy};
+    return change.bound() > std::max(layout_.factor, 2) && layout_.holds(fitted);
+  }
+
+  /// In whole thumbnail rows; 0 if none matches clearly more than level rows do.
+  row_offsets best_constant_offset(const pair_views& pair, double level_share) {
+    constexpr double least_gain = 0.1;
+    double share = level_share + least_gain;
+    row_offsets best;
+    const int furthest = std::min(thumbnail_layout::most_rows_down, layout_.size.height / 4);
+    for (int rows_down = -furthest; rows_down <= furthest; ++rows_down) {
+      if (rows_down == 0)
+        continue;
+      const row_offsets tried{static_cast<double>(rows_down * layout_.factor)};
+      match_thumbnails(pair, tried);
+      if (const double matched = counted().matched_share; matched > share)
+        std::tie(best, share) = std::pair(tried, matched);
+    }
+    return best;
+  }
+
+  thumbnail_findings look_again(pair_views& pair, const row_offsets& offsets) {
+    match_thumbnails(pair, offsets);
+    look_closely(pair, offsets);
+    return findings(offsets);
   }
 
   const context& ctx() const { return map_.ctx(); }
@@ -163,7 +149,12 @@ private:
                         {
                             viennacl_ext::detail::span_source,
                             conventions_source,
+                            row_shift_source,
 #include <viennacl_ext/stereo/kernels/survey.cl>
+                            ,
+#include <viennacl_ext/stereo/kernels/patches.cl>
+                            ,
+#include <viennacl_ext/stereo/kernels/probes.cl>
                         },
                         map_.span_options()
                             .define("PIXEL", bits == 8 ? "uchar" : "ushort")
@@ -172,9 +163,11 @@ private:
                             .define("BINS", histogram_bins)
                             .define("RELIABLE_CONFIDENCE", reliable_confidence)
                             .define("PATCHES", thumbnail_layout::patches)
-                            .define("RADIUS", thumbnail_layout::patch_radius));
+                            .define("RADIUS", thumbnail_layout::patch_radius)
+                            .define("CHUNK", thumbnail_layout::probe_chunk));
     return kept.emplace(kernels{built["shrink"], built["count_matches"], built["choose_patches"],
-                                built["follow_patches"]});
+                                built["follow_patches"], built["choose_probes"],
+                                built["search_probes"]});
   }
 
   void lay_out(extent size) {
@@ -183,17 +176,17 @@ private:
     layout_ = {};
     const thumbnail_layout wanted{size};
     for (thumbnail& each : thumbnails_) {
-      each.pixels.ensure(ctx(), wanted.with_margins());
-      each.mask.ensure(ctx(), wanted.with_margins());
-      const std::size_t pixels = wanted.with_margins().pixels();
-      viennacl_ext::detail::fill_memory(ctx(), each.pixels.handle(), 0, pixels * sizeof(cl_ushort),
-                                        0);
-      viennacl_ext::detail::fill_memory(ctx(), each.mask.handle(), 0, pixels, 0);
+      each.pixels.ensure(ctx(), wanted.size);
+      each.mask.ensure(ctx(), wanted.size);
     }
     bins_.ensure(ctx(), wanted.size);
     counts_.resize(ctx(), wanted.count_bytes());
     correlations_.resize(ctx(), wanted.correlation_bytes());
-    patches_.reserve(ctx(), thumbnail_layout::patch_bytes());
+    patches_.resize(ctx(), thumbnail_layout::patch_bytes());
+    probe_columns_.ensure(ctx(), wanted.probes());
+    probes_.resize(ctx(), wanted.probe_bytes());
+    // Probes below the last row lie in no band.
+    probes_.on_device.fill(ctx(), 0xFF);
     layout_ = wanted;
   }
 
@@ -211,7 +204,7 @@ private:
     pair.in_bands = row_bytes > 0 && (row_bytes * rows + layout_.ample_bytes(device) > budget ||
                                       row_bytes * rows > device.max_allocation_bytes);
     if (pair.in_bands)
-      rows = std::min(rows, band_rows * layout_.factor + 2 * halo());
+      rows = std::min(rows, band_rows * layout_.factor + 2 * (halo() + layout_.widest_tilt()));
     beside_matcher_ = layout_.own_bytes() + row_bytes * rows;
     match_.set_params(
         thumbnail_params(map_.variant(), budget > beside_matcher_ ? budget - beside_matcher_ : 1));
@@ -232,25 +225,22 @@ private:
   }
 
   /// Calls `work(band, windows)` for bands of full-size rows that cover the left image. The right
-  /// window lies `shift` rows lower.
+  /// window follows the `offsets`.
   template <typename Work>
-  void for_each_band(pair_views& pair, int shift, Work work) {
+  void for_each_band(pair_views& pair, const row_offsets& offsets, Work work) {
     const int height = layout_.full.height;
     if (!pair.in_bands) {
       if (!pair.whole)
         pair.whole = {fetch(pair, 0, 0, height), fetch(pair, 1, 0, height)};
       return work(strip{0, height}, *pair.whole);
     }
-    const int rows = band_rows * layout_.factor;
+    const int rows = band_rows * layout_.factor, shift = static_cast<int>(offsets.centre);
+    const int right_halo = halo() + layout_.widest_tilt();
     for (int first = 0; first < height; first += rows)
       work(strip{first, std::min(rows, height - first)},
-           std::array{fetch(pair, 0, first - halo(), first + rows + halo()),
-                      fetch(pair, 1, first + shift - halo(), first + shift + rows + halo())});
-  }
-
-  template <typename T>
-  image<T> shifted(const image<T>& with_margins, int rows_down = 0) const {
-    return with_margins.region(0, thumbnail_layout::most_rows_down + rows_down, layout_.size);
+           std::array{
+               fetch(pair, 0, first - halo(), first + rows + halo()),
+               fetch(pair, 1, first + shift - right_halo, first + shift + rows + right_halo)});
   }
 
   void shrink(const window& from, strip band, const thumbnail& to) {
@@ -260,7 +250,7 @@ private:
     imgproc::detail::visit_device_samples(from.grey, [&](const auto& pixels) {
       kernels_for(from.grey.bits())
           .shrink(map_.pixels(part), pixels, from.mask(), layout_.full.width, from.rows,
-                  layout_.factor, first, part, shifted(to.pixels), shifted(to.mask));
+                  layout_.factor, first, part, to.pixels, to.mask);
     });
   }
 
@@ -269,15 +259,19 @@ private:
     return map_.for_cpu() ? 1 : 32;
   }
 
-  void match_thumbnails(const pair_views& pair, int rows_down) {
+  void match_thumbnails(const pair_views& pair, const row_offsets& offsets) {
     const auto& [left, right] = thumbnails_;
-    const auto mask_of = [&](std::size_t side, int shift) {
-      return pair.given[side].has_mask() || shift != 0 ? shifted(thumbnails_[side].mask, shift)
-                                                       : image<std::uint8_t>();
+    const auto masked = [&](std::size_t side) {
+      return pair.given[side].has_mask() ? frame(thumbnails_[side].pixels, thumbnails_[side].mask)
+                                         : frame(thumbnails_[side].pixels);
     };
+    sgm_params prm = match_.get_params();
+    const double factor = layout_.factor;
+    prm.row_offsets = {offsets.centre / factor, offsets.x / factor, offsets.y / factor,
+                       offsets.xy / factor, offsets.yy / factor};
+    match_.set_params(prm);
     try {
-      match_({shifted(left.pixels), mask_of(0, 0)},
-             {shifted(right.pixels, rows_down), mask_of(1, rows_down)}, matched_);
+      match_(masked(0), masked(1), matched_);
     } catch (const budget_error& refusal) {
       const std::uint64_t needed = refusal.needed_bytes() + beside_matcher_;
       throw budget_error(concat("a survey of ", layout_.full, " pixels needs a memory budget of ",
@@ -287,64 +281,79 @@ private:
     counts_.on_device.fill(ctx(), 0);
     kernels_for(pair.given[0].bits())
         .count_matches({{row_items(), layout_.size.height}, row_items()}, matched_.disparity,
-                       matched_.confidence, shifted(left.pixels), shifted(left.mask),
-                       shifted(right.pixels), shifted(right.mask), layout_.size.width, bins_,
-                       counts_.on_device);
+                       matched_.confidence, left.pixels, left.mask, right.pixels, right.mask,
+                       layout_.size.width, bins_, counts_.on_device);
     counts_.start_download();
   }
 
-  void follow_patches(pair_views& pair, int rows_down) {
+  /// Follows the patches and the probes.
+  void look_closely(pair_views& pair, const row_offsets& offsets) {
     const kernels& own = kernels_for(pair.given[0].bits());
-    const int shift = rows_down * layout_.factor;
+    const row_shift shift = row_shift_of(offsets, layout_.full, 0);
+    const int width = layout_.full.width;
+    const extent probes = layout_.probes();
+    const extent block{thumbnail_layout::probe_block.width * layout_.factor,
+                       thumbnail_layout::probe_block.height * layout_.factor};
     own.choose_patches({thumbnail_layout::patches, row_items()}, bins_, layout_.size,
-                       counts_.on_device, layout_.factor, patches_);
+                       counts_.on_device, layout_.factor, shift, patches_.on_device);
     // The patches of a pair with fewer rows than a block lie below it, in no band.
     if (layout_.full.height < layout_.factor)
       correlations_.on_device.fill(ctx(), 0);
-    for_each_band(pair, shift, [&](strip band, const std::array<window, 2>& windows) {
+    for_each_band(pair, offsets, [&](strip band, const std::array<window, 2>& windows) {
       const window &left = windows[0], &right = windows[1];
+      const cl_int2 own_rows{{band.first, band.end()}};
       imgproc::detail::visit_device_samples(left.grey, [&](const auto& left_pixels) {
         using sample = typename std::decay_t<decltype(left_pixels)>::value_type;
-        own.follow_patches(
-            {{layout_.searched_rows(), thumbnail_layout::patches}, row_items()}, left_pixels,
-            left.mask(), left.rows, imgproc::detail::device_samples<sample>(right.grey),
-            right.mask(), right.rows, layout_.full.width, cl_int2{{band.first, band.end()}},
-            patches_, shift, layout_.reach(), layout_.searched_columns(), correlations_.on_device);
+        const image<sample>& right_pixels = imgproc::detail::device_samples<sample>(right.grey);
+        own.follow_patches({{layout_.searched_rows(), thumbnail_layout::patches}, row_items()},
+                           left_pixels, left.mask(), left.rows, right_pixels, right.mask(),
+                           right.rows, width, own_rows, patches_.on_device, layout_.reach(),
+                           layout_.searched_columns(), correlations_.on_device);
+        own.choose_probes(map_.pixels(probes), left_pixels, left.mask(), left.rows, width, own_rows,
+                          block, probes, probe_columns_);
+        own.search_probes({{layout_.probe_chunks(), probes.width * probes.height}, row_items()},
+                          left_pixels, left.mask(), left.rows, right_pixels, right.mask(),
+                          right.rows, width, own_rows, block, probes, probe_columns_, shift,
+                          layout_.probe_chunks(), probes_.on_device);
       });
     });
-    correlations_.start_download();
+    for (auto* slot : {&patches_, &correlations_, &probes_})
+      slot->start_download();
   }
 
-  double matched_share() const {
+  /// What the counts of the thumbnail's rows say.
+  thumbnail_findings counted() const {
+    // Noise has 1.41 times as much grain as detail.
+    constexpr double most_grain = 1.25;
     const auto* rows =
         reinterpret_cast<const thumbnail_row_counts*>(counts_.await<cl_uint>() + histogram_bins);
-    cl_uint reliable = 0, left_textured = 0, right_textured = 0;
-    for (int y = 0; y < layout_.size.height; ++y) {
-      reliable += rows[y].reliable;
-      left_textured += rows[y].left_textured;
-      right_textured += rows[y].right_textured;
-    }
-    return static_cast<double>(reliable) / std::max(std::min(left_textured, right_textured), 1U);
+    const auto sum = [&](cl_uint thumbnail_row_counts::*count) {
+      return std::accumulate(rows, rows + layout_.size.height, 0.0,
+                             [&](double so_far, const auto& row) { return so_far + row.*count; });
+    };
+    const double detail = sum(&thumbnail_row_counts::left_detail);
+    const double common = std::min(detail, sum(&thumbnail_row_counts::right_detail));
+    return {layout_.full, layout_.factor,
+            sum(&thumbnail_row_counts::matched_detail) / std::max(common, 1.0),
+            common > 0 && sum(&thumbnail_row_counts::left_grain) < most_grain * detail};
   }
 
-  thumbnail_findings findings(int rows_down) const {
-    constexpr std::size_t least_patches = 5;
-    thumbnail_findings found{layout_.full, layout_.factor, matched_share()};
+  thumbnail_findings findings(const row_offsets& tried) const {
+    thumbnail_findings found = counted();
     const cl_uint* histogram = counts_.await<cl_uint>();
     found.up_to_bin.resize(histogram_bins);
     std::partial_sum(histogram, histogram + histogram_bins, found.up_to_bin.begin());
 
-    const int shift = rows_down * layout_.factor, rows = layout_.searched_rows();
-    const correlation* by_row = correlations_.await<correlation>();
-    std::vector<double> offsets;
+    const auto* places = patches_.await<patch_place>();
+    const auto* by_row = correlations_.await<correlation>();
     for (int i = 0; i < thumbnail_layout::patches; ++i)
-      if (const auto patch = follow_patch(by_row + i * rows, rows)) {
-        offsets.push_back(std::abs(shift + patch->row - layout_.reach()));
-        found.patch_disparities.push_back(patch->disparity);
-      }
-    std::sort(offsets.begin(), offsets.end());
+      if (const auto patch = follow_patch(places[i], by_row + i * layout_.searched_rows(), layout_))
+        found.patches.push_back(*patch);
+    const bool enough = found.patches.size() >= least_fitted_patches;
+    found.rows = enough ? fit_rows(found.patches) : row_fit{tried};
     found.vertical_offset =
-        offsets.size() >= least_patches ? offsets[offsets.size() / 2] : std::abs(shift);
+        enough ? median_of(misses_of({}, found.patches)) : std::abs(tried.centre);
+    found.probes = read_probes(probes_.await<cl_ushort>(), layout_);
     return found;
   }
 
@@ -360,8 +369,8 @@ private:
   std::array<thumbnail, 2> thumbnails_;
   result matched_;
   image<cl_short> bins_;
-  buffer patches_;
-  viennacl_ext::detail::download_slot counts_, correlations_;
+  image<cl_int> probe_columns_;
+  viennacl_ext::detail::download_slot counts_, patches_, correlations_, probes_;
 };
 
 } // namespace viennacl_ext::stereo::detail

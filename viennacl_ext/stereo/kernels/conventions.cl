@@ -16,6 +16,15 @@ INLINE int whole_pixels(uint sixteenths) {
   return (sixteenths + SIXTEENTHS / 2) / SIXTEENTHS;
 }
 
+INLINE int clamped(int column, int width) {
+  return GREATER(0, LESSER(column, width - 1));
+}
+
+// 0, -1, 1, -2, 2, …
+INLINE int outwards(int step) {
+  return step % 2 ? -(step + 1) / 2 : step / 2;
+}
+
 // Winner-takes-all packs a pixel's winner in a uint: the disparity in the low half, and above it
 // the lead over the runner-up, from 1 to 255, or 0 if it fails the uniqueness or texture check.
 INLINE uint lead_of(uint winner) {

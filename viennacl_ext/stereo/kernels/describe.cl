@@ -28,7 +28,7 @@ INLINE void find_features(IMAGE(const ushort, blurred), IMAGE(const ushort, guid
                           int width, int height, int rightwards, bool inner, span* parts) {
 #define BLURRED(dx, dy) TAP(ushort, CLAMPED_ROW(blurred, y + (dy), height), x, dx, width, inner)
   // Half of the bits compare opposite pixels of a 5x5 window, which noise in the centre cannot
-  // upset; the others compare the centre with a 9x3 window, and keep edges sharp.
+  // upset; the others compare the centre with a 7x3 window, and keep edges sharp.
   parts[0] = parts[1] = parts[2] = (span)0;
 #pragma unroll
   for (int bit = 0; bit < 12; ++bit) {
@@ -38,7 +38,7 @@ INLINE void find_features(IMAGE(const ushort, blurred), IMAGE(const ushort, guid
   const span centre = BLURRED(0, 0);
 #pragma unroll
   for (int bit = 12; bit < 24; ++bit) {
-    const int column = bit % 4, dx = (column < 2 ? 2 * column - 4 : 2 * column - 2) * rightwards;
+    const int column = bit % 4, dx = (2 * column - 3) * rightwards;
     parts[bit / 8] |= BLURRED(dx, bit / 4 - 4) > centre ? (span)(1 << bit % 8) : (span)0;
   }
 #undef BLURRED
@@ -54,7 +54,7 @@ __kernel void describe_census(IMAGE(const ushort, blurred), IMAGE(const ushort, 
                               int height, int rightwards, int margin, __global uchar* features) {
   FOR_MY_SPAN(width, height);
   span parts[4];
-  if (!FAR_FROM_ENDS(x, 4, width))
+  if (!FAR_FROM_ENDS(x, 3, width))
     find_features(PASS_IMAGE(blurred), PASS_IMAGE(guide), x, y, width, height, rightwards, false,
                   parts);
   else if (rightwards > 0)

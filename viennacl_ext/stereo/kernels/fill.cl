@@ -7,7 +7,7 @@ R"CL(
 // The slope of the surface that starts at `anchor` and runs in `direction`, by least squares; 0 if
 // too little of it is seen.
 INLINE int slope_beyond(__global const ushort* row, int anchor, int direction, int width) {
-  const int length = 24, widest_step = 3 * SIXTEENTHS / 2, steepest = 6 * SLOPE_ONE;
+  const int length = 24, widest_step = 3 * SIXTEENTHS / 2, steepest = 2 * SLOPE_ONE;
   int count = 0, sum_i = 0, sum_v = 0, sum_ii = 0, sum_iv = 0, previous = 0;
   for (int i = 0, x = anchor; i < length && x >= 0 && x < width; ++i, x += direction) {
     if (row[x] == UNKNOWN)

@@ -4,11 +4,6 @@ R"CL(
 #define JOINED(a, b) a##b
 #define LOAD(T) JOINED(load_, T)
 
-// 0, -1, 1, -2, 2, …
-INLINE int outwards(int step) {
-  return step % 2 ? -(step + 1) / 2 : step / 2;
-}
-
 // The pixel itself if it is not masked; else an unmasked one whose window could reach it.
 INLINE PIXEL stand_in(IMAGE(const PIXEL, pixels), IMAGE(const uchar, mask), int x, int y, int width,
                       int height) {
@@ -28,6 +23,30 @@ __kernel void patch_masked(IMAGE(const PIXEL, pixels), IMAGE(const uchar, mask),
                            int height, IMAGE(PIXEL, patched)) {
   FOR_MY_PIXELS (width, height)
     ROW(patched, y)[x] = stand_in(PASS_IMAGE(pixels), PASS_IMAGE(mask), x, y, width, height);
+}
+
+// Brings the right image's rows level with the left's, by Catmull-Rom interpolation, which blurs
+// less than linear. A pixel is masked if it falls on or next to a masked one, or outside the image.
+__kernel void shift_rows(IMAGE(const PIXEL, pixels), IMAGE(const uchar, mask), int width,
+                         int height, row_shift shift, OUTPUT_IMAGE(PIXEL, shifted),
+                         OUTPUT_IMAGE(uchar, shifted_mask)) {
+  FOR_MY_PIXELS (width, height) {
+    const int offset = shift_at(shift, x, y);
+    const int above = y + (offset >> SHIFT_BITS), t = offset & (SHIFT_ONE - 1);
+    const int below = above + (t != 0);
+    const long a = CLAMPED_ROW(pixels, above - 1, height)[x];
+    const long b = CLAMPED_ROW(pixels, above, height)[x];
+    const long c = CLAMPED_ROW(pixels, above + 1, height)[x];
+    const long d = CLAMPED_ROW(pixels, above + 2, height)[x];
+    const long rise =
+        t * (SHIFT_ONE * SHIFT_ONE * (c - a) +
+             t * (SHIFT_ONE * (2 * a - 5 * b + 4 * c - d) + t * (3 * (b - c) + d - a)));
+    const int value = b + ((rise + (1 << 3 * SHIFT_BITS)) >> (3 * SHIFT_BITS + 1));
+    ROW(shifted, y)[x] = GREATER(0, LESSER(value, (PIXEL)0xFFFF));
+    ROW(shifted_mask, y)
+    [x] = (is_in_image(shift, above) || is_in_image(shift, below)) &&
+          (!mask || (CLAMPED_ROW(mask, above, height)[x] && CLAMPED_ROW(mask, below, height)[x]));
+  }
 }
 
 // Levels have 14 bits whatever the input's depth, so that a sum of four fits a span.

@@ -9,8 +9,17 @@ typedef struct {
   int disparities;
   int uniqueness; // per cent by which the rival must be worse
   int subpixel;
-  int flattening; // what smoothing adds to both neighbours of a winner
+  int flattening; // the most that smoothing adds to both neighbours of a winner
 } wta_params;
+
+// How much of the rise to a winner's `lower` and `higher` neighbour is due to smoothing. Where the
+// data add little to it, the paths have not settled on the winner and have charged less; taking it
+// all off there would push the fractions towards a half.
+INLINE uint smoothing_in(uint lower, uint higher, uint most) {
+  if (higher <= most || most == 0)
+    return 0;
+  return LESSER(lower * LESSER(higher - most, 2 * most) / (2 * most), most);
+}
 
 // `below` and `above` are the sums beside the winner's; `rival` is the lowest of the others.
 // Gives a packed winner (conventions.cl).
@@ -20,8 +29,8 @@ INLINE uint packed_winner(wta_params prm, int winner, int best, int below, int a
     // Where two lines of opposite slope through the three sums meet. `below` exceeds `best`, as a
     // tie goes to the lower disparity.
     const int tilt = below - above;
-    const int steepness = GREATER(GREATER(tilt, -tilt), 1);
-    const uint slope = GREATER(GREATER(below, above) - best - prm.flattening, steepness);
+    const uint lower = LESSER(below, above) - best, higher = GREATER(below, above) - best;
+    const uint slope = GREATER(higher - smoothing_in(lower, higher, prm.flattening), 1u);
     disparity += (SIXTEENTHS * (tilt + slope) + slope) / (2 * slope) - SIXTEENTHS / 2;
   }
   const bool ambiguous =

@@ -28,8 +28,5 @@ R"CL(
 #define CHROMA_OF(red, blue) (((red)&255) << 8 | ((blue)&255))
 #define MOST_CHROMA 127
 
-// Not the greater of the value and its negation: inside another maximum, NVIDIA's compiler for
-// sm_90 loses the negation.
-#define MAGNITUDE(value) ((value) < 0 ? -(value) : (value))
 #define WITHIN(value, least, most) LESSER(GREATER(value, least), most)
 )CL"
