@@ -53,7 +53,7 @@ void matching_options::add_to(const command& parser) {
       add(parser, "min-disparity", &common::min_disparity, "The lowest to try; may be negative");
   add(parser, "fill", &common::fill, "Estimate the rejected pixels too");
   add(parser, "min-confidence", &common::min_confidence,
-      "Reject less confident matches, 0 to 255: at 128, about one in ten is wrong");
+      "Reject less confident matches, 0 to 255; 192 leaves under 1% wrong");
   add(parser, "input-bits", &common::input_bits, "Bits in use; found from the images by default");
   add(parser, "uniqueness", &common::uniqueness, "Per cent by which a winner must lead");
   add(parser, "subpixel", &common::subpixel, "Refine to a sixteenth of a pixel");

@@ -42,8 +42,8 @@ inline winners pick_winners(const volume& sums, const stereo::matching_params& p
       if (prm.subpixel && winner > 0 && winner + 1 < prm.disparities) {
         const int below = sum[winner - 1], above = sum[winner + 1];
         const int lower = std::min(below, above) - best, higher = std::max(below, above) - best;
-        const int settled = std::clamp(higher - flattening, 0, 2 * flattening);
-        const int smoothing = std::min(lower * settled / std::max(2 * flattening, 1), flattening);
+        const int settled = std::clamp(higher - flattening, 0, best);
+        const int smoothing = std::min(best == 0 ? lower : lower * settled / best, flattening);
         const int slope = std::max(higher - smoothing, 1);
         const double offset = std::clamp(8.0 * (below - above) / slope, -8.0, 8.0);
         found.disparity(x, y) += static_cast<int>(std::floor(offset + 0.5));
@@ -59,7 +59,7 @@ inline winners find_winners(const view& left, const view& right, const stereo::s
   int charged = 0;
   for (const auto& [dx, dy] : directions(prm.paths))
     charged += small_penalty(prm, dy, 1) + small_penalty(prm, dy, -1);
-  const int flattening = charged * 15 / 16;
+  const int flattening = prm.refine ? 0 : charged * 15 / 16;
   winners found = pick_winners(sums_of(left, right, 1, prm), prm, flattening);
   if (prm.separate_right_view)
     found.right = pick_winners(sums_of(right, left, -1, prm), prm, flattening).disparity;
@@ -93,8 +93,8 @@ public:
                           consistent(left(x, y), right(x - whole(left(x, y)), y));
       return stands ? left(x, y) : unknown;
     });
-    erase_small(checked, unknown, 16 * prm_.speckle_tolerance, prm_.speckle_size);
     const ambiguity doubts(left_, right_, prm_, left, checked);
+    erase_small(checked, unknown, 16 * prm_.speckle_tolerance, prm_.speckle_size);
     if (prm_.subpixel && prm_.refine)
       checked = refine(checked, left_, right_, prm_.min_disparity, prm_.disparities);
     plane values = fill(checked, left, prm_.disparities);

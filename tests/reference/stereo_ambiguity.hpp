@@ -78,8 +78,8 @@ private:
   /// In 64ths.
   int correlation(int x, int y) const {
     const auto a = gradients(left_, x, y), b = gradients(right_, x, y, disparity(x, y));
-    return static_cast<int>((1 + passed_(x, y)) * co_moment(a, b) /
-                            ((co_moment(a, a) + co_moment(b, b)) / 64 + 64));
+    return static_cast<int>((1 + 3 * passed_(x, y)) * co_moment(a, b) /
+                            ((co_moment(a, a) + co_moment(b, b)) / 32 + 128));
   }
 
   bool is_plain(int x, int y) const {
@@ -91,7 +91,7 @@ private:
           alike.push_back(nearest(correlation_, u, v));
     const auto count = static_cast<int>(alike.size());
     return brightness_(x, y) != rough && count >= 20 &&
-           std::accumulate(alike.begin(), alike.end(), 0) < 8 * count;
+           std::accumulate(alike.begin(), alike.end(), 0) < 9 * count;
   }
 
   int tile_period(int x, int y) const {

@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(a_refusal_comes_before_any_work_and_names_the_bytes) {
 BOOST_AUTO_TEST_CASE(images_on_the_device_and_changes_between_calls) {
   auto prm = with_small_filters<vx::stereo::sgm_params>(preset::standard);
   vx::stereo::sgm unlimited(test::device(), prm);
-  prm.memory_budget = 1'450'000;
+  prm.memory_budget = 1'650'000;
   const vx::context counted = fresh_count();
   vx::stereo::sgm limited(counted, prm);
   vx::stereo::result found;

@@ -45,6 +45,14 @@ struct layer {
   double disparity = 0; ///< at the origin
   std::function<bool(double x, double y)> covers = [](double, double) { return true; };
   double per_column = 0, per_row = 0;
+
+  /// The light of a pixel that would otherwise get `behind`; an edge may cross it.
+  double over(double behind, double x, double y) const {
+    double share = 0;
+    for (const double step : {-0.375, -0.125, 0.125, 0.375})
+      share += covers(x + step, y) ? 0.25 : 0;
+    return share > 0 ? behind + share * (shows(x, y) - behind) : behind;
+  }
 };
 
 struct layered_scene {
@@ -70,13 +78,12 @@ inline layered_scene render(viennacl_ext::extent size, const std::vector<layer>&
       for (int round = 0; round < 4; ++round)
         v = y - offsets.at((2.0 * x + 1) / size.width - 1, (2 * v + 1) / size.height - 1);
       for (const layer& each : layers) {
-        if (each.covers(x, y)) {
-          left = each.shows(x, y);
+        const double u = (x + each.disparity + each.per_row * v) / (1 - each.per_column);
+        left = each.over(left, x, y);
+        right = each.over(right, u, v);
+        if (each.covers(x, y))
           made.truth(x, y) =
               static_cast<float>(each.disparity + each.per_column * x + each.per_row * y);
-        }
-        const double u = (x + each.disparity + each.per_row * v) / (1 - each.per_column);
-        right = each.covers(u, v) ? each.shows(u, v) : right;
       }
       made.left(x, y) = exposed(left);
       made.right(x, y) = exposed(right);

@@ -40,7 +40,9 @@ BOOST_AUTO_TEST_CASE(the_range_is_estimated_and_bad_pairs_are_warned_of) {
   const outcome estimated = vclx("stereo l.png r.png -o d.png --method bm");
   BOOST_TEST(has(estimated.out, "estimated range: --min-disparity 0 --disparities "));
   BOOST_TEST(vx::stereo::score(vx::io::read_disparity(here / "d.png"), frame.truth).d1 < 10);
-  const outcome swapped = vclx("stereo r.png l.png -o d.pfm --disparities 32");
+  fails("stereo r.png l.png -o d.pfm --disparities 32", 1, "negative; --insist matches it");
+  BOOST_TEST(vclx("stereo r.png l.png -o d.pfm --disparities 32 --min-disparity -31").err == "");
+  const outcome swapped = vclx("stereo r.png l.png -o d.pfm --disparities 32 --insist");
   BOOST_TEST(swapped.status == 0);
   BOOST_TEST(has(swapped.err, "warning: the images look swapped"));
 }

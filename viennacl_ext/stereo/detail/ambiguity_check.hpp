@@ -10,7 +10,7 @@ namespace viennacl_ext::stereo::detail {
 class ambiguity_check {
 public:
   explicit ambiguity_check(const mapping& map)
-      : map_(map), period_items_(map.for_cpu() ? 1 : 64),
+      : map_(map), period_items_(map.for_cpu() ? 1 : 32),
         program_(map.ctx(), "stereo_ambiguity",
                  {
                      viennacl_ext::detail::span_source,

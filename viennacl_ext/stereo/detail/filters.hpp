@@ -36,8 +36,10 @@ public:
   static int halo(const matching_params& prm) {
     const int median = 1, refinement = 2;
     const int guided = 2 * prm.weighted_median_stride + median;
-    return std::max(median + prm.speckle_size, refinement + preprocessor::halo(prm)) +
-           std::max(guided, ambiguity_check::halo(prm) + far_reach) + shift_reach(prm.row_offsets);
+    const int images = preprocessor::halo(prm);
+    const int checked = std::max(median + prm.speckle_size,
+                                 images + std::max(refinement, ambiguity_check::halo(prm)));
+    return checked + std::max(guided, far_reach) + shift_reach(prm.row_offsets);
   }
 
   void plan_memory(memory_plan& need, const matching_params& prm, extent size) {
@@ -54,10 +56,10 @@ public:
                   result& out) {
     take_medians(prm, found);
     check_left_right(prm, pair, found);
-    if (prm.speckle_size > 0)
-      speckles_.erase_small(checked_, prm.speckle_tolerance * sixteenths, prm.speckle_size);
     if (ambiguity_check::is_wanted(prm))
       ambiguity_.judge(prm, pair, left_, checked_);
+    if (prm.speckle_size > 0)
+      speckles_.erase_small(checked_, prm.speckle_tolerance * sixteenths, prm.speckle_size);
     if (prm.subpixel && prm.refine)
       refine_subpixel(prm, pair);
     const plane& values = fill_and_smooth(prm, pair.left.guide);

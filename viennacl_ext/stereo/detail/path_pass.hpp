@@ -60,11 +60,12 @@ inline path_params path_params_of(const sgm_params& prm) {
 
 /// A path that has settled on a disparity charges both its neighbours P1, which would pull the
 /// sub-pixel fit towards whole numbers. On clear texture nearly all paths have.
+/// The refinement does better from a fit that has nothing taken off.
 inline wta_params wta_params_of(const sgm_params& prm, const path_pass& pass) {
   const path_params paths = path_params_of(prm);
   const int charged = 2 * paths.p1_along_rows +
                       (pass.families - 1) * (paths.p1_across_rows + paths.p1_nearer_below);
-  return wta_params_of(prm, charged * 15 / 16);
+  return wta_params_of(prm, prm.refine ? 0 : charged * 15 / 16);
 }
 
 } // namespace viennacl_ext::stereo::detail

@@ -34,7 +34,7 @@ private:
     constexpr std::uint64_t result_bytes = 10, filter_bytes = 64;
     // For each column and disparity: a strip's volumes and borders, and a CPU core's scratch.
     constexpr std::uint64_t strip_bytes = 160, core_bytes = 5;
-    constexpr int padding = 64, fixed_halo = 64;
+    constexpr int padding = 64, fixed_halo = 80;
     const matching_params& matching = prm.matching();
     const int range = prm.range == range_choice::given
                           ? matching.disparities

@@ -104,7 +104,9 @@ __kernel void write_right_view(IMAGE(const ushort, checked), IMAGE(const ushort,
                                int min_disparity, int tolerance, int is_shifted, row_shift shift,
                                OUTPUT_IMAGE(float, disparity)) {
   FOR_MY_PIXELS (width, height) {
-    const int level = is_shifted ? y - whole_shift_at(shift, x, y) : y, v = clamped(level, height);
+    const int level = is_shifted ? y - whole_shift_at(shift, x, y) : y;
+    // Not clamped(): NVIDIA's compiler for sm_90 gets a clamp of this difference wrong.
+    const int v = (uint)level < (uint)height ? level : 0;
     const int mirrored_x = width - 1 - x;
     const int found = ROW(right, v)[mirrored_x];
     const int column = x + min_disparity + whole_pixels(found);

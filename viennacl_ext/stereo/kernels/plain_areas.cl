@@ -14,7 +14,7 @@ INLINE int intensity_of(uint evidence) {
 }
 
 // `intensities` is the sum of the cell's pixels in the guide. A match that failed its checks counts
-// half: among all disparities, noise finds one that fits fairly well.
+// a quarter: among all disparities, noise finds one that fits fairly well.
 INLINE ushort evidence_of(const cell_levels* left, const cell_levels* right, int intensities,
                           bool is_checked) {
   const int roughest = 15 * GRADIENT_ONE / 4; // root mean square
@@ -33,19 +33,20 @@ INLINE ushort evidence_of(const cell_levels* left, const cell_levels* right, int
     return 0;
   const int covariance = CELL_PIXELS * sum_ab - sum_a * sum_b;
   const int variances = CELL_PIXELS * (sum_aa + sum_bb) - sum_a * sum_a - sum_b * sum_b;
-  const int correlation =
-      (is_checked ? 2 : 1) * covariance / ((variances + 2 * least_variance) / FULL_CORRELATION);
+  const int correlation = (is_checked ? 4 : 1) * covariance /
+                          ((variances + 2 * least_variance) / (FULL_CORRELATION / 2));
   return intensities / CELL_PIXELS << 8 | (correlation + NO_CORRELATION);
 }
 
 // Looks at every other cell within PLAIN_REACH that is smooth and about as bright.
 INLINE bool is_plain(IMAGE(const ushort, evidence), cell_grid grid, int x, int y) {
-  const int widest_contrast = 20, fewest_cells = 20, least_correlation = FULL_CORRELATION / 8;
+  const int widest_contrast = 20, fewest_cells = 20, least_correlation = FULL_CORRELATION / 7;
   const int own = ROW(evidence, y)[x];
   if (own == 0)
     return false;
   const int darkest = intensity_of(own) - widest_contrast;
   int cells = 0, sum = 0;
+#pragma unroll
   for (int dy = -PLAIN_REACH; dy <= PLAIN_REACH; dy += 2) {
     __global const ushort* row = CLAMPED_ROW(evidence, y + dy, grid.rows);
 #pragma unroll

@@ -7,22 +7,23 @@ R"CL(
 #define TILE_WIDTH (TILE_COLUMNS * CELL)
 #define TILE_HEIGHT (TILE_ROWS * CELL)
 #define SHORTEST_PERIOD 3
+// How low a dip must go, in per cent of the highest difference before it.
+#define SHALLOW_PERCENT 60
+#define DEEP_PERCENT 27
 
 // `differences` compares a tile with the image 1, 2, … pixels to its right, up to `longest` + 1.
-// They rise and, if it repeats, fall again; `contrast` is the sum of the tile's gradients. A period
+// They rise and, if it repeats, fall again; no rise counts beyond `unrelated`. A period
 // between whole pixels makes a shallow dip, and only one of its multiples a deep one.
-INLINE int period_of(__local const ushort* differences, int longest, int contrast) {
-  const int shallow_percent = 60, deep_percent = 27;
-  const int unrelated = 3 * contrast / 2; // about what a copy of the texture differs by elsewhere
+INLINE int period_of(__local const ushort* differences, int longest, int unrelated) {
   int highest = 0, period = 0;
   bool repeats = false;
   for (int shift = 1; shift <= longest; ++shift) {
     const int here = differences[shift - 1];
     highest = LESSER(GREATER(highest, here), unrelated);
-    if (100 * here < shallow_percent * highest && shift >= SHORTEST_PERIOD &&
+    if (100 * here < SHALLOW_PERCENT * highest && shift >= SHORTEST_PERIOD &&
         here <= differences[shift - 2] && here <= differences[shift]) {
       period = period ? period : shift;
-      repeats |= 100 * here < deep_percent * highest;
+      repeats |= 100 * here < DEEP_PERCENT * highest;
     }
   }
   return repeats ? period : 0;
@@ -36,8 +37,11 @@ __kernel GROUP_SIZE(PERIOD_ITEMS, 1) void find_periods(IMAGE(const ushort, left)
                                                        int longest, IMAGE(uchar, periods)) {
   __local short gradients[TILE_ROWS][TILE_WIDTH + SHIFTS];
   __local ushort differences[SHIFTS];
+  __local int may_dip;
   const int item = get_local_id(0);
   const int x = get_group_id(0) * TILE_WIDTH, y = get_group_id(1) * TILE_HEIGHT - grid.phase;
+  if (item == 0)
+    may_dip = 0;
   for (int j = 0; j < TILE_ROWS; ++j) {
     __global const ushort* row = CLAMPED_ROW(left, y + j * CELL + CELL / 2, grid.height);
     // A quarter of each, so that their sums fit 16 bits.
@@ -51,21 +55,31 @@ __kernel GROUP_SIZE(PERIOD_ITEMS, 1) void find_periods(IMAGE(const ushort, left)
 
   ushort sums[SHIFTS_EACH] = {0};
   int contrast = 0;
-  for (int j = 0; j < TILE_ROWS; ++j)
+  for (int j = 0; j < TILE_ROWS; ++j) {
+    __local const short* others = gradients[j] + 1 + item * SHIFTS_EACH;
+#if SPAN == 1
+#pragma unroll
+#endif
     for (int i = 0; i < TILE_WIDTH; ++i) {
       const short own = gradients[j][i];
       contrast += MAGNITUDE(own);
-      for (int k = 0; k < SHIFTS_EACH; ++k) {
-        const short other = gradients[j][i + 1 + k * PERIOD_ITEMS + item];
-        sums[k] += (ushort)(GREATER(own, other) - LESSER(own, other));
-      }
+      for (int k = 0; k < SHIFTS_EACH; ++k)
+        sums[k] += (ushort)(GREATER(own, others[i + k]) - LESSER(own, others[i + k]));
     }
-  for (int k = 0; k < SHIFTS_EACH; ++k)
-    differences[k * PERIOD_ITEMS + item] = sums[k];
+  }
+  // About what a copy of the tile's texture would differ by anywhere else.
+  const int unrelated = 3 * contrast / 2;
+  for (int k = 0; k < SHIFTS_EACH; ++k) {
+    const int shift = 1 + item * SHIFTS_EACH + k;
+    differences[shift - 1] = sums[k];
+    if (shift >= SHORTEST_PERIOD && 100 * sums[k] < DEEP_PERCENT * unrelated)
+      atomic_or(&may_dip, 1);
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
   __global uchar* out = ROW(periods, get_group_id(1)) + get_group_id(0);
   if (item == 0)
-    *out = period_of(differences, LESSER(longest, grid.width - x - TILE_WIDTH), contrast);
+    *out = may_dip ? period_of(differences, LESSER(longest, grid.width - x - TILE_WIDTH), unrelated)
+                   : 0;
 }
 
 // Of a cell's tile or, as that may hold the pattern's end, of a tile next to it.

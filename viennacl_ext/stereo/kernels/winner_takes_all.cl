@@ -12,13 +12,13 @@ typedef struct {
   int flattening; // the most that smoothing adds to both neighbours of a winner
 } wta_params;
 
-// How much of the rise to a winner's `lower` and `higher` neighbour is due to smoothing. Where the
-// data add little to it, the paths have not settled on the winner and have charged less; taking it
-// all off there would push the fractions towards a half.
-INLINE uint smoothing_in(uint lower, uint higher, uint most) {
-  if (higher <= most || most == 0)
-    return 0;
-  return LESSER(lower * LESSER(higher - most, 2 * most) / (2 * most), most);
+// How much of the rise from the `best` sum to its `lower` and `higher` neighbour is due to
+// smoothing. Where the data add little beside the noise in `best`, the paths have not settled on
+// the winner and have charged less; taking it all off there would push the fractions towards a
+// half.
+INLINE uint smoothing_in(uint best, uint lower, uint higher, uint most) {
+  const uint from_data = GREATER(higher, most) - most;
+  return LESSER(from_data >= best ? lower : lower * from_data / best, most);
 }
 
 // `below` and `above` are the sums beside the winner's; `rival` is the lowest of the others.
@@ -30,7 +30,7 @@ INLINE uint packed_winner(wta_params prm, int winner, int best, int below, int a
     // tie goes to the lower disparity.
     const int tilt = below - above;
     const uint lower = LESSER(below, above) - best, higher = GREATER(below, above) - best;
-    const uint slope = GREATER(higher - smoothing_in(lower, higher, prm.flattening), 1u);
+    const uint slope = GREATER(higher - smoothing_in(best, lower, higher, prm.flattening), 1u);
     disparity += (SIXTEENTHS * (tilt + slope) + slope) / (2 * slope) - SIXTEENTHS / 2;
   }
   const bool ambiguous =
