@@ -86,12 +86,12 @@ private:
     std::vector<int> alike;
     for (int v = y - 8; v <= y + 8; v += 2)
       for (int u = x - 8; u <= x + 8; u += 2)
-        if (nearest(brightness_, u, v) != rough &&
-            std::abs(nearest(brightness_, u, v) - brightness_(x, y)) <= 20)
-          alike.push_back(nearest(correlation_, u, v));
+        if (inside(cells_, u, v) && brightness_(u, v) != rough &&
+            std::abs(brightness_(u, v) - brightness_(x, y)) <= 20)
+          alike.push_back(correlation_(u, v));
     const auto count = static_cast<int>(alike.size());
-    return brightness_(x, y) != rough && count >= 20 &&
-           std::accumulate(alike.begin(), alike.end(), 0) < 9 * count;
+    return brightness_(x, y) != rough && count >= 16 &&
+           std::accumulate(alike.begin(), alike.end(), 0) < 8 * count;
   }
 
   int tile_period(int x, int y) const {

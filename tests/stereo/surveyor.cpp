@@ -153,8 +153,8 @@ thumbnail_findings on_the_host(const view<T>& left, const view<T>& right) {
   std::partial_sum(found.up_to_bin.begin(), found.up_to_bin.end(), found.up_to_bin.begin());
   found.matched_share = matched / std::min(left_detail, right_detail);
 
-  const std::size_t part = seen.size() / 256 + 1;
-  for (std::size_t n = 0; n < 256; ++n) {
+  const std::size_t part = seen.size() / 384 + 1;
+  for (std::size_t n = 0; n < 384; ++n) {
     const std::size_t i = n * part + n * 40503 % 65536 * part / 65536;
     if (i >= seen.size())
       break;

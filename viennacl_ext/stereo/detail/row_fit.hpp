@@ -74,8 +74,8 @@ inline row_fit fit_rows(const std::vector<followed_patch>& patches) {
   constexpr int rounds = 12;
   // Resampling costs more accuracy than a smaller offset does.
   constexpr double least_offset = 0.08;
-  // Three standard errors of the fit, in medians of the misses, times the root of their number.
-  constexpr double significance = 10;
+  // Two standard errors of the fit, in medians of the misses, times the root of their number.
+  constexpr double significance = 7;
   row_offsets model;
   for (int round = 0; round < rounds; ++round)
     model = refitted(model, patches);

@@ -14,7 +14,7 @@ namespace viennacl_ext::stereo::detail {
 /// out, as on a lone edge or a plain surface.
 inline std::optional<followed_patch>
 follow_patch(const patch_place& from, const correlation* by_row, const thumbnail_layout& layout) {
-  constexpr double least_correlation = 0.8;
+  constexpr double least_correlation = 0.7;
   // A rival's shortfall from 1 must exceed the peak's by this factor and this margin.
   constexpr double rival_factor = 1.5, rival_margin = 0.02;
   const int rows = layout.searched_rows();

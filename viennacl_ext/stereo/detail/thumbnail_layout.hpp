@@ -38,7 +38,7 @@ struct thumbnail_layout {
   /// Vertical offsets are tried up to this many thumbnail rows either way, and may vary over the
   /// image by half as many.
   static constexpr int most_rows_down = 12;
-  static constexpr int patches = 256, patch_radius = 5;
+  static constexpr int patches = 384, patch_radius = 5;
   /// The thumbnail pixels that share a probe, and the disparities that share a result of it.
   static constexpr extent probe_block{8, 4};
   static constexpr int probe_chunk = 16;

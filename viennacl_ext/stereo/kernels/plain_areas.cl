@@ -40,7 +40,7 @@ INLINE ushort evidence_of(const cell_levels* left, const cell_levels* right, int
 
 // Looks at every other cell within PLAIN_REACH that is smooth and about as bright.
 INLINE bool is_plain(IMAGE(const ushort, evidence), cell_grid grid, int x, int y) {
-  const int widest_contrast = 20, fewest_cells = 20, least_correlation = FULL_CORRELATION / 7;
+  const int widest_contrast = 20, fewest_cells = 16, least_correlation = FULL_CORRELATION / 8;
   const int own = ROW(evidence, y)[x];
   if (own == 0)
     return false;
@@ -52,8 +52,9 @@ INLINE bool is_plain(IMAGE(const ushort, evidence), cell_grid grid, int x, int y
 #pragma unroll
     for (int dx = -PLAIN_REACH; dx <= PLAIN_REACH; dx += 2) {
       const int other = row[clamped(x + dx, grid.columns)];
-      const int counts =
-          (other != 0) & ((uint)(intensity_of(other) - darkest) <= 2 * widest_contrast);
+      const int counts = ((uint)(x + dx) < (uint)grid.columns) &
+                         ((uint)(y + dy) < (uint)grid.rows) & (other != 0) &
+                         ((uint)(intensity_of(other) - darkest) <= 2 * widest_contrast);
       cells += counts;
       sum += counts * (other & 255);
     }
