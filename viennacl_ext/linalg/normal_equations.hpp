@@ -44,6 +44,8 @@ public:
         program_(map_.build(
             "normal_equations",
             {
+#include <viennacl_ext/linalg/kernels/losses.cl>
+                ,
 #include <viennacl_ext/linalg/kernels/normal_sums.cl>
                 ,
                 "#line 1",

@@ -1,9 +1,6 @@
 R"CL(
 // What a least-squares model's source can use; see normal_equations.
 
-// As linalg::loss.
-enum { SQUARED, HUBER, CAUCHY, TUKEY };
-
 // The lower triangle of J'WJ by rows, then J'Wr, r'Wr and the sum of the weights.
 #define TRIANGLE (UNKNOWNS * (UNKNOWNS + 1) / 2)
 #define SUMS (TRIANGLE + UNKNOWNS + 2)
@@ -13,14 +10,6 @@ typedef struct {
   int loss;
   real scale;
 } normal_sums;
-
-INLINE real robust_weight(int loss, real size) {
-  const real spare = 1 - size * size;
-  return loss == HUBER    ? (size > 1 ? 1 / size : 1)
-         : loss == CAUCHY ? 1 / (1 + size * size)
-         : loss == TUKEY  ? (size > 1 ? 0 : spare * spare)
-                          : 1;
-}
 
 // What the loss makes of a residual of this length.
 INLINE real loss_weight(const normal_sums* sums, real length) {
