@@ -15,8 +15,8 @@ __kernel GROUP_SIZE(ITEMS, 1) void count_samples(IMAGE(const ushort, frame),
                                                  IMAGE(const uchar, mask), int step, int2 size,
                                                  int stride, __global uint* histogram) {
   __local uint counts[BINS];
-  FOR_MY_SHARE(bin, BINS)
-  counts[bin] = 0;
+  FOR_MY_SHARE (bin, BINS)
+    counts[bin] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int y = get_group_id(0); y < size.y; y += get_num_groups(0))
     for (int x = get_local_id(0) * stride; x < size.x; x += ITEMS * stride)
@@ -29,9 +29,9 @@ __kernel GROUP_SIZE(ITEMS, 1) void count_samples(IMAGE(const ushort, frame),
 #endif
       }
   barrier(CLK_LOCAL_MEM_FENCE);
-  FOR_MY_SHARE(bin, BINS)
-  if (counts[bin] != 0)
-    atomic_add(histogram + bin, counts[bin]);
+  FOR_MY_SHARE (bin, BINS)
+    if (counts[bin] != 0)
+      atomic_add(histogram + bin, counts[bin]);
 }
 
 // Of the sample that has `rank` darker ones. `below` holds the samples below each bin.
