@@ -145,10 +145,7 @@ BOOST_AUTO_TEST_CASE(the_ground_is_found_from_images_among_obstacles) {
 }
 
 BOOST_AUTO_TEST_CASE(the_ground_is_the_road_ahead_and_not_the_wider_pavements) {
-  std::mt19937 random(4);
-  const auto between = [&](double low, double high) {
-    return low + (high - low) * static_cast<double>(random() % 1000) / 1000;
-  };
+  draws between(4);
   for (int trial = 0; trial < 30; ++trial) {
     const camera eye = camera{{420, 130}, 240}.turned(between(-0.05, 0.05), between(-0.1, 0),
                                                       between(-0.03, 0.03));
@@ -185,6 +182,65 @@ BOOST_AUTO_TEST_CASE(neither_a_wall_nor_a_larger_table_is_the_ground) {
                  1.5) < 0.02);
 }
 
+BOOST_AUTO_TEST_CASE(a_mask_a_height_or_the_last_plane_finds_the_road_beside_a_wider_pavement) {
+  draws between(5);
+  for (int trial = 0; trial < 10; ++trial) {
+    BOOST_TEST_INFO_SCOPE("trial " << trial);
+    const camera eye =
+        camera{{200, 150}, 200}.turned(0, between(-0.62, -0.55), between(-0.03, 0.03));
+    const double rise = between(0.14, 0.26);
+    const vx::synthetic::scene pavement{
+        {shape::box, {30 - between(0.3, 0.45), 1.5, 30}, {30, rise, 60}}};
+    vx::host_image<float> disparity = true_disparity(yard(pavement), eye, 0.6);
+    for (float& value : disparity)
+      value += static_cast<float>(between(-0.4, 0.4));
+    const auto on_pavement = true_disparity(pavement, eye, 0.6);
+    vx::host_image<std::uint8_t> mask(eye.size);
+    std::transform(on_pavement.begin(), on_pavement.end(), mask.begin(),
+                   [](float value) { return value > 0 ? 0 : 1; });
+    const auto is_at = [&](const std::optional<geometry::ground_plane>& found, double height) {
+      return found && std::abs(found->camera_height - height) < 0.02 &&
+             degrees_off(*found, eye) < 1;
+    };
+
+    geometry::ground_finder find(device(), rig_of(eye, 0.6));
+    BOOST_TEST(is_at(find(disparity), 1.5 - rise));
+    BOOST_TEST(is_at(find(disparity, {mask}), 1.5));
+    const camera before = eye.moved({0, 0.03, 0}).turned(0, between(-0.04, 0.04));
+    const auto last = find(true_disparity(yard({}), before, 0.6));
+    BOOST_TEST(is_at(find(disparity, {{}, last}), 1.5));
+    // A last plane that is no longer there does no harm.
+    camera lifted = eye;
+    lifted.position.y -= rise;
+    BOOST_TEST(is_at(find(true_disparity(yard({}), lifted, 0.6), {{}, last}), 1.5 + rise));
+
+    geometry::ground_params prm;
+    prm.expected_height = between(1.46, 1.54);
+    find.set_params(prm);
+    BOOST_TEST(is_at(find(disparity), 1.5));
+    prm.expected_height = 2;
+    find.set_params(prm);
+    BOOST_TEST(!find(disparity));
+    BOOST_TEST(!find(disparity, {{}, last}));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(at_the_expected_height_a_jetty_is_the_ground) {
+  const camera eye = camera{{200, 150}, 200}.turned(0, -0.4);
+  geometry::ground_params prm;
+  for (const double height : {0.4, 0.7, 1.0}) {
+    const auto disparity = true_disparity(
+        yard({{shape::box, {0, height + 0.1, 2}, {0.25 * height, 0.1, 3}}}), eye, 0.3);
+    prm.expected_height = 1.02 * height;
+    geometry::ground_finder find(device(), rig_of(eye, 0.3), prm);
+    BOOST_TEST(std::abs(find(disparity).value().camera_height - height) < 0.01);
+    BOOST_CHECK_EXCEPTION(find(disparity, {vx::host_image<std::uint8_t>({20, 15})}),
+                          vx::argument_error, says("20x15"));
+    BOOST_CHECK_EXCEPTION(find(disparity, {{}, geometry::ground_plane()}), vx::argument_error,
+                          says("camera_height"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
   check_cloud(vx::kernel_variant::portable, {131, 3});
 
@@ -203,6 +259,7 @@ BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
   BOOST_TEST(degrees_off(found, eye) < 0.01);
   BOOST_TEST(found.support == (16 * 12 - 37) / 192.0, boost::test_tools::tolerance(1e-3));
   BOOST_TEST(std::abs(found.height_of({3, -2, 1.1}) - 0.4) < 1e-3);
+  BOOST_TEST(degrees_off(find(disparity, {{}, found}).value(), eye) < 0.01);
   floats heights;
   find.heights(disparity, found, heights);
   BOOST_TEST(std::abs(heights.download()(8, 6) - 0.5) < 1e-3);

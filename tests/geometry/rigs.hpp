@@ -5,11 +5,26 @@
 #include <viennacl_ext/geometry/rectification.hpp>
 #include <viennacl_ext/synthetic/street.hpp>
 
+#include <random>
+
 namespace test {
 
 namespace vx = viennacl_ext;
 namespace geometry = vx::geometry;
 using geometry::detail::degree;
+
+/// Seeded numbers within a range, the same with every standard library.
+class draws {
+public:
+  explicit draws(unsigned seed) : random_(seed) {}
+
+  double operator()(double low, double high) {
+    return low + (high - low) * static_cast<double>(random_() % 1000) / 1000;
+  }
+
+private:
+  std::mt19937 random_;
+};
 
 inline Eigen::Vector3d as_eigen(vx::synthetic::vec3 v) {
   return {v.x, v.y, v.z};

@@ -27,6 +27,19 @@ struct ground_params {
   double tolerance = 1;
   /// A plane is rejected if its weighted count of inliers, ground_plane::support, is lower.
   double min_support = 0.02;
+  /// The camera's height over the ground, in metres; 0 if it is not known. A plane at another
+  /// height is then never the ground, and one at this height may have a lower floor round it.
+  double expected_height = 0;
+  /// The share by which the height may differ from that, or from the last plane's.
+  double height_tolerance = 0.05;
+};
+
+/// What is known of one frame's ground beforehand.
+struct ground_hints {
+  /// Of the disparity's size; 0 marks the pixels to ignore. An empty mask is no mask.
+  image_ref<std::uint8_t> mask{};
+  /// The ground of the frame before. A plane near it is preferred to a larger one elsewhere.
+  std::optional<ground_plane> last{};
 };
 
 /// Throws argument_error, naming the first parameter that cannot be honoured.
@@ -36,6 +49,8 @@ inline void validate(const ground_params& prm) {
   detail::require_between("max_tilt", prm.max_tilt, 0.0, 180.0);
   detail::require_between("tolerance", prm.tolerance, 1e-3, 1e3);
   detail::require_between("min_support", prm.min_support, 0.0, 1.0);
+  detail::require_between("expected_height", prm.expected_height, 0.0, detail::most_length);
+  detail::require_between("height_tolerance", prm.height_tolerance, 1e-3, 0.9);
 }
 
 /// Finds the ground in a disparity image, among obstacles: RANSAC, then robust least squares.
@@ -73,26 +88,21 @@ public:
     params_ = prm;
   }
 
-  /// Waits for the device. Nothing if no plane is level enough and large enough.
-  std::optional<ground_plane> operator()(const image_ref<float>& given) {
+  /// Waits for the device. Nothing if no plane is level enough, large enough and at the height that
+  /// is expected.
+  std::optional<ground_plane> operator()(const image_ref<float>& given,
+                                         const ground_hints& hints = {}) {
     detail::require_fit(rig_, "the disparity", given.size());
-    const image<float> disparity = take_(given);
-    const detail::device_rig rig(rig_);
-    const plane_params coarse = plane_params_for(disparity.size(), 4'000);
-    const auto hypothesis = ransac_(coarse.observations(), disparity, rig, coarse);
-    if (!hypothesis)
-      return std::nullopt;
-
-    std::vector<double> x(hypothesis->begin(), hypothesis->end());
-    const plane_params fine = plane_params_for(disparity.size(), 100'000);
-    const auto report = refine_(fine.observations(), x, disparity, rig, fine);
-    const Eigen::Vector3d away(x.data());
-    const ground_plane found{-away.normalized(), rig_.focal_x * rig_.baseline / away.norm(),
-                             report.system.weight / fine.observations()};
-    if (!report.has_estimate() || found.support < params_.min_support ||
-        found.normal.dot(params_.up.normalized()) < fine.least_cosine)
-      return std::nullopt;
-    return found;
+    check(hints, given.size());
+    const image<float> disparity = take_(given, hints.mask);
+    const plane_bounds allowed =
+        planes_round(params_.up, params_.max_tilt, params_.expected_height);
+    std::optional<ground_plane> found;
+    if (hints.last)
+      found = best_near(disparity, *hints.last, allowed);
+    if (!found)
+      found = best_plane(disparity, allowed);
+    return found || params_.expected_height == 0 ? found : raised_plane(disparity, allowed);
   }
 
   /// Enqueues each pixel's height above `ground`, in metres; NaN where its depth is unknown.
@@ -113,10 +123,20 @@ public:
   }
 
 private:
-  /// As in kernels/plane.cl.
+  /// Degrees by which a plane may have turned and still be near a guess.
+  static constexpr double most_turn = 5;
+
+  /// Both as in kernels/plane.cl.
+  struct plane_bounds {
+    std::array<float, 3> axis;
+    float least_cosine, shortest = 0, longest = INFINITY, guessed_length = 0;
+    int has_height = 0, may_be_raised = 0;
+  };
+
   struct plane_params {
+    plane_bounds bounds;
     std::array<float, 3> down;
-    float least_cosine, tolerance;
+    float tolerance;
     extent size;
     int stride;
 
@@ -136,13 +156,85 @@ private:
                   , part);
   }
 
+  static void check(const ground_hints& hints, extent size) {
+    if (!hints.mask.empty())
+      detail::require_same_size("the mask", hints.mask.size(), "the disparity", size);
+    if (!hints.last)
+      return;
+    detail::require_between("the length of the last plane's normal", hints.last->normal.norm(),
+                            detail::least_length, detail::most_length);
+    detail::require_between("the last plane's camera_height", hints.last->camera_height,
+                            detail::least_length, detail::most_length);
+  }
+
+  static std::array<float, 3> opposite_of(const Eigen::Vector3d& up) {
+    const Eigen::Vector3f down = -up.normalized().cast<float>();
+    return {down.x(), down.y(), down.z()};
+  }
+
+  /// Of the kernels' three numbers for a plane.
+  float length_at(double camera_height) const {
+    return static_cast<float>(rig_.focal_x * rig_.baseline / camera_height);
+  }
+
+  /// A `height` of 0 stands for any.
+  plane_bounds planes_round(const Eigen::Vector3d& up, double degrees, double height) const {
+    plane_bounds bounds{opposite_of(up), static_cast<float>(std::cos(degrees * detail::degree))};
+    if (height == 0)
+      return bounds;
+    bounds.shortest = length_at(height * (1 + params_.height_tolerance));
+    bounds.longest = length_at(height * (1 - params_.height_tolerance));
+    bounds.has_height = 1;
+    return bounds;
+  }
+
+  bool holds(const plane_bounds& bounds, const ground_plane& plane) const {
+    const float length = length_at(plane.camera_height);
+    return -plane.normal.cast<float>().dot(Eigen::Vector3f(bounds.axis.data())) >=
+               bounds.least_cosine &&
+           length >= bounds.shortest && length <= bounds.longest;
+  }
+
+  std::optional<ground_plane> best_plane(const image<float>& disparity,
+                                         const plane_bounds& bounds) {
+    const detail::device_rig rig(rig_);
+    const plane_params coarse = plane_params_for(bounds, disparity.size(), 4'000);
+    const auto hypothesis = ransac_(coarse.observations(), disparity, rig, coarse);
+    if (!hypothesis)
+      return std::nullopt;
+
+    std::vector<double> x(hypothesis->begin(), hypothesis->end());
+    const plane_params fine = plane_params_for(bounds, disparity.size(), 100'000);
+    const auto report = refine_(fine.observations(), x, disparity, rig, fine);
+    const Eigen::Vector3d away(x.data());
+    const ground_plane found{-away.normalized(), rig_.focal_x * rig_.baseline / away.norm(),
+                             report.system.weight / fine.observations()};
+    if (!report.has_estimate() || found.support < params_.min_support || !holds(bounds, found))
+      return std::nullopt;
+    return found;
+  }
+
+  std::optional<ground_plane> best_near(const image<float>& disparity, const ground_plane& guess,
+                                        const plane_bounds& allowed) {
+    plane_bounds bounds = planes_round(guess.normal, most_turn, guess.camera_height);
+    bounds.guessed_length = length_at(guess.camera_height);
+    bounds.may_be_raised = params_.expected_height > 0 ? 1 : 0;
+    const std::optional<ground_plane> found = best_plane(disparity, bounds);
+    return found && holds(allowed, *found) ? found : std::nullopt;
+  }
+
+  /// A jetty or a table at the expected height, level with the larger floor below.
+  std::optional<ground_plane> raised_plane(const image<float>& disparity,
+                                           const plane_bounds& allowed) {
+    const auto floor = best_plane(disparity, planes_round(params_.up, params_.max_tilt, 0));
+    if (!floor || floor->camera_height < params_.expected_height)
+      return std::nullopt;
+    return best_near(disparity, {floor->normal, params_.expected_height}, allowed);
+  }
+
   /// For a lattice of about `wanted` pixels.
-  plane_params plane_params_for(extent size, double wanted) const {
-    const Eigen::Vector3f down = -params_.up.normalized().cast<float>();
-    return {{down.x(), down.y(), down.z()},
-            static_cast<float>(std::cos(params_.max_tilt * detail::degree)),
-            static_cast<float>(params_.tolerance),
-            size,
+  plane_params plane_params_for(const plane_bounds& bounds, extent size, double wanted) const {
+    return {bounds, opposite_of(params_.up), static_cast<float>(params_.tolerance), size,
             std::max(1, static_cast<int>(std::sqrt(static_cast<double>(size.pixels()) / wanted)))};
   }
 

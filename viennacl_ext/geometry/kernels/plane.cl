@@ -3,9 +3,19 @@ R"CL(
 // rig's offset included, is p · (x / z, y / z, 1): so errors are in pixels, near and far alike.
 // p points along the normal, away from the camera.
 
+// The planes that may be the ground.
 typedef struct {
+  float axis[3];
+  float least_cosine;      // between p and the axis
+  float shortest, longest; // of p, whose length is inverse to the camera's height
+  float guessed_length;    // along the axis, of a guess at p; 0 without one
+  int has_height;          // 1 if those are narrow
+  int may_be_raised;       // 1 if there may be a lower floor round it
+} plane_bounds;
+
+typedef struct {
+  plane_bounds bounds;
   float down_x, down_y, down_z;
-  float least_cosine; // between p and down
   float tolerance;
   int width, height;
   int stride; // of the lattice of pixels that are observed

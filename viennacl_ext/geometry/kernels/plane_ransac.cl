@@ -2,9 +2,11 @@ R"CL(
 // The RANSAC model of a plane; see detail::ransac.
 
 #define STEP_DOWN 0.2f // of the plane's distance from the camera; no kerb is as high
+#define MOST_DRAWS 16  // for a hypothesis, as few samples give a plane at a known height
 
 // Through three pixels, of which the later lie near the first: those more often share a surface.
-INLINE bool propose(uint* seed, float* plane, MODEL_PARAMETERS) {
+// NaN if too few are known.
+INLINE float3 drawn_plane(uint* seed, MODEL_PARAMETERS) {
   const int2 size = (int2)(prm.width, prm.height);
   float3 corners[3] = {0, 0, 0};
   int2 low = 0, span = size;
@@ -18,10 +20,22 @@ INLINE bool propose(uint* seed, float* plane, MODEL_PARAMETERS) {
   }
   const float3 across = cross(corners[1] - corners[0], corners[2] - corners[0]);
   const float2 slope = -across.xy / across.z;
-  const float3 p = (float3)(slope, corners[0].z - dot(slope, corners[0].xy));
-  vstore3(p, 0, plane);
-  return corners[2].z > 0 &&
-         dot(normalize(p), (float3)(prm.down_x, prm.down_y, prm.down_z)) >= prm.least_cosine;
+  return corners[2].z > 0 ? (float3)(slope, corners[0].z - dot(slope, corners[0].xy)) : NAN;
+}
+
+// Where no draw is within the bounds, the guess stands in.
+INLINE bool propose(uint* seed, float* plane, MODEL_PARAMETERS) {
+  const plane_bounds bounds = prm.bounds;
+  const float3 axis = (float3)(bounds.axis[0], bounds.axis[1], bounds.axis[2]);
+  for (int draw = 0; draw < (bounds.has_height ? MOST_DRAWS : 1); ++draw) {
+    const float3 p = drawn_plane(seed, MODEL_ARGUMENTS);
+    vstore3(p, 0, plane);
+    if (dot(normalize(p), axis) >= bounds.least_cosine && length(p) >= bounds.shortest &&
+        length(p) <= bounds.longest)
+      return true;
+  }
+  vstore3(bounds.guessed_length * axis, 0, plane);
+  return bounds.guessed_length > 0;
 }
 
 // The ground hides what is below it, which tells it from a table top; and little lies just above
@@ -35,7 +49,10 @@ INLINE float inlier_score(const float* plane, int i, MODEL_PARAMETERS) {
                       : beyond < -2 && beyond > -4 ? -1
                                                    : fmax(1 - beyond * beyond, 0);
   // What lies far below still counts in full, as the floor may show only beside a table.
-  const float say = say_of(seen, prm);
-  return misfit(plane, seen) > STEP_DOWN * seen.z ? score : say * say * score;
+  if (misfit(plane, seen) > STEP_DOWN * seen.z)
+    return prm.bounds.may_be_raised ? fmax(score, 0) : score;
+  // A known height tells the road from the pavement, wherever it lies.
+  const float say = prm.bounds.has_height ? 1 : say_of(seen, prm);
+  return say * say * score;
 }
 )CL"
