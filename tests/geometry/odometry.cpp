@@ -15,7 +15,8 @@ using vx::synthetic::scene;
 using bytes = vx::host_image<std::uint8_t>;
 
 constexpr double baseline = 0.5;
-constexpr camera start{{480, 200}, 330};
+constexpr camera start{{480, 200}, 330}, small{{280, 150}, 200};
+constexpr auto box = vx::synthetic::shape::box;
 
 geometry::odometry_params narrow() {
   geometry::odometry_params prm;
@@ -155,10 +156,7 @@ BOOST_AUTO_TEST_CASE(too_little_texture_is_lost_and_the_gap_is_bridged) {
 }
 
 BOOST_AUTO_TEST_CASE(what_passes_close_by_does_not_drive_the_rig) {
-  std::mt19937 random(2);
-  const auto between = [&](double low, double high) {
-    return low + (high - low) * static_cast<double>(random() % 1000) / 1000;
-  };
+  draws between(2);
   for (int trial = 0; trial < 4; ++trial) {
     BOOST_TEST_INFO_SCOPE("trial " << trial);
     const scene room{{vx::synthetic::shape::box, {0, 0, between(12, 16)}, {40, 40, 1}}};
@@ -182,6 +180,108 @@ BOOST_AUTO_TEST_CASE(what_passes_close_by_does_not_drive_the_rig) {
       if (const auto pose = show(fresh, crossed, eye_at(time), time).pose)
         check_close(*pose, pose_of(eye_at(time)), 0.02, 0.1);
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_passer_by_who_comes_to_fill_the_view_loses_frames_but_not_the_path) {
+  draws between(3);
+  for (int trial = 0; trial < 2; ++trial) {
+    BOOST_TEST_INFO_SCOPE("trial " << trial);
+    const double speed = between(0.55, 0.65);
+    const scene crossed{{box, {0, 0, between(12, 16)}, {40, 40, 1}},
+                        {box, {-6.6, 0, 5.1}, {4, 9, 0.1}, 150, {speed, 0, 0}}};
+    const auto eye_at = [&](int time) { return small.moved({0, 0, trial * 0.05 * time}); };
+    geometry::odometry follow(device(), rig_of(small, baseline), narrow());
+    int posed = 0;
+    for (int time = 0; time < 13; ++time)
+      if (const auto pose = show(follow, crossed, eye_at(time), time).pose) {
+        check_close(*pose, pose_of(eye_at(time)), 0.05, 0.3);
+        ++posed;
+      }
+    BOOST_TEST((posed >= 6 && posed < 13));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_slow_passer_by_is_not_blended_with_the_scene) {
+  draws between(4);
+  for (int trial = 0; trial < 4; ++trial) {
+    BOOST_TEST_INFO_SCOPE("trial " << trial);
+    const scene room{{box, {0, 0, between(14, 18)}, {40, 40, 1}}};
+    scene crossed = room;
+    // It moves by 1.5 to 2.5 pixels.
+    crossed.push_back(
+        {box, {0, 0, 5.1}, {between(1.2, 1.7), 9, 0.1}, 150, {between(0.04, 0.06), 0, 0}});
+    const auto eye_at = [&](int time) { return small.moved({0, 0, trial % 2 * 0.1 * time}); };
+    geometry::odometry follow(device(), rig_of(small, baseline), narrow());
+    for (int time = 0; time < 5; ++time)
+      check_close(show(follow, time < 2 ? room : crossed, eye_at(time), time).pose.value(),
+                  pose_of(eye_at(time)), 0.03, 0.15);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_bonnet_does_not_hold_the_rig_still_and_can_be_masked) {
+  draws between(5);
+  for (const bool is_masked : {false, true, true}) {
+    const int edge = static_cast<int>(small.size.height * (is_masked ? between(0.5, 0.6) : 0.72));
+    const bytes paint = render(scene{{box, {0, 0, 6}, {9, 9, 1}}}, {{400, 150}, small.focal});
+    bytes mask(small.size);
+    std::fill(mask.begin(), mask.row(edge), 255);
+    const auto seen = [&](const camera& eye, int disparity) {
+      bytes pixels = render(still_street(), eye);
+      for (int y = edge; y < pixels.height(); ++y)
+        std::copy_n(paint.row(y) + disparity, pixels.width(), pixels.row(y));
+      return pixels;
+    };
+    geometry::odometry follow(device(), rig_of(small, baseline), narrow());
+    const double speed = between(0.3, 0.5);
+    for (int time = 0; time < 5; ++time) {
+      const camera eye = small.moved({0, 0, speed * std::max(time - 2, 0)});
+      const bytes left = seen(eye, 0), right = seen(eye.moved({baseline, 0, 0}), 40);
+      const auto pose =
+          (is_masked ? follow.next({left, mask}, right) : follow.next(left, right)).pose;
+      BOOST_TEST((pose || !is_masked));
+      if (pose)
+        check_close(*pose, pose_of(eye), 0.03, 0.1);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(posts_and_an_error_of_the_disparity_do_not_move_but_a_walker_does) {
+  draws between(6);
+  for (int trial = 0; trial < 4; ++trial) {
+    BOOST_TEST_INFO_SCOPE("trial " << trial);
+    scene bodies = still_street();
+    for (int post = 0; post < 14; ++post)
+      bodies.push_back({box,
+                        {(post % 2 == 0 ? 1 : -1) * between(2, 6.5), 0, between(6, 14)},
+                        {between(0.03, 0.12), 4, 0.05},
+                        between(50, 200)});
+    const vx::synthetic::body walker{
+        box, {between(-0.8, 0), 0.6, 7}, {0.3, 0.9, 0.1}, 200, {0.15, 0, 0}};
+    bodies.push_back(walker);
+    geometry::rectified_rig rig = rig_of(start, baseline);
+    rig.disparity_offset = between(-0.5, 0.5);
+    geometry::odometry follow(device(), rig, narrow());
+    const camera later = start.moved({0, 0, between(0.9, 1.3)}).turned(between(-0.02, 0.02));
+    static_cast<void>(show(follow, bodies, start));
+    BOOST_TEST_REQUIRE(show(follow, bodies, later, 1).pose.has_value());
+
+    vx::image<std::uint8_t> moving;
+    follow.mark_moving(moving);
+    const bytes mask = moving.download();
+    vx::synthetic::body surroundings = walker;
+    surroundings.half_size = {0.55, 1.05, 0.1};
+    const auto on_walker = true_disparity({walker}, later, baseline, 1);
+    const auto near_walker = true_disparity({surroundings}, later, baseline, 1);
+    int walker_pixels = 0, hits = 0, false_alarms = 0;
+    for (std::size_t i = 0; i < start.size.pixels(); ++i) {
+      walker_pixels += on_walker.data()[i] > 0;
+      hits += on_walker.data()[i] > 0 && mask.data()[i] == 255;
+      false_alarms += !(near_walker.data()[i] > 0) && mask.data()[i] == 255;
+    }
+    BOOST_TEST_MESSAGE("found " << hits << " of " << walker_pixels << ", false " << false_alarms);
+    BOOST_TEST(hits > 0.8 * walker_pixels);
+    BOOST_TEST(false_alarms < 30);
   }
 }
 

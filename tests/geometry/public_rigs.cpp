@@ -108,22 +108,38 @@ BOOST_AUTO_TEST_CASE(kittis_ground_is_its_road) {
       rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
   vx::stereo::sgm match(device());
   vx::stereo::result matched;
-  std::optional<geometry::ground_plane> last;
-  double most_off = 0, most_turn = 0;
+  constexpr double height = 1.65;
+  struct trial {
+    const char* help;
+    bool takes_last;
+    double expected_height, most_off = 0, most_turn = 0;
+    std::optional<geometry::ground_plane> last{};
+  };
+  std::array<trial, 3> trials{
+      {{"nothing", false, 0}, {"the last plane", true, 0}, {"the height", false, height}}};
   for (int frame = 0; frame < 51; ++frame) {
     const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
     match(vx::io::read_grey(folder / "left" / name), vx::io::read_grey(folder / "right" / name),
           matched);
-    const geometry::ground_plane found = find(matched.disparity).value();
-    most_off = std::max(most_off, std::abs(found.camera_height - 1.65));
-    most_turn = std::max(most_turn, (found.normal - last.value_or(found).normal).norm() /
-                                        geometry::detail::degree);
-    last = found;
+    for (trial& each : trials) {
+      geometry::ground_params prm;
+      prm.expected_height = each.expected_height;
+      find.set_params(prm);
+      const geometry::ground_plane found =
+          find(matched.disparity, {{}, each.takes_last ? each.last : std::nullopt}).value();
+      each.most_off = std::max(each.most_off, std::abs(found.camera_height - height));
+      each.most_turn =
+          std::max(each.most_turn, (found.normal - each.last.value_or(found).normal).norm() /
+                                       geometry::detail::degree);
+      each.last = found;
+    }
   }
-  BOOST_TEST_MESSAGE("heights are up to " << most_off << " m off; turns reach " << most_turn
-                                          << " degrees");
-  BOOST_TEST(most_off <= 0.07);
-  BOOST_TEST(most_turn <= 1.5);
+  for (const trial& each : trials) {
+    BOOST_TEST_MESSAGE("given " << each.help << ", heights are up to " << each.most_off
+                                << " m off; turns reach " << each.most_turn << " degrees");
+    BOOST_TEST(each.most_off <= 0.07);
+    BOOST_TEST(each.most_turn <= 1.5);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {
@@ -145,6 +161,48 @@ BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {
   const double drift = 100 * (end - true_end).norm() / true_end.norm();
   BOOST_TEST_MESSAGE("drift: " << drift << "% of " << true_end.norm() << " m");
   BOOST_TEST(drift <= 1.5);
+}
+
+BOOST_AUTO_TEST_CASE(on_kittis_long_drive_only_the_oncoming_car_moves) {
+  const std::filesystem::path folder = public_data() / "sequence/kitti-drive";
+  const vx::io::trajectory truth = vx::io::read_poses(folder / "poses.txt");
+  geometry::odometry follow(
+      device(),
+      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
+  vx::io::trajectory found;
+  vx::image<std::uint8_t> moving;
+  std::size_t on_carriageway = 0, elsewhere = 0;
+  for (std::size_t frame = 0; frame < truth.size(); ++frame) {
+    const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
+    found.push_back(follow
+                        .next(vx::io::read_grey(folder / "left" / name),
+                              vx::io::read_grey(folder / "right" / name))
+                        .pose);
+    follow.mark_moving(moving);
+    const vx::host_image<std::uint8_t> mask = moving.download();
+    // The car comes along the other carriageway, at the left of these rows.
+    for (int y = 0; y < mask.height(); ++y)
+      for (int x = 0; x < mask.width(); ++x)
+        (frame >= 20 && x < 480 && y >= 175 && y < 255 ? on_carriageway : elsewhere) +=
+            mask(x, y) / 255;
+  }
+  BOOST_TEST_MESSAGE("moving: " << on_carriageway << " on the carriageway, " << elsewhere
+                                << " elsewhere");
+  BOOST_TEST(on_carriageway > 5000U);
+  BOOST_TEST(elsewhere < 150 * truth.size());
+
+  const auto drift_from = [&](std::size_t first) {
+    const auto way = [&](const vx::io::trajectory& poses) -> Eigen::Vector3d {
+      return (poses[first].value().inverse() * poses.back().value()).translation();
+    };
+    const double drift = 100 * (way(found) - way(truth)).norm() / way(truth).norm();
+    BOOST_TEST_MESSAGE("drift from frame " << first << ": " << drift << "% of " << way(truth).norm()
+                                           << " m");
+    return drift;
+  };
+  BOOST_TEST(drift_from(0) <= 1);
+  // Up to here the true poses turn at one constant rate, which the images do not show.
+  BOOST_TEST(drift_from(12) <= 0.7);
 }
 
 BOOST_AUTO_TEST_CASE(two_of_kittis_steps_miss_a_double_one_by_about_their_deviation) {

@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/geometry/camera.hpp>
 
+#include <optional>
+
 namespace viennacl_ext::geometry {
 
 /// How a rig has moved from one frame to a later one.
@@ -12,6 +14,8 @@ struct ego_motion {
   Eigen::Matrix<double, 6, 6> covariance = Eigen::Matrix<double, 6, 6>::Zero();
   /// A weighted count of the inliers: a feature that fits loosely counts for less than 1.
   double support = 0;
+  /// The transform that something large which moves on its own would have given instead.
+  std::optional<Eigen::Isometry3d> passer_by{};
 };
 
 struct ego_motion_params {

@@ -39,17 +39,19 @@ public:
 
   /// `flow` leads from the later left image back to the earlier one, on any grid. Waits for the
   /// device. Nothing if too little could be followed to fix the motion, or if large parts of the
-  /// scene move in different ways and neither is clearly the nearer to what is `expected`.
+  /// scene move in different ways and neither is clearly the nearer to what is `expected`. Nothing
+  /// too if all that is seen moves as the last step's `passer_by` did, rather than as expected.
   template <typename T = Sample>
   std::optional<ego_motion> operator()(const stereo_view<T>& earlier, const stereo_view<T>& later,
                                        const image_ref<flow_vector>& flow,
-                                       const std::optional<Eigen::Isometry3d>& expected = {}) {
+                                       const std::optional<Eigen::Isometry3d>& expected = {},
+                                       const std::optional<Eigen::Isometry3d>& passer_by = {}) {
     const extent lattice = track_features(take(earlier, later, flow));
-    return fit_(features_, lattice, params_, expected);
+    return fit_(features_, lattice, params_, {expected, expected ? passer_by : std::nullopt});
   }
 
   /// Enqueues a mask over the later left image: 255 for what moves on its own, and 0 for the rest,
-  /// what has no disparity or no texture included.
+  /// specks and what has no disparity or no texture included.
   template <typename T = Sample>
   void mark_moving(const stereo_view<T>& earlier, const stereo_view<T>& later,
                    const image_ref<flow_vector>& flow, const ego_motion& motion,
@@ -61,12 +63,15 @@ public:
             {{"a frame", imgproc::detail::footprint_of(*each)}, {"a frame's mask", each->mask()}});
     const inputs in = take(earlier, later, flow);
     moving.ensure(map_.ctx(), in.size);
+    suspects_.ensure(map_.ctx(), in.size);
     at_depth(in, [&](const kernels& own, auto samples) {
-      own.mark_moving(map_.pixels(in.size), samples(in.earlier.left), samples(in.later.left),
-                      samples(in.later.right), in.later.disparity.on_device(), in.flow,
-                      in.grid_shift, in.size, detail::device_rig(rig_),
-                      detail::packed(motion.transform),
-                      static_cast<float>(params_.moving_tolerance), moving);
+      own.find_suspects(
+          map_.pixels(in.size), samples(in.earlier.left), samples(in.earlier.right),
+          in.earlier.disparity.on_device(), samples(in.later.left), samples(in.later.right),
+          in.later.disparity.on_device(), in.flow, in.grid_shift, in.size, detail::device_rig(rig_),
+          detail::packed(motion.transform), detail::packed(motion.transform.inverse()),
+          static_cast<float>(params_.moving_tolerance), suspects_);
+      own.mark_moving(map_.pixels(in.size), suspects_, in.size, moving);
     });
   }
 
@@ -76,7 +81,7 @@ private:
   static constexpr int margin = 8;
 
   struct kernels {
-    kernel track_features, mark_moving;
+    kernel track_features, find_suspects, mark_moving;
   };
 
   /// Brings a view to the device, in grey, with its masks applied to the disparity.
@@ -148,7 +153,8 @@ private:
                             .define("PIXEL", viennacl_ext::detail::pixel_traits<Pixel>::name)
                             .define("RADIUS", patch_radius)
                             .define("MARGIN", margin));
-    return kept.emplace(kernels{built["track_features"], built["mark_moving"]});
+    return kept.emplace(
+        kernels{built["track_features"], built["find_suspects"], built["mark_moving"]});
   }
 
   /// Gives their lattice.
@@ -179,6 +185,7 @@ private:
   mutable std::array<std::optional<kernels>, 2> kernels_; ///< by depth
   mutable view_input take_earlier_{map_}, take_later_{map_};
   mutable viennacl_ext::detail::upload_slot take_flow_;
+  mutable image<std::uint8_t> suspects_;
   detail::rigid_fitter fit_;
   viennacl_ext::detail::buffer features_;
 };

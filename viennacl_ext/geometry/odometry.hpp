@@ -156,7 +156,7 @@ private:
     if (motion_)
       pose_ = pose_ * motion_->transform;
     if (motion_ && earlier_ == previous)
-      last_step_ = motion_->transform;
+      last_step_ = motion_;
     posed_ = latest_;
     frames_since_pose_ = 0;
     return {status, pose_, motion_};
@@ -183,20 +183,26 @@ private:
       estimate_flow_.reset();
     earlier_ = earlier;
     estimate_flow_.next_pair(frames_[latest_].for_flow(), frames_[earlier].for_flow(), flow_);
+    const detail::expectation past = expected_after(steps);
     motion_ = estimate_motion_(frames_[earlier].view(), frames_[latest_].view(), flow_.forward,
-                               expected_after(steps));
+                               past.rig, past.passer_by);
     return motion_.has_value();
   }
 
-  /// A rig goes on much as it last did, but not for ever.
-  std::optional<Eigen::Isometry3d> expected_after(int steps) const {
-    constexpr int most_steps = 10;
-    if (!last_step_ || frames_since_pose_ > most_steps)
-      return std::nullopt;
-    Eigen::Isometry3d expected = Eigen::Isometry3d::Identity();
-    for (int i = 0; i < steps; ++i)
-      expected = expected * *last_step_;
-    return expected;
+  /// A rig goes on much as it last did, and so does what passes it, but not for ever.
+  detail::expectation expected_after(int steps) const {
+    constexpr int most_steps = 10, most_steps_of_passing = 30;
+    if (!last_step_ ||
+        frames_since_pose_ > (last_step_->passer_by ? most_steps_of_passing : most_steps))
+      return {};
+    const auto repeated = [&](const Eigen::Isometry3d& one) {
+      Eigen::Isometry3d all = Eigen::Isometry3d::Identity();
+      for (int i = 0; i < steps; ++i)
+        all = all * one;
+      return all;
+    };
+    return {repeated(last_step_->transform),
+            last_step_->passer_by ? std::optional(repeated(*last_step_->passer_by)) : std::nullopt};
   }
 
   params params_;
@@ -212,7 +218,7 @@ private:
   std::array<kept_pair, 3> frames_;
   int latest_ = none, posed_ = none, earlier_ = none; ///< in frames_
   int frames_since_pose_ = 0;
-  std::optional<Eigen::Isometry3d> last_step_; ///< between two frames in a row
+  std::optional<ego_motion> last_step_; ///< between two frames in a row
   flow::result flow_;
   std::optional<ego_motion> motion_;
   Eigen::Isometry3d pose_ = Eigen::Isometry3d::Identity();

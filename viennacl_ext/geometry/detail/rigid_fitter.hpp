@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/geometry/detail/motion_judge.hpp>
 #include <viennacl_ext/geometry/detail/ransac.hpp>
 #include <viennacl_ext/geometry/ego_motion.hpp>
 #include <viennacl_ext/linalg/least_squares.hpp>
@@ -46,33 +47,45 @@ public:
 #include <viennacl_ext/geometry/kernels/rigid_fit.cl>
                     ),
                 {linalg::loss::tukey, inlier_limit, false, 1e-3, 20}),
-        audit_(map_.build("rigid_audit", {model_with(
+        audit_(map_.build("rigid_audit",
+                          {
+#include <viennacl_ext/linalg/kernels/losses.cl>
+                              , model_with(
 #include <viennacl_ext/geometry/kernels/rigid_audit.cl>
-                                             )})),
+                                    )})),
         blocks_(ctx, sizeof(all_blocks)) {
   }
 
-  /// `features` lie on `lattice`. `expected` decides between two motions that are both well
+  /// `features` lie on `lattice`. The `past` decides between two motions that are both well
   /// supported.
   std::optional<ego_motion> operator()(const buffer& features, extent lattice,
-                                       const ego_motion_params& prm,
-                                       const std::optional<Eigen::Isometry3d>& expected) {
-    const feature_set all{features.handle(), static_cast<int>(lattice.pixels())};
-    std::optional<fit> best = all.count > 0 ? likeliest(all) : std::nullopt;
+                                       const ego_motion_params& prm, const expectation& past) {
+    const motion_judge judge(rig_, past);
+    const feature_set all{features.handle(), lattice};
+    chosen_.reserve(map_.ctx(), all.count() * feature_bytes);
+    std::optional<fit> best = all.count() > 0 ? likeliest(all) : std::nullopt;
     if (!best)
       return std::nullopt;
-    best->blocks = audited(all, lattice, *best, expected);
-    if (auto rival = rival_of(*best, all)) {
-      rival->blocks = audited(all, lattice, *rival, expected);
-      best = winner_of(*best, *rival, expected);
+    audit(*best, all, judge);
+    if (auto unmixed = unblended(*best, all, judge, prm))
+      best = unmixed;
+    std::optional<Eigen::Isometry3d> passer_by;
+    if (auto rival = rival_of(*best, all, judge, prm)) {
+      if (prefers(*rival, *best, judge))
+        std::swap(best, rival);
+      else if (!prefers(*best, *rival, judge))
+        return std::nullopt;
+      passer_by = rival->transform;
+    } else if (judge.is_the_passer_by(best->transform)) {
+      return std::nullopt;
     }
-    if (!best || best->support() < prm.min_support || only_seems_still(best->blocks))
+    if (best->support() < prm.min_support || only_seems_still(best->blocks))
       return std::nullopt;
     const std::optional<matrix_6x6> covariance = covariance_of(*best);
     if (!covariance ||
         !(std::sqrt(covariance->diagonal().head<3>().sum()) <= prm.max_uncertainty * rig_.baseline))
       return std::nullopt;
-    return ego_motion{best->transform, *covariance, best->support()};
+    return ego_motion{best->transform, *covariance, best->support(), passer_by};
   }
 
 private:
@@ -83,21 +96,24 @@ private:
   /// The support that a rival needs among a motion's strangers, as a share of that motion's. Less
   /// will do if so many of them lean towards the motion that was expected.
   static constexpr double least_own = 0.25, least_own_if_expected = 0.1;
-  /// In pixels; motions that differ by less are the same.
-  static constexpr double least_difference = 2;
-  /// A rival with less than this share of the support can win only by the past.
-  static constexpr double contesting_share = 0.5;
+  /// A rival with less than this share of the support can win only by the past. It still leaves the
+  /// frame in doubt if it is so many times farther.
+  static constexpr double contesting_share = 0.5, contesting_distance = 2;
+  /// A blend of two motions has over so many times the misfit of either.
+  static constexpr double blend_misfit = 2;
   static constexpr int block_columns = 4, block_rows = 3;
 
   struct feature_set {
     cl_mem memory;
-    int count;
+    extent lattice;
+
+    int count() const { return static_cast<int>(lattice.pixels()); }
   };
 
   /// As in kernels/rigid_audit.cl.
   struct block_sums {
     std::array<float, 6> gradient;
-    float support, nearness, still, strangers, expectant, in_stereo;
+    float support, squares, nearness, still, strangers, expectant, in_stereo;
   };
   using all_blocks = std::array<block_sums, std::size_t{block_columns} * block_rows>;
 
@@ -107,9 +123,11 @@ private:
     all_blocks blocks{};
 
     double support() const { return system.weight / 3; }
-    /// The mean inverse depth of the inliers.
-    double nearness() const {
-      return total(blocks, &block_sums::nearness) / total(blocks, &block_sums::support);
+    /// Means over the inliers: of the inverse depth, and of the squared residual.
+    double nearness() const { return mean(&block_sums::nearness); }
+    double misfit() const { return mean(&block_sums::squares); }
+    double mean(float block_sums::*member) const {
+      return total(blocks, member) / total(blocks, &block_sums::support);
     }
   };
 
@@ -128,76 +146,99 @@ private:
 
   std::optional<fit> likeliest(feature_set features) {
     const auto hypothesis =
-        ransac_(viennacl_ext::detail::divide_up(features.count, 3), features.memory, features.count,
-                device_rig(rig_), packed(Eigen::Isometry3d::Identity()));
+        ransac_(viennacl_ext::detail::divide_up(features.count(), 3), features.memory,
+                features.count(), device_rig(rig_), packed(Eigen::Isometry3d::Identity()));
     return hypothesis ? refined(features, *hypothesis) : std::nullopt;
   }
 
   std::optional<fit> refined(feature_set features, const rigid_motion& start) const {
     std::vector<double> step(6);
     const auto report =
-        refine_(features.count, step, features.memory, features.count, device_rig(rig_), start);
+        refine_(features.count(), step, features.memory, features.count(), device_rig(rig_), start);
     if (!report.has_estimate())
       return std::nullopt;
     return fit{after_step(start, step), report.system};
   }
 
-  all_blocks audited(feature_set features, extent lattice, const fit& found,
-                     const std::optional<Eigen::Isometry3d>& expected) const {
-    sum_blocks_(map_.groups(block_columns, block_rows), features.memory, features.count,
+  /// Fills the blocks of `found`.
+  void audit(fit& found, feature_set features, const motion_judge& judge) const {
+    sum_blocks_(map_.groups(block_columns, block_rows), features.memory, features.count(),
                 device_rig(rig_), packed(found.transform),
-                packed(expected.value_or(found.transform)), lattice, inlier_limit, blocks_);
-    all_blocks blocks{};
-    map_.read(blocks_.handle(), 0, blocks.size(), blocks.data());
-    return blocks;
+                packed(judge.expected().value_or(found.transform)), features.lattice, inlier_limit,
+                blocks_);
+    map_.read(blocks_.handle(), 0, found.blocks.size(), found.blocks.data());
   }
 
-  /// Another motion, which many of the features that contradict `best` share.
-  std::optional<fit> rival_of(const fit& best, feature_set features) {
+  /// The features that `keep` leaves. They hold until the next call.
+  template <typename... Arguments>
+  feature_set chosen_by(const kernel& keep, feature_set features, const Arguments&... arguments) {
+    keep({features.count(), map_.on_cpu() ? 1 : 32}, features.memory, features.count(),
+         arguments..., chosen_);
+    return {chosen_.handle(), features.lattice};
+  }
+
+  /// `start` refined over all features, if it remains another motion than `best`. A poor
+  /// calibration makes parts of the scene disagree too, but they lead back to the same motion.
+  std::optional<fit> apart_from(const fit& best, const fit& start, feature_set features,
+                                const motion_judge& judge) const {
+    std::optional<fit> other = refined(features, packed(start.transform));
+    if (!other || !judge.differ(best.transform, other->transform))
+      return std::nullopt;
+    audit(*other, features, judge);
+    return other;
+  }
+
+  /// A sidestep with a turn moves what is near and hardly what is far, so it loosely fits both a
+  /// still scene and a slow passer-by. Gives the far features' own motion if that fits them much
+  /// better.
+  std::optional<fit> unblended(const fit& best, feature_set features, const motion_judge& judge,
+                               const ego_motion_params& prm) {
+    const double least =
+        judge.knows_passer_by() ? prm.min_support : least_own_if_expected * best.support();
+    const feature_set distant = chosen_by(keep_far_, features, static_cast<float>(best.nearness()));
+    std::optional<fit> own = refined(distant, packed(best.transform));
+    if (!own || own->support() < least || !judge.differ(best.transform, own->transform))
+      return std::nullopt;
+    fit blend = best;
+    audit(blend, distant, judge);
+    audit(*own, distant, judge);
+    return blend.misfit() > blend_misfit * own->misfit() ? apart_from(best, *own, features, judge)
+                                                         : std::nullopt;
+  }
+
+  /// Another motion, which many of the features that contradict `best` share. Beside a known
+  /// passer-by, the least that fixes a motion will do.
+  std::optional<fit> rival_of(const fit& best, feature_set features, const motion_judge& judge,
+                              const ego_motion_params& prm) {
     const bool is_expected =
         total(best.blocks, &block_sums::expectant) >= least_own_if_expected * best.support();
-    const double least = (is_expected ? least_own_if_expected : least_own) * best.support();
+    const double least = judge.is_the_passer_by(best.transform)
+                             ? prm.min_support
+                             : (is_expected ? least_own_if_expected : least_own) * best.support();
     if (total(best.blocks, &block_sums::strangers) < least)
       return std::nullopt;
-    strangers_.reserve(map_.ctx(), features.count * feature_bytes);
-    keep_strangers_({features.count, map_.on_cpu() ? 1 : 32}, features.memory, features.count,
-                    device_rig(rig_), packed(best.transform), inlier_limit, strangers_);
-    std::optional<fit> rival = likeliest({strangers_.handle(), features.count});
-    if (!rival || rival->support() < least)
+    const feature_set strangers = chosen_by(keep_strangers_, features, device_rig(rig_),
+                                            packed(best.transform), inlier_limit);
+    std::optional<fit> own = likeliest(strangers);
+    if (!own || own->support() < least)
       return std::nullopt;
-    // A poor calibration leaves strangers too, but they lead back to the same motion.
-    rival = refined(features, packed(rival->transform));
-    return rival && pixels_between(best.transform, rival->transform) > least_difference
-               ? rival
-               : std::nullopt;
+    audit(*own, strangers, judge);
+    const std::optional<fit> rival = apart_from(best, *own, features, judge);
+    return rival && rival->misfit() > blend_misfit * own->misfit() ? own : rival;
   }
 
-  /// By the past if that tells; else the still scene must be both the larger and the farther.
-  std::optional<fit> winner_of(const fit& best, const fit& rival,
-                               const std::optional<Eigen::Isometry3d>& expected) const {
-    if (expected && is_clearly_nearer(*expected, rival.transform, best.transform))
-      return rival;
-    if ((expected && is_clearly_nearer(*expected, best.transform, rival.transform)) ||
-        rival.support() < contesting_share * best.support())
-      return best;
-    const bool has_more = best.support() > rival.support();
-    if (has_more != (best.nearness() < rival.nearness()))
-      return std::nullopt;
-    return has_more ? best : rival;
-  }
-
-  /// About how far apart two motions take a point at a usual depth.
-  double pixels_between(const Eigen::Isometry3d& one, const Eigen::Isometry3d& other) const {
-    constexpr double usual_depth_in_baselines = 20;
-    const Eigen::Isometry3d miss = one.inverse() * other;
-    return rig_.focal_x * (Eigen::AngleAxisd(miss.linear()).angle() +
-                           miss.translation().norm() / (usual_depth_in_baselines * rig_.baseline));
-  }
-
-  bool is_clearly_nearer(const Eigen::Isometry3d& expected, const Eigen::Isometry3d& one,
-                         const Eigen::Isometry3d& other) const {
-    constexpr double clear_ratio = 3;
-    return clear_ratio * pixels_between(expected, one) < pixels_between(expected, other);
+  /// By the past if that tells; else the still scene is the larger, and is not the nearer by much.
+  static bool prefers(const fit& one, const fit& other, const motion_judge& judge) {
+    if (judge.prefers(other.transform, one.transform))
+      return false;
+    // If most of the view, and the farther part, sets off at once, it may be a rig with a bonnet.
+    if (judge.prefers(one.transform, other.transform))
+      return judge.knows_passer_by() || other.support() < one.support() ||
+             other.nearness() > one.nearness();
+    if (judge.is_the_passer_by(one.transform) || one.support() <= other.support())
+      return false;
+    const bool is_much_larger = other.support() < contesting_share * one.support();
+    return one.nearness() < (is_much_larger ? contesting_distance : 1) * other.nearness();
   }
 
   /// If the rig were still, much of what both cameras see would be found again.
@@ -211,16 +252,22 @@ private:
   /// Neighbouring features share their errors, those of the calibration for one. So to what
   /// independent errors would give, this adds how much the blocks of the image disagree.
   static std::optional<matrix_6x6> covariance_of(const fit& found) {
-    const Eigen::LLT<matrix_6x6> factor(matrix_6x6::Map(found.system.matrix.data()));
-    if (factor.info() != Eigen::Success)
-      return std::nullopt;
+    matrix_6x6 inverse;
+    for (int i = 0; i < 6; ++i) {
+      std::vector<double> unit(6);
+      unit[i] = 1;
+      const auto column = found.system.solve(unit, 0);
+      if (!column)
+        return std::nullopt;
+      inverse.col(i) = Eigen::Matrix<double, 6, 1>(column->data());
+    }
     // The fit has used up the disagreement of six of them.
     constexpr double count = std::tuple_size_v<all_blocks>,
                      blocks_per_free_one = count / (count - 6);
-    matrix_6x6 covariance = factor.solve(matrix_6x6::Identity());
+    matrix_6x6 covariance = inverse.selfadjointView<Eigen::Lower>();
     for (const block_sums& each : found.blocks) {
       const Eigen::Matrix<double, 6, 1> pull =
-          factor.solve(Eigen::Matrix<float, 6, 1>(each.gradient.data()).cast<double>());
+          inverse * Eigen::Matrix<float, 6, 1>(each.gradient.data()).cast<double>();
       covariance += blocks_per_free_one * pull * pull.transpose();
     }
     return covariance;
@@ -233,7 +280,8 @@ private:
   program audit_;
   kernel sum_blocks_ = audit_["sum_blocks"];
   kernel keep_strangers_ = audit_["keep_strangers"];
-  buffer blocks_, strangers_;
+  kernel keep_far_ = audit_["keep_far"];
+  buffer blocks_, chosen_;
 };
 
 } // namespace viennacl_ext::geometry::detail

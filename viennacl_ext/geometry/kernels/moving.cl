@@ -1,8 +1,16 @@
 R"CL(
-// Marks what moves on its own. An item takes a pixel of the later left image.
+// Marks what moves on its own, in two passes. An item takes a pixel of the later left image.
 
 #define MOVING_RADIUS 3
-#define DECISIVE 2 // how many times more unlike a window must be to rule a place out
+#define DECISIVE 2        // how many times more unlike a window must be to rule a place out
+#define UNRELATED 2       // about the unlikeness of windows that show different things
+#define DISPARITY_ERROR 1 // pixels; the matcher's and the calibration's together
+#define FLOW_ERROR 0.1f   // as a share of its length, beside the tolerance
+#define VOTE_RADIUS 7
+#define LEAST_VOTES 56 // a quarter of that square
+
+// A suspect's flow is not that of a still point, and the images bear a proven one out.
+enum { UNSUSPECTED, SUSPECT, PROVEN };
 
 // The variance of the difference between the windows round a pixel and a place, over that of the
 // pixel's own.
@@ -31,51 +39,92 @@ INLINE bool is_in_image(float2 place, int2 size) {
   return place.x >= 0 && place.y >= 0 && place.x <= size.x - 1 && place.y <= size.y - 1;
 }
 
-// Where a still point was in the earlier left image; NaN if behind it.
-INLINE float2 earlier_place(rectified_rig rig, const float* motion, float3 sight) {
-  const float3 point = carried(motion, sight);
+// Where a still point is in the left image that `motion` leads to; NaN if behind it.
+INLINE float2 still_place(rectified_rig rig, const float* motion, float2 here, float disparity) {
+  const float3 point = carried(motion, sight_of(rig, here.x, here.y, disparity));
   return (float2)(rig.focal_x, rig.focal_y) * point.xy / (point.z > 0 ? point.z : NAN) +
          (float2)(rig.centre_x, rig.centre_y);
 }
 
 INLINE bool is_far_off(float2 found, float2 expected, float2 here, float tolerance) {
   const float2 miss = found - expected, way = expected - here;
-  return dot(miss, miss) > tolerance * tolerance + 0.01f * dot(way, way);
+  return dot(miss, miss) > tolerance * tolerance + FLOW_ERROR * FLOW_ERROR * dot(way, way);
 }
 
-// The sight in the same direction that, standing still, comes nearest to having been at `found`.
-INLINE float3 still_sight(rectified_rig rig, const float* motion, float3 sight, float2 found) {
-  const float2 seen = sight_of(rig, found.x, found.y, 0).xy;
-  const float3 turned = rotated(motion, (float3)(sight.xy, 1)), shift = translation_of(motion);
-  const float2 miss = seen * turned.z - turned.xy, per_z = shift.xy - seen * shift.z;
-  return (float3)(sight.xy, fmax(dot(miss, per_z) / dot(per_z, per_z), 0));
+// The disparity with which a still point comes nearest to going from `here` to `found`.
+INLINE float still_disparity(rectified_rig rig, const float* motion, float2 here, float2 found) {
+  const float2 seen = sight_of(rig, found.x, found.y, 0).xy, shift = translation_of(motion).xy;
+  const float3 turned = rotated(motion, (float3)(sight_of(rig, here.x, here.y, 0).xy, 1));
+  const float2 miss = seen * turned.z - turned.xy, per_z = shift - seen * translation_of(motion).z;
+  return fmax(dot(miss, per_z) / dot(per_z, per_z), 0) * rig.focal_x * rig.baseline -
+         rig.disparity_offset;
 }
 
-// A pixel moves if its flow is not that of a still point, and the images rule out both ways in
-// which that could be a mistake: a wrong flow, and a wrong disparity. Unrelated windows have an
-// unlikeness of about 2.
-__kernel void mark_moving(IMAGE(const PIXEL, earlier), IMAGE(const PIXEL, left),
-                          IMAGE(const PIXEL, right), IMAGE(const float, disparity),
-                          IMAGE(const float2, flow), int grid_shift, int2 size, rectified_rig rig,
-                          rigid_motion motion, float tolerance, OUTPUT_IMAGE(uchar, moving)) {
-#define UNLIKE(other, place)                                                                       \
-  unlikeness(PASS_IMAGE(left), (int2)(x, y), other, other##_offset, other##_pitch, place, size)
+// Of a pixel of the view `own` that the flow takes to `found` in the left image `other`. To prove
+// that it moves, the images must rule out both a wrong flow and a wrong disparity.
+INLINE int suspicion_of(VIEW(own), IMAGE(const PIXEL, other), int2 pixel, float2 found, int2 size,
+                        rectified_rig rig, const float* motion, float tolerance) {
+#define UNLIKE(image, place)                                                                       \
+  unlikeness(PASS_IMAGE(own_left), pixel, image, image##_offset, image##_pitch, place, size)
+  const float2 here = convert_float2(pixel);
+  const float matched = ROW(own_disparity, pixel.y)[pixel.x];
+  const float2 if_still = still_place(rig, motion, here, matched);
+  if (!is_far_off(found, if_still, here, tolerance))
+    return UNSUSPECTED;
+  // At the sides of a rig that drives ahead, a small error of the disparity is a large one of flow.
+  const float unmatched = still_disparity(rig, motion, here, found);
+  const float2 at_best = still_place(
+      rig, motion, here, clamp(unmatched, matched - DISPARITY_ERROR, matched + DISPARITY_ERROR));
+  if (!is_far_off(found, at_best, here, tolerance))
+    return UNSUSPECTED;
+
+  const float to_beat = DECISIVE * UNLIKE(other, found);
+  const bool is_flow_right =
+      to_beat < UNRELATED && to_beat < UNLIKE(other, if_still) && to_beat < UNLIKE(other, at_best);
+  if (!is_flow_right)
+    return SUSPECT;
+  const bool is_proven =
+      is_far_off(found, still_place(rig, motion, here, unmatched), here, tolerance) ||
+      UNLIKE(own_right, here - (float2)(unmatched, 0)) >
+          DECISIVE * UNLIKE(own_right, here - (float2)(matched, 0));
+  return is_proven ? PROVEN : SUSPECT;
+}
+
+#define PASS_VIEW(name)                                                                            \
+  PASS_IMAGE(name##_left), PASS_IMAGE(name##_right), PASS_IMAGE(name##_disparity)
+
+// Both ends of a flow vector must be proven to move. What was hidden before has no true match, and
+// its flow ends on something that merely looks alike, and stands still.
+__kernel void find_suspects(VIEW(earlier), VIEW(later), IMAGE(const float2, flow), int grid_shift,
+                            int2 size, rectified_rig rig, rigid_motion backwards,
+                            rigid_motion forwards, float tolerance, OUTPUT_IMAGE(uchar, suspects)) {
   FOR_MY_PIXELS (size.x, size.y) {
-    const float matched = ROW(disparity, y)[x];
-    const float3 sight = sight_of(rig, x, y, matched);
-    const float2 here = (float2)(x, y), if_still = earlier_place(rig, motion.at, sight);
-    const float2 found = here + ROW(flow, y >> grid_shift)[x >> grid_shift];
-    bool moves = is_in_image(if_still, size) && is_in_image(found, size) &&
-                 is_far_off(found, if_still, here, tolerance) &&
-                 DECISIVE * UNLIKE(earlier, found) < fmin(UNLIKE(earlier, if_still), 2);
-    if (moves) {
-      const float3 other = still_sight(rig, motion.at, sight, found);
-      const float unmatched = other.z * rig.focal_x * rig.baseline - rig.disparity_offset;
-      moves = is_far_off(found, earlier_place(rig, motion.at, other), here, tolerance) ||
-              UNLIKE(right, (float2)(x - unmatched, y)) >
-                  DECISIVE * UNLIKE(right, (float2)(x - matched, y));
+    const float2 here = (float2)(x, y), way = ROW(flow, y >> grid_shift)[x >> grid_shift];
+    int suspicion = UNSUSPECTED;
+    if (is_in_image(here + way, size) &&
+        is_in_image(still_place(rig, backwards.at, here, ROW(later_disparity, y)[x]), size))
+      suspicion = suspicion_of(PASS_VIEW(later), PASS_IMAGE(earlier_left), (int2)(x, y), here + way,
+                               size, rig, backwards.at, tolerance);
+    if (suspicion == PROVEN) {
+      const int2 origin = convert_int2(here + way + 0.5f);
+      if (suspicion_of(PASS_VIEW(earlier), PASS_IMAGE(later_left), origin,
+                       convert_float2(origin) - way, size, rig, forwards.at, tolerance) != PROVEN)
+        suspicion = SUSPECT;
     }
-    ROW(moving, y)[x] = moves ? 255 : 0;
+    ROW(suspects, y)[x] = suspicion;
+  }
+}
+
+// Windows overlap, so one chance match proves a speck of pixels. A thing that moves proves more,
+// and those vouch for the suspects among them.
+__kernel void mark_moving(IMAGE(const uchar, suspects), int2 size, OUTPUT_IMAGE(uchar, moving)) {
+  FOR_MY_PIXELS (size.x, size.y) {
+    int votes = 0;
+    if (ROW(suspects, y)[x] != UNSUSPECTED)
+      for (int v = GREATER(y - VOTE_RADIUS, 0); v <= LESSER(y + VOTE_RADIUS, size.y - 1); ++v)
+        for (int u = GREATER(x - VOTE_RADIUS, 0); u <= LESSER(x + VOTE_RADIUS, size.x - 1); ++u)
+          votes += ROW(suspects, v)[u] == PROVEN;
+    ROW(moving, y)[x] = votes >= LEAST_VOTES ? 255 : 0;
   }
 }
 )CL"

@@ -3,7 +3,17 @@ R"CL(
 // `inlier_limit` standard deviations a feature is a stranger to it.
 
 // As block_sums of detail/rigid_fitter.hpp.
-enum { GRADIENT, SUPPORT = 6, NEARNESS, STILL, STRANGERS, EXPECTANT, IN_STEREO, BLOCK_SUMS };
+enum {
+  GRADIENT,
+  SUPPORT = 6,
+  SQUARES,
+  NEARNESS,
+  STILL,
+  STRANGERS,
+  EXPECTANT,
+  IN_STEREO,
+  BLOCK_SUMS
+};
 
 // A group takes a block of the features' lattice; the groups cover it. A stranger is expectant if
 // it misses the `expected` motion by under half as much.
@@ -22,8 +32,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void sum_blocks(MODEL_PARAMETERS, rigid_motion exp
     const float squared = rows_of(&tracked, motion.at, rig, rows);
     if (!isfinite(squared))
       continue;
-    const float spare = fmax(1 - squared / (inlier_limit * inlier_limit), 0),
-                weight = spare * spare;
+    const float weight = robust_weight(TUKEY, sqrt(squared) / inlier_limit);
 #pragma unroll
     for (int j = 0; j < 6; ++j)
       sums[GRADIENT + j] +=
@@ -31,6 +40,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void sum_blocks(MODEL_PARAMETERS, rigid_motion exp
     const float2 shift = (float2)(tracked.seen[0] - rig.focal_x * tracked.x,
                                   tracked.seen[1] - rig.focal_y * tracked.y);
     sums[SUPPORT] += weight;
+    sums[SQUARES] += weight * squared;
     sums[NEARNESS] += weight * tracked.z;
     sums[STILL] += length(shift) < STILL_PIXELS ? weight : 0;
     sums[STRANGERS] += weight == 0;
@@ -55,5 +65,16 @@ __kernel void keep_strangers(MODEL_PARAMETERS, float inlier_limit,
   if (!(rows_of(&tracked, motion.at, rig, rows) > inlier_limit * inlier_limit))
     tracked.z = NAN;
   strangers[get_global_id(0)] = tracked;
+}
+
+// The same for all but those whose inverse depth is below `nearness`.
+__kernel void keep_far(__global const feature* features, int count, float nearness,
+                       __global feature* restrict distant) {
+  if (get_global_id(0) >= count)
+    return;
+  feature tracked = features[get_global_id(0)];
+  if (!(tracked.z < nearness))
+    tracked.z = NAN;
+  distant[get_global_id(0)] = tracked;
 }
 )CL"
