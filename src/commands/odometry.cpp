@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "input/sequence.hpp"
 #include "options/calibration_options.hpp"
 #include "options/output_options.hpp"
 #include "run/console.hpp"
@@ -15,24 +16,27 @@ namespace {
 
 class odometry_stage {
 public:
+  enum input_index { left, right, left_mask };
   enum output_index { poses, covariances, moving };
 
   odometry_stage(vx::context ctx, vx::geometry::depth_params prm,
-                 const rig_calibration& calibration, std::atomic<bool>& found_motion)
+                 const rig_calibration& calibration, std::string mask_name,
+                 std::atomic<bool>& found_motion)
       : context_(std::move(ctx)), params_(std::move(prm)), calibration_(calibration),
-        found_motion_(found_motion) {}
+        mask_name_(std::move(mask_name)), found_motion_(found_motion) {}
 
   /// A bad frame keeps its lines, but a calibration that does not fit ends the run.
   frame_result operator()(const frame& pair, vx::parallel::frame_transfer& transfer) {
     pipeline::result found;
     frame_result done;
     try {
-      const vx::any_image &first = *pair.image(0), &second = *pair.image(1);
-      found = pipeline_for(pair)(first, second, transfer);
+      const vx::any_image &first = *pair.image(left), &second = *pair.image(right);
+      const vx::imgproc::frame masked(first, mask_of(pair, size_of(first)));
+      found = pipeline_for(pair)(masked, second, transfer);
       done.warnings = found.report.warnings;
       if (!found.step.pose)
-        done.failure =
-            "lost: too little could be followed; it may lack texture, or be too far or too near";
+        done.failure = "lost: too little of a still scene could be followed; it may lack texture, "
+                       "be too far or too near, or be hidden by what moves or needs a --mask";
     } catch (const vx::geometry::calibration_error& refusal) {
       throw fatal_error(refusal.what());
     } catch (const fatal_error&) {
@@ -65,6 +69,24 @@ public:
 private:
   using pipeline = vx::parallel::pipeline_stage<vx::geometry::depth_pipeline>;
 
+  /// Empty if none is given. One that serves all frames and fails the first ends the run.
+  const vx::host_image<std::uint8_t>& mask_of(const frame& pair, vx::extent size) const try {
+    const auto& mask = std::get<vx::host_image<std::uint8_t>>(*pair.image(left_mask));
+    if (mask_name_.empty())
+      return mask;
+    if (mask.size() != size)
+      throw vx::io::file_error(mask_name_, concat("the mask is ", mask.size(),
+                                                  " but the left image, as recorded, is ", size));
+    if (std::all_of(mask.begin(), mask.end(), [](std::uint8_t kept) { return kept == 0; }))
+      throw vx::io::file_error(mask_name_, "the mask is black all over, which leaves nothing to "
+                                           "follow; black marks the pixels to ignore");
+    return mask;
+  } catch (const vx::error& failure) {
+    if (pipeline_ || is_sequence(mask_name_))
+      throw;
+    throw fatal_error(failure.what());
+  }
+
   pipeline& pipeline_for(const frame& pair) {
     if (pipeline_)
       return *pipeline_;
@@ -76,6 +98,7 @@ private:
   vx::context context_;
   vx::geometry::depth_params params_;
   const rig_calibration& calibration_;
+  std::string mask_name_;
   std::atomic<bool>& found_motion_;
   std::optional<pipeline> pipeline_;
 };
@@ -92,7 +115,7 @@ void warn_of_skipped_numbers(const source& pairs, std::size_t count) {
 }
 
 struct odometry_command {
-  std::string left, right, poses, covariances, moving, preset = "default";
+  std::string left, right, mask, poses, covariances, moving, preset = "default";
   option disparities;
   rerun_options rerun;
   calibration_options calibration;
@@ -108,6 +131,8 @@ struct odometry_command {
                     "A line for each frame, with the 6x6 covariance of its step");
     parser.add_path("--moving", moving,
                     "A folder for masks that are 255 where things move on their own");
+    parser.add_path("--mask", mask,
+                    "An image that is black where the left ones are to be ignored, as on a bonnet");
     rerun.add_to(parser, false);
     parser.add_choice("--preset", preset, {"fast", "default"}, "fast gives coarser masks");
     disparities =
@@ -136,7 +161,7 @@ struct odometry_command {
   void run(const command& parser) const {
     const vx::geometry::depth_params prm = params();
     const std::unique_ptr<const rig_calibration> rig = calibration.read();
-    const std::unique_ptr<source> pairs = open_images({{left}, {right}});
+    const std::unique_ptr<source> pairs = open_images({{left}, {right}, {mask, read_as::mask}});
     if (!pairs->facts().is_sequence)
       refuse_as_sequence(left);
 
@@ -145,7 +170,7 @@ struct odometry_command {
                                  named_file("--covariance", covariances, output_role::table),
                                  files_in("--moving", moving, "", frame_part::stem, ".png")}),
              devices, [&](const vx::context& ctx, vx::parallel::device_group* /*split*/) {
-               return stage_of<odometry_stage>(ctx, prm, *rig, found_motion);
+               return stage_of<odometry_stage>(ctx, prm, *rig, mask, found_motion);
              }};
     work.plan.settings_files = calibration.files();
     work.plan.frames_are_independent = false;

@@ -129,6 +129,33 @@ BOOST_AUTO_TEST_CASE(odometry_writes_a_line_for_each_frame_and_none_is_made_up) 
   BOOST_TEST(!exists(here / "none.txt"));
 }
 
+BOOST_AUTO_TEST_CASE(odometry_ignores_what_a_mask_over_the_raw_left_images_hides) {
+  // The lower rows of the first pair stay, as a bonnet would.
+  constexpr int edge = 70;
+  for (const char* side : {"L/", "R/"})
+    for (int time = 1; time < 4; ++time) {
+      const auto first = png(concat(side, "0.png").c_str());
+      auto pixels = png(concat(side, time, ".png").c_str());
+      std::copy(first.row(edge), first.end(), pixels.row(edge));
+      vx::io::write_png(here / concat(side, time, ".png"), pixels);
+    }
+  vx::host_image<std::uint8_t> mask({320, 140});
+  vx::io::write_png(here / "black.png", mask);
+  std::fill(mask.begin(), mask.row(edge), 255);
+  vx::io::write_png(here / "mask.png", mask);
+  for (const std::string rig : {"L R --calib rig.yml", "R L --calib swapped.yml --calib-unit mm"}) {
+    const outcome masked = vclx("odometry " + rig + " -o poses.txt --mask mask.png");
+    BOOST_TEST_REQUIRE(masked.status == 0, masked.err);
+    BOOST_TEST(std::abs(numbers_in("poses.txt").back() - 1.2) < 0.03);
+  }
+
+  const std::string run = "odometry L R --calib rig.yml -o old.pfm --mask ";
+  fails(run + "black.png", 1, "black.png: the mask is black all over");
+  fails(run + "l.png", 1, "l.png: the mask is 240x90 but the left image, as recorded, is 320x140");
+  fails(run + "absent.png", 1, "absent.png: cannot be read");
+  fails("odometry L R --calib rig.yml -o mask.png --mask mask.png", 2, "mask.png");
+}
+
 BOOST_AUTO_TEST_CASE(a_signal_keeps_the_poses_so_far) {
   for (int time = 4; time < 500; ++time)
     for (const char* side : {"L/", "R/"})
