@@ -33,11 +33,15 @@ struct scene {
   /// What the light makes of a value at x in a frame.
   std::function<double(double, int, int)> light = [](double value, int, int) { return value; };
 
+  /// What it makes of red, green and blue besides.
+  std::function<colour(int)> tint = [](int) { return grey(1); };
+
   int row() const { return size.height / 3 + static_cast<int>(seed % 5); }
 
   vx::host_image<vx::rgb> render(int frame) const {
     std::minstd_rand random(1 + 1000 * seed + frame);
     const int centre = place(frame);
+    const colour gains = tint(frame);
     vx::host_image<vx::rgb> pixels(size);
     for (int y = 0; y < size.height; ++y)
       for (int x = 0; x < size.width; ++x) {
@@ -45,7 +49,8 @@ struct scene {
         const double pattern = texture * (std::sin(0.5 * x + 0.2 * y + seed) +
                                           std::sin((0.4 + 0.01 * seed) * y - 0.13 * x));
         const auto channel = [&](std::size_t which) {
-          const double lit = light(on_disc ? disc[which] : ground[which] + pattern, x, frame);
+          const double lit =
+              gains[which] * light(on_disc ? disc[which] : ground[which] + pattern, x, frame);
           const int grain = static_cast<int>(random() % (2 * noise + 1)) - noise;
           return static_cast<std::uint8_t>(std::clamp(lit + grain, 0.0, 255.0));
         };
@@ -129,6 +134,18 @@ BOOST_AUTO_TEST_CASE(an_object_is_followed_through_changes_of_light) {
       return frame < change ? value : lights[seed % lights.size()](value, x, frame - change);
     };
     check_followed(seen, 0, 65);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_object_is_followed_when_the_light_changes_colour) {
+  // The last leaves the luma of grey as it is.
+  const std::array<colour, 3> tints{{{1.25, 0.9, 0.55}, {0.6, 0.85, 1.3}, {1.4, 0.8, 1}}};
+  for (unsigned seed = 0; seed < 3 * tints.size(); ++seed) {
+    scene seen{seed};
+    seen.ground = seed / 3 == 1 ? colour{150, 110, 70} : grey(125);
+    seen.texture = seed / 3 == 2 ? 0 : 8;
+    seen.tint = [&](int frame) { return frame >= 25 && frame < 40 ? tints[seed % 3] : grey(1); };
+    check_followed(seen, 0, 45);
   }
 }
 
@@ -259,6 +276,7 @@ BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
   seen.radius = 3;
   seen.place = [](int frame) { return frame == 0 ? 6 : frame < 5 ? -99 : 10 + 2 * frame; };
   seen.light = [](double value, int, int frame) { return value * (frame < 6 ? 1 : 1.4); };
+  seen.tint = [](int frame) { return frame < 6 ? grey(1) : colour{1.2, 1, 0.6}; };
   tracking::detector_params prm;
   prm.method = tracking::motion_params{{}, 2, 0, 1};
   check_followed(seen, 2, 7, prm);

@@ -111,13 +111,19 @@ public:
 private:
   image<std::uint8_t>& own(stage which) { return images_[static_cast<std::size_t>(which)]; }
 
-  /// Without its mask. An empty touch table does not show the range that fingers will use.
+  /// Without its mask. A background of bytes has no window for deep frames.
   imgproc::frame exposed(const imgproc::frame& frame) {
-    if (!model_ || frame.bits() == 8 || params_.grey.input_bits != 0)
-      return imgproc::detail::without_mask(frame);
     if (!has_background_)
       expose_.reset();
-    if (expose_.take(frame))
+    if (frame.bits() == 8 || params_.grey.input_bits != 0 ||
+        (!model_ && has_background_ && !expose_.has_window()))
+      return imgproc::detail::without_mask(frame);
+    if (!model_)
+      expose_.widen(frame, [&](const imgproc::frame& first) {
+        to_grey_(first, own(stage::grey));
+        point_.accumulate(own(stage::grey), 1, average_, own(stage::background));
+      });
+    else if (expose_.follow(frame))
       has_background_ = false;
     return expose_.bytes();
   }

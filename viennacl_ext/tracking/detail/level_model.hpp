@@ -52,12 +52,14 @@ public:
     states_.ensure(ctx, all_planes);
     marks_.ensure(ctx, {size.width, 2 * size.height});
     measured_.ensure(ctx, {count, 1});
+    tints_.ensure(ctx, {count, 1});
     lights_.ensure(ctx, {count + 1, 1});
 
     if (frames_ > 0) {
-      measure_light_({count, tiles_in_group}, seen.grey, seen.mask, states_, size, step, tiles,
-                     prm.tolerance, measured_.handle());
-      decide_light_({group(), group()}, measured_.handle(), tiles, lights_.handle());
+      measure_light_({count, tiles_in_group}, seen.grey, seen.chroma, seen.mask, states_, size,
+                     step, tiles, prm.tolerance, measured_.handle(), tints_.handle());
+      decide_light_({group(), group()}, measured_.handle(), tints_.handle(), tiles,
+                    lights_.handle());
     }
     const int frames = std::min(frames_ + 1, prm.history);
     update_(map_.spans(size), seen.grey, seen.chroma, seen.mask, size, prm.tolerance,
@@ -129,10 +131,9 @@ private:
   kernel keep_details_ = program_["keep_details"];
   image<std::uint16_t> states_;
   image<std::uint8_t> marks_;
-  image<cl_int4> measured_;
+  image<cl_int4> measured_, tints_, lights_;
   host_image<cl_int4> boxes_{extent{most_judged, 1}};
   viennacl_ext::detail::upload_slot upload_;
-  image<cl_int2> lights_;
   int frames_ = 0;
   bool has_colour_ = false;
 };

@@ -38,11 +38,12 @@ INLINE number relit(number level, number gain, number offset) {
   return WITHIN(lit, none, none + (WHITE << FRACTION));
 }
 
-INLINE number relit_chroma(number chroma, number gain) {
-  const number most = MOST_CHROMA;
-  const number red = (RED_OF(chroma) * gain + UNIT_GAIN / 2) >> GAIN_BITS;
-  const number blue = (BLUE_OF(chroma) * gain + UNIT_GAIN / 2) >> GAIN_BITS;
-  return CHROMA_OF(WITHIN(red, -most, most), WITHIN(blue, -most, most));
+// One half of the chroma of a `level` that has been relit already.
+INLINE number relit_half(number half_chroma, number level, number gain, number tint) {
+  const number most = MOST_CHROMA, lit = (half_chroma * gain + UNIT_GAIN / 2) >> GAIN_BITS;
+  const number tinted =
+      lit + ((((level >> (FRACTION + 1)) + lit) * tint + UNIT_GAIN / 2) >> GAIN_BITS);
+  return WITHIN(tinted, -most, most);
 }
 
 // -1, 0 or 1. Such steps take a chroma to the median of what it matches.
@@ -88,7 +89,7 @@ INLINE number rounded(number level) {
 // held. A pixel that matches no level replaces the lightest. There may be no mask, and no chroma.
 __kernel void update_background(IMAGE(const uchar, grey), IMAGE(const ushort, chroma),
                                 IMAGE(const uchar, mask), int2 size, int tolerance, int rate,
-                                int held_rate, __global const int2* lights, int2 tiles, int side,
+                                int held_rate, __global const int4* lights, int2 tiles, int side,
                                 IMAGE(uchar, marks), IMAGE(ushort, states),
                                 IMAGE(uchar, foreground), IMAGE(uchar, background)) {
   FOR_MY_SPAN(size.x, size.y);
@@ -151,7 +152,8 @@ __kernel void update_background(IMAGE(const uchar, grey), IMAGE(const ushort, ch
 #pragma unroll
     for (int i = 0; i < LEVELS; ++i) {
       levels[i] = relit(levels[i], gain, offset);
-      chromas[i] = relit_chroma(chromas[i], gain);
+      chromas[i] = CHROMA_OF(relit_half(RED_OF(chromas[i]), levels[i], gain, LIGHT(z, 0, 0)),
+                             relit_half(BLUE_OF(chromas[i]), levels[i], gain, LIGHT(w, 0, 0)));
     }
     levels[0] = (masked == 0) & (MAGNITUDE(seen - nearest) <= reach) ? nearest : levels[0];
   }

@@ -4,7 +4,8 @@ R"CL(
 // keeps its texture; an object replaces it.
 //
 // A tile's light is a gain in x and an offset, in 256ths of a grey, in y. Its measurement adds its
-// kind in z, and in w the way in which it has changed.
+// kind in z, and in w the way in which it has changed. Its tint is by how much more than the grey
+// red and blue have gained, in x and y, and in z whether that is a change.
 
 #define UNEXPLAINED 0 // no light makes this of the background
 #define PLAIN 1       // light may, but so may a plain object on plain ground
@@ -18,6 +19,7 @@ R"CL(
 #define MOST_GAIN 16
 #define LEAST_CHANGE 2    // in greys; less, the levels follow by themselves
 #define LEAST_SHARE 32    // and so they do less than one part in this many
+#define LEAST_TINT 3      // in units of chroma, likewise
 #define LEAST_TEXTURE 1   // mean distance from the tile's mean, in greys
 #define WITNESS_SHARE 24  // one tile in this many must show a change by its texture,
 #define LEAST_WITNESSES 4 // and at least this many
@@ -35,20 +37,38 @@ R"CL(
   for (int y = top; y < bottom; y += step)                                                         \
     for (int x = left; x < right; x += step)
 
+#define FOR_TILES_WITHIN(reach)                                                                    \
+  for (int v = GREATER(row - (reach), 0); v <= LESSER(row + (reach), tiles.y - 1); ++v)            \
+    for (int u = GREATER(column - (reach), 0); u <= LESSER(column + (reach), tiles.x - 1); ++u)
+
 INLINE bool tells_light(int seen, int level) {
   return GREATER(seen, level >> FRACTION) < CLIPPED;
 }
 
-// An item takes a tile. There may be no mask.
-__kernel void measure_light(IMAGE(const uchar, grey), IMAGE(const uchar, mask),
-                            IMAGE(const ushort, states), int2 size, int step, int2 tiles,
-                            int tolerance, __global int4* measured) {
+// Red and blue themselves, in greys.
+INLINE int2 primaries_of(int grey, int chroma) {
+  return grey + 2 * (int2)(RED_OF(chroma), BLUE_OF(chroma));
+}
+
+// From the sums over `count` samples of red and blue, as seen and as learnt.
+INLINE int4 tint_of(int2 seen, int2 learnt, int gain, int count) {
+  const int2 expected = max(learnt * gain >> GAIN_BITS, count), miss = seen - expected;
+  const int2 tint = clamp(miss * UNIT_GAIN / expected, -UNIT_GAIN, UNIT_GAIN);
+  return (int4)(tint, GREATER(MAGNITUDE(miss.x), MAGNITUDE(miss.y)) >= 2 * LEAST_TINT * count, 0);
+}
+
+// An item takes a tile. There may be no mask, and no chroma.
+__kernel void measure_light(IMAGE(const uchar, grey), IMAGE(const ushort, chroma),
+                            IMAGE(const uchar, mask), IMAGE(const ushort, states), int2 size,
+                            int step, int2 tiles, int tolerance, __global int4* measured,
+                            __global int4* tints) {
   const int tile = get_global_id(0), side = TILE_SAMPLES * step;
   if (tile >= tiles.x * tiles.y)
     return;
   const int left = tile % tiles.x * side, right = LESSER(left + side, size.x);
   const int top = tile / tiles.x * side, bottom = LESSER(top + side, size.y);
   int count = 0, seen_sum = 0, level_sum = 0, noise = 0;
+  int2 seen_primaries = 0, learnt_primaries = 0;
   FOR_SAMPLES {
     const int seen = ROW(grey, y)[x], level = STATE_ROW(y, 0)[x];
     const int counts = tells_light(seen, level) && (!mask || ROW(mask, y)[x]);
@@ -56,7 +76,13 @@ __kernel void measure_light(IMAGE(const uchar, grey), IMAGE(const uchar, mask),
     seen_sum += counts * (seen << FRACTION);
     level_sum += counts * level;
     noise += counts * (STATE_ROW(y, SPREAD)[x] >> 1);
+    if (chroma) {
+      seen_primaries += counts * primaries_of(seen, ROW(chroma, y)[x]);
+      learnt_primaries += counts * primaries_of((level + (1 << FRACTION) / 2) >> FRACTION,
+                                                STATE_ROW(y, CHROMAS)[x]);
+    }
   }
+  tints[tile] = 0;
   measured[tile] = (int4)(UNIT_GAIN, 0, UNEXPLAINED, SAME);
   if (2 * level_sum < tolerance * count << FRACTION &&
       seen_sum > level_sum + (tolerance * count << FRACTION)) {
@@ -68,6 +94,8 @@ __kernel void measure_light(IMAGE(const uchar, grey), IMAGE(const uchar, mask),
     return;
 
   const int gain = (((long)seen_sum << GAIN_BITS) + level_sum / 2) / level_sum;
+  if (chroma)
+    tints[tile] = tint_of(seen_primaries, learnt_primaries, gain, count);
   const int mean = seen_sum / count, offset = mean - level_sum / count;
   int gain_miss = 0, offset_miss = 0, texture = 0;
   FOR_SAMPLES {
@@ -107,12 +135,36 @@ INLINE bool is_believed(int4 tile, int4 gains) {
   return tile.z != UNEXPLAINED && (tile.w == SAME || (tile.x >= range.x && tile.x <= range.y));
 }
 
+INLINE bool are_enough_witnesses(int witnesses, int count) {
+  return witnesses >= GREATER(LEAST_WITNESSES, count / WITNESS_SHARE);
+}
+
+INLINE bool is_nearly_all(int changed, int explained, int count) {
+  return 2 * changed > GREATER(count, LEAST_WITNESSES) &&
+         DISSENT_SHARE * (explained - changed) < explained;
+}
+
+// A plain thing of another colour looks like a tint on plain ground, so only texture vouches for
+// one. If nearly all is tinted, plain tiles have a say in the mean.
+INLINE int2 tint_at(__global const int4* measured, __global const int4* tints, int2 tiles, int tile,
+                    int2 mean) {
+  const int column = tile % tiles.x, row = tile / tiles.x;
+  int2 sum = 0;
+  int lenders = 0;
+  for (int reach = 1; reach <= FARTHEST_LENDER && lenders == 0; ++reach)
+    FOR_TILES_WITHIN (reach)
+      if (measured[v * tiles.x + u].z == TEXTURED) {
+        sum += tints[v * tiles.x + u].xy;
+        ++lenders;
+      }
+  return lenders > 0 ? sum / lenders : mean;
+}
+
 INLINE int2 believed_gains(testimony said, int explained, int count) {
   int2 range = (int2)(1, 0);
-  if (said.witnesses >= GREATER(LEAST_WITNESSES, count / WITNESS_SHARE))
+  if (are_enough_witnesses(said.witnesses, count))
     range = (int2)(said.least_gain, said.most_gain);
-  else if (2 * said.explained > GREATER(count, LEAST_WITNESSES) &&
-           DISSENT_SHARE * (explained - said.explained) < explained)
+  else if (is_nearly_all(said.explained, explained, count))
     range = (int2)(said.gain_sum / said.explained);
   else
     return range;
@@ -120,19 +172,23 @@ INLINE int2 believed_gains(testimony said, int explained, int count) {
   return (int2)(range.x - slack.x, range.y + slack.y);
 }
 
+// Writes each tile's light, with its tint in z and w.
 // One group takes all tiles. A tile that is not believed borrows from the nearest that are. The
 // entry after the last tile's says in x whether the light has changed; if not, no other is written.
 // In y it says whether nearly all has come out of the dark, so that the model starts anew.
-__kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured, int2 tiles,
-                                                __global int2* lights) {
+__kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured,
+                                                __global const int4* tints, int2 tiles,
+                                                __global int4* lights) {
   __local testimony said[2];
   __local int explained, lit_up, believed, gain_sum, offset_sum;
+  __local int tinted, tint_witnesses, red_sum, blue_sum;
   const int me = get_local_id(0), count = tiles.x * tiles.y;
   if (me == 0) {
     const testimony nothing = {0, 0, 0, INT_MAX, 0};
     said[DARKER] = nothing;
     said[BRIGHTER] = nothing;
     explained = lit_up = believed = gain_sum = offset_sum = 0;
+    tinted = tint_witnesses = red_sum = blue_sum = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int i = me; i < count; i += GROUP) {
@@ -141,6 +197,12 @@ __kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured, i
       atomic_inc(&lit_up);
     if (tile.z != UNEXPLAINED)
       atomic_inc(&explained);
+    if (tile.z != UNEXPLAINED && tints[i].z) {
+      atomic_inc(&tinted);
+      atomic_add(&tint_witnesses, tile.z == TEXTURED);
+      atomic_add(&red_sum, tints[i].x);
+      atomic_add(&blue_sum, tints[i].y);
+    }
     if (tile.z == UNEXPLAINED || tile.w == SAME)
       continue;
     atomic_inc(&said[tile.w].explained);
@@ -154,10 +216,12 @@ __kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured, i
   barrier(CLK_LOCAL_MEM_FENCE);
   const int4 gains = (int4)(believed_gains(said[DARKER], explained, count),
                             believed_gains(said[BRIGHTER], explained, count));
-  const bool has_changed = gains.x <= gains.y || gains.z <= gains.w;
+  const bool is_tinted =
+      are_enough_witnesses(tint_witnesses, count) || is_nearly_all(tinted, explained, count);
+  const bool has_changed = is_tinted || gains.x <= gains.y || gains.z <= gains.w;
   const int to_do = has_changed ? count : 0;
   if (me == 0)
-    lights[count] = (int2)(has_changed, count > LEAST_WITNESSES && MOSTLY(lit_up, count));
+    lights[count] = (int4)(has_changed, count > LEAST_WITNESSES && MOSTLY(lit_up, count), 0, 0);
   for (int i = me; i < to_do; i += GROUP)
     if (is_believed(measured[i], gains)) {
       atomic_inc(&believed);
@@ -171,15 +235,17 @@ __kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured, i
     int2 sum = 0;
     int lenders = 0;
     for (int reach = 0; reach <= FARTHEST_LENDER && lenders == 0; ++reach)
-      for (int v = GREATER(row - reach, 0); v <= LESSER(row + reach, tiles.y - 1); ++v)
-        for (int u = GREATER(column - reach, 0); u <= LESSER(column + reach, tiles.x - 1); ++u)
-          if (is_believed(measured[v * tiles.x + u], gains)) {
-            sum += light_of(measured[v * tiles.x + u]);
-            ++lenders;
-          }
-    lights[i] = lenders > 0    ? sum / lenders
-                : believed > 0 ? (int2)(gain_sum, offset_sum) / believed
-                               : (int2)(UNIT_GAIN, 0);
+      FOR_TILES_WITHIN (reach)
+        if (is_believed(measured[v * tiles.x + u], gains)) {
+          sum += light_of(measured[v * tiles.x + u]);
+          ++lenders;
+        }
+    const int2 light = lenders > 0    ? sum / lenders
+                       : believed > 0 ? (int2)(gain_sum, offset_sum) / believed
+                                      : (int2)(UNIT_GAIN, 0);
+    lights[i] = (int4)(light, is_tinted ? tint_at(measured, tints, tiles, i,
+                                                  (int2)(red_sum, blue_sum) / explained)
+                                        : (int2)0);
   }
 }
 )CL"
