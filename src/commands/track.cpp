@@ -1,8 +1,6 @@
 #include "commands/commands.hpp"
-#include "input/sequence.hpp"
 #include "options/output_options.hpp"
 #include "options/track_options.hpp"
-#include "run/console.hpp"
 #include "run/job.hpp"
 #include "run/signals.hpp"
 
@@ -28,21 +26,6 @@ std::string csv_row(const frame& seen_in, const vx::tracking::track& each,
                 each.velocity_x, ',', each.velocity_y, ',', each.box.x, ',', each.box.y, ',',
                 each.box.size.width, ',', each.box.size.height, ',', each.angle, ',',
                 each.major_axis, ',', each.minor_axis, ',', fine, screen_x, ',', screen_y, '\n');
-}
-
-/// Cameras of 10 and 12 bits save 16, which would leave no touch to see.
-void warn_of_unused_bits(const vx::any_image& first) {
-  int brightest = 0;
-  if (const auto* deep = std::get_if<vx::host_image<std::uint16_t>>(&first))
-    brightest = *std::max_element(deep->begin(), deep->end());
-  else if (const auto* colour = std::get_if<vx::host_image<vx::rgb16>>(&first))
-    for (const auto& [red, green, blue] : *colour)
-      brightest = std::max<int>(brightest, std::max({red, green, blue}));
-  else
-    return;
-  if (brightest < 1 << 14)
-    complain(concat("warning: the first frame reaches only ", brightest,
-                    " of 65535; if the camera has fewer than 16 bits, give --input-bits"));
 }
 
 class track_stage {
@@ -112,9 +95,6 @@ private:
       return *scene_;
     track_settings settings = how_.chosen(size_of(pixels));
     settings.detector.blobs.outlines = outputs_[overlay].is_wanted();
-    if (settings.detector.grey.input_bits == 0 &&
-        std::holds_alternative<vx::tracking::touch_params>(settings.detector.method))
-      warn_of_unused_bits(pixels);
     return make_or_end_run(scene_, context_, settings, next.label.name, size_of(pixels));
   }
 
@@ -182,12 +162,13 @@ struct track_command {
 
   void run(const command& parser) const {
     how.read_file(parser);
-    how.warn_of_wrong_points();
+    const track_settings trial = how.trial();
+    how.warn_of_wrong_points(trial.to_screen);
     std::atomic<std::size_t> tracked{0};
-    job work{rerun.plan(parser, outputs(),
-                        how.trial().tuio ? nullptr : "--output, --tuio or another output"),
-             devices,
-             {}};
+    job work{
+        rerun.plan(parser, outputs(), trial.tuio ? nullptr : "--output, --tuio or another output"),
+        devices,
+        {}};
     work.make_stage = [&](const vx::context& ctx, vx::parallel::device_group* /*split*/) {
       return stage_of<track_stage>(ctx, how, work.plan.outputs, tracked);
     };
@@ -199,12 +180,8 @@ struct track_command {
     work.fault_of_tables = [&](const tally& /*counts*/) {
       return tracked < 2 ? input + ": tracking needs two good frames or more" : "";
     };
-    const bool wants_colour =
-        std::holds_alternative<vx::tracking::motion_params>(how.trial().detector.method);
-    run_job(*(wants_colour && is_sequence(input)
-                  ? open_images({{input, read_as::colour}}, how.camera().rate)
-                  : open_footage(input, how.camera())),
-            work);
+    const bool is_touch = std::holds_alternative<vx::tracking::touch_params>(trial.detector.method);
+    run_job(*open_footage(input, is_touch ? read_as::grey : read_as::colour, how.camera()), work);
   }
 };
 

@@ -77,9 +77,10 @@ struct image_input {
 /// a single mask serves every frame. With no input there is one frame without images.
 std::unique_ptr<source> open_images(const std::vector<image_input>& inputs, double rate = 0);
 
-/// One camera's grey frames: a folder, a pattern, a video, a pipe or a camera. `wanted.rate` also
+/// One camera's frames: a folder, a pattern, a video, a pipe or a camera. `wanted.rate` also
 /// replaces a video's own times; without it, images are 30 a second.
-std::unique_ptr<source> open_footage(const std::string& input, const camera_mode& wanted = {});
+std::unique_ptr<source> open_footage(const std::string& input, read_as kind = read_as::grey,
+                                     const camera_mode& wanted = {});
 
 /// Each frame of `footage` with the next, named after the earlier one. Each is read once.
 std::unique_ptr<source> consecutive_pairs(std::unique_ptr<source> footage);

@@ -36,6 +36,8 @@ public:
   /// The frame decoded last, as it is stored. It has 16 bits if the video has more than 8. Throws
   /// if it, or a frame that it builds on, is damaged.
   vx::any_image grey();
+  /// The same in RGB, unless the video is grey.
+  vx::any_image colour();
 
 private:
   struct decoder;

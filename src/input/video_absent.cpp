@@ -36,4 +36,8 @@ vx::any_image video::grey() {
   return {};
 }
 
+vx::any_image video::colour() {
+  return {};
+}
+
 } // namespace vclx

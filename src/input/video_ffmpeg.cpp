@@ -71,13 +71,34 @@ struct video::decoder {
            last->pos + last->size > avio_size(file->pb);
   }
 
+  /// The scaler goes by the pixel format alone, and would clip a video of full range.
+  void heed_colour_tags() const {
+    int *from = nullptr, *to = nullptr;
+    int is_full = 0, becomes_full = 0, brightness = 0, contrast = 0, saturation = 0;
+    if (sws_getColorspaceDetails(scaler.get(), &from, &is_full, &to, &becomes_full, &brightness,
+                                 &contrast, &saturation) < 0)
+      return;
+    const int* matrix = sws_getCoefficients(frame->colorspace);
+    sws_setColorspaceDetails(scaler.get(), matrix,
+                             frame->color_range == AVCOL_RANGE_JPEG ? 1 : is_full, matrix,
+                             becomes_full, brightness, contrast, saturation);
+  }
+
+  /// Throws if the frame is damaged.
+  const AVPixFmtDescriptor& layout() const {
+    if (is_spoiled)
+      throw vx::error(damaged);
+    return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
+  }
+
   template <typename T>
   vx::host_image<T> converted(AVPixelFormat wanted) {
     scaler.reset(sws_getCachedContext(scaler.release(), frame->width, frame->height,
                                       static_cast<AVPixelFormat>(frame->format), frame->width,
                                       frame->height, wanted, SWS_POINT | SWS_ACCURATE_RND, nullptr,
                                       nullptr, nullptr));
-    check(scaler ? 0 : AVERROR(ENOSYS), "its pixels cannot be turned to grey");
+    check(scaler ? 0 : AVERROR(ENOSYS), "its pixels cannot be converted");
+    heed_colour_tags();
     // The scaler may write past a row's end, so it gets a frame with FFmpeg's own padding.
     const owned<AVFrame, av_frame_free> out(allocated(av_frame_alloc()));
     out->format = wanted;
@@ -191,12 +212,18 @@ bool video::is_camera() const {
 }
 
 vx::any_image video::grey() {
-  if (decoder_->is_spoiled)
-    throw vx::error(decoder::damaged);
-  const auto format = static_cast<AVPixelFormat>(decoder_->frame->format);
-  if (av_pix_fmt_desc_get(format)->comp[0].depth > 8)
+  if (decoder_->layout().comp[0].depth > 8)
     return decoder_->converted<std::uint16_t>(AV_PIX_FMT_GRAY16);
   return decoder_->converted<std::uint8_t>(AV_PIX_FMT_GRAY8);
+}
+
+vx::any_image video::colour() {
+  const AVPixFmtDescriptor& layout = decoder_->layout();
+  if (layout.nb_components < 3 && (layout.flags & AV_PIX_FMT_FLAG_PAL) == 0)
+    return grey();
+  if (layout.comp[0].depth > 8)
+    return decoder_->converted<vx::rgb16>(AV_PIX_FMT_RGB48);
+  return decoder_->converted<vx::rgb>(AV_PIX_FMT_RGB24);
 }
 
 } // namespace vclx

@@ -9,7 +9,8 @@ namespace {
 
 class video_source : public source {
 public:
-  video_source(const fs::path& path, const camera_mode& wanted) : path_(path), wanted_(wanted) {
+  video_source(const fs::path& path, read_as kind, const camera_mode& wanted)
+      : path_(path), kind_(kind), wanted_(wanted) {
     rewind();
     std::error_code opened_already;
     facts_.is_sequence = true;
@@ -32,8 +33,10 @@ public:
     while (decoded_ <= position)
       if (!advance())
         return std::nullopt;
-    std::packaged_task<shared_image()> convert(
-        [&] { return std::make_shared<const vx::any_image>(video_->grey()); });
+    std::packaged_task<shared_image()> convert([&] {
+      return std::make_shared<const vx::any_image>(kind_ == read_as::colour ? video_->colour()
+                                                                            : video_->grey());
+    });
     convert();
     return frame{label(position), time_, {convert.get_future().share()}};
   }
@@ -62,6 +65,7 @@ private:
   }
 
   fs::path path_;
+  read_as kind_;
   camera_mode wanted_;
   std::unique_ptr<video> video_;
   std::size_t decoded_ = 0;
@@ -71,10 +75,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<source> open_footage(const std::string& input, const camera_mode& wanted) {
+std::unique_ptr<source> open_footage(const std::string& input, read_as kind,
+                                     const camera_mode& wanted) {
   if (is_sequence(input))
-    return open_images({{input}}, wanted.rate);
-  return std::make_unique<video_source>(input, wanted);
+    return open_images({{input, kind}}, wanted.rate);
+  return std::make_unique<video_source>(input, kind, wanted);
 }
 
 } // namespace vclx

@@ -82,7 +82,7 @@ void track_options::add_to(const command& parser) {
   add(parser, "mirror-x", &grey::mirror_x, "Exchange left and right");
   add(parser, "mirror-y", &grey::mirror_y, "Exchange top and bottom");
   add(parser, "input-bits", &grey::input_bits,
-      "Bits in use in a 16-bit frame; motion finds them by default");
+      "Bits in use in a 16-bit frame; found from the frames by default");
 
   parser.start_group("Motion");
   using model = tracking::background_params;
@@ -136,9 +136,8 @@ void track_options::read_file(const command& parser) const {
   }
 }
 
-void track_options::warn_of_wrong_points() const {
-  const track_settings settings = trial();
-  for (const std::size_t index : settings.to_screen.left_out())
+void track_options::warn_of_wrong_points(const tracking::homography& fitted) const {
+  for (const std::size_t index : fitted.left_out())
     complain("warning: --point " + points_[index] + " disagrees with the others and is left out");
 }
 

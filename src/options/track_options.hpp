@@ -33,7 +33,7 @@ public:
   track_settings trial() const { return chosen({320, 240}); }
 
   /// Names each --point that the others outvote.
-  void warn_of_wrong_points() const;
+  void warn_of_wrong_points(const vx::tracking::homography& fitted) const;
 
   const camera_mode& camera() const { return camera_; }
 

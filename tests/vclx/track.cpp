@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(an_odd_first_frame_is_named_and_the_older_rows_stay) {
   BOOST_TEST(read_bytes(here / "t.csv") == "older");
 }
 
-BOOST_AUTO_TEST_CASE(frames_of_twelve_bits_get_advice) {
+BOOST_AUTO_TEST_CASE(frames_of_twelve_bits_need_no_option) {
   for (int i = 0; i < 12; ++i) {
     const std::string name = concat("in/frame", i, ".png");
     const auto narrow = png(name.c_str());
@@ -146,10 +146,9 @@ BOOST_AUTO_TEST_CASE(frames_of_twelve_bits_get_advice) {
     std::transform(narrow.begin(), narrow.end(), deep.begin(), [](int grey) { return 16 * grey; });
     vx::io::write_png(here / name, deep);
   }
-  BOOST_TEST(
-      has(vclx("track in -o new/t.csv --masks new/m --preset touch").err, "give --input-bits"));
-  BOOST_TEST(exists(here / "new/t.csv"));
+  BOOST_TEST(vclx("track in -o new/t.csv --masks new/m --preset touch").err == "");
   BOOST_TEST(vclx("track in -o t.csv --preset touch --input-bits 12").err == "");
+  BOOST_TEST(read_bytes(here / "new/t.csv") == read_bytes(here / "t.csv"));
   BOOST_TEST(column(id) == std::vector<double>(11, 1));
 }
 
@@ -203,6 +202,25 @@ BOOST_AUTO_TEST_CASE(refusals) {
 }
 
 #ifdef VCLX_WITH_FFMPEG
+BOOST_AUTO_TEST_CASE(a_video_is_tracked_in_colour) {
+  constexpr std::size_t width = 160, pixels = width * 120;
+  for (const char* range : {"FULL", "LIMITED"}) {
+    std::string video = concat("YUV4MPEG2 W160 H120 F25:1 C444 XCOLORRANGE=", range, '\n');
+    for (std::size_t i = 0; i < 12; ++i) {
+      // One luma all over, and green but for a red square.
+      std::string reds(pixels, 90);
+      for (std::size_t row = 50; row < 61 && i > 0; ++row)
+        reds.replace(row * width + 12 * i, 11, 11, static_cast<char>(200));
+      video.append("FRAME\n").append(pixels, 100).append(pixels, 90).append(reds);
+    }
+    here.with("red.y4m", video);
+    BOOST_TEST_REQUIRE(vclx("track red.y4m -o t.csv --overlays o").status == 0);
+    BOOST_TEST((column(x).size() == 11 && ends_near(x, 137, 0.5)));
+    const auto shown = std::get<vx::host_image<vx::rgb>>(vx::io::read_image(here / "o/000000.png"));
+    BOOST_TEST(std::abs(shown(5, 5).green - (range[0] == 'F' ? 100 : 98)) <= 1);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_video_has_its_own_times_and_ctrl_c_keeps_the_rows) {
   BOOST_TEST(vclx("track clip.y4m -o t.csv --preset touch").status == 0);
   BOOST_TEST((ends_near(x, 150, 0.5) && ends_near(seconds, 0.22, 1e-6)));
