@@ -52,8 +52,8 @@ INLINE int2 primaries_of(int grey, int chroma) {
 
 // From the sums over `count` samples of red and blue, as seen and as learnt.
 INLINE int4 tint_of(int2 seen, int2 learnt, int gain, int count) {
-  const int2 expected = max(learnt * gain >> GAIN_BITS, count), miss = seen - expected;
-  const int2 tint = clamp(miss * UNIT_GAIN / expected, -UNIT_GAIN, UNIT_GAIN);
+  const int2 expected = max(learnt * gain >> GAIN_BITS, (int2)count), miss = seen - expected;
+  const int2 tint = clamp(miss * UNIT_GAIN / expected, (int2)(-UNIT_GAIN), (int2)UNIT_GAIN);
   return (int4)(tint, GREATER(MAGNITUDE(miss.x), MAGNITUDE(miss.y)) >= 2 * LEAST_TINT * count, 0);
 }
 
