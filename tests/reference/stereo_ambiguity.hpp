@@ -127,6 +127,9 @@ private:
       for (int dx : {0, -1, 1})
         if (const int found = nearest(periods_, x / 8 + dx, y / 4 + dy))
           return found;
+    for (int back : {2, 3, 4})
+      if (const int found = nearest(periods_, x / 8 - back, y / 4); found > 32 * (back - 1))
+        return found;
     return 0;
   }
 

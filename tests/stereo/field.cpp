@@ -143,6 +143,20 @@ BOOST_AUTO_TEST_CASE(tiles_are_right_or_unknown) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_long_period_is_doubted_up_to_its_end) {
+  const auto panel = [](double x, double y) { return x > 150 && x < 560 && y > 20 && y < 76; };
+  const auto repeating = [one = texture(2, 120, 25)](double x, double y) {
+    return one(std::fmod(x, 72), y);
+  };
+  const layered_scene scene =
+      test::render({600, 96}, {{texture(1, 120, 25), 20}, {repeating, 92, panel}}, 1);
+  pipeline::params prm = searching();
+  prm.matching().disparities = 128;
+  BOOST_TEST(judge(match(scene, prm).disparity, scene, panel).wrong < 0.03);
+  prm.matching().reject_repeats = false;
+  BOOST_TEST(judge(match(scene, prm).disparity, scene, panel).wrong > 0.1);
+}
+
 BOOST_AUTO_TEST_CASE(a_pattern_that_the_images_or_the_range_settle_is_kept) {
   const auto bricks = [joints = tiles(12), stains = texture(3, 0, 8)](double x, double y) {
     return joints(x, y) + stains(x, y);
@@ -252,6 +266,13 @@ BOOST_AUTO_TEST_CASE(a_pair_that_cannot_be_matched_is_refused_unless_the_caller_
     BOOST_TEST(!match(scene, prm).report.warnings.empty());
   }
 
+  pipeline::params told = searching();
+  told.matching().row_offsets = {45};
+  const layered_scene& lowered = faults[1].first;
+  BOOST_TEST(judge(match(lowered, told).disparity, lowered, [](int, int y) {
+               return y < 190;
+             }).right > 0.85);
+
   pipeline::params negative = searching();
   negative.matching().min_disparity = -50;
   BOOST_TEST(match(swapped, negative).report.warnings.empty());
@@ -265,6 +286,10 @@ BOOST_AUTO_TEST_CASE(a_blank_pair_is_unknown_rather_than_refused) {
         test::render(size, {{[](double, double) { return 30; }, 100}}, seed, seed);
     BOOST_TEST(judge(match(scene, searching(seed)).disparity, scene, anywhere).wrong < 0.02);
   }
+  // Each camera's own noise, smoothed.
+  layered_scene blotchy = test::render({256, 192}, {{texture(1, 30, 1)}}, 1, 0);
+  blotchy.right = test::render({256, 192}, {{texture(2, 30, 1)}}, 1, 0).left;
+  BOOST_CHECK_NO_THROW(match(blotchy, searching()));
 }
 
 BOOST_AUTO_TEST_CASE(a_least_confidence_only_takes_matches_away) {

@@ -230,6 +230,20 @@ BOOST_AUTO_TEST_CASE(a_pair_is_judged_alike_after_any_other_and_in_bands) {
                         test::says("no survey has been started"));
 }
 
+BOOST_AUTO_TEST_CASE(the_budget_that_a_refusal_names_is_enough_for_shifted_rows_too) {
+  const auto pair = vx::synthetic::street_pair({320, 340}, 32);
+  const auto left = pair.left.view().region(0, 0, {320, 320}),
+             right = pair.right.view().region(0, 12, {320, 320});
+  vx::stereo::survey_params prm{vx::kernel_variant::automatic, 1};
+  try {
+    static_cast<void>(vx::stereo::survey(test::device(), left, right, prm));
+  } catch (const vx::budget_error& refusal) {
+    prm.memory_budget = refusal.needed_bytes();
+  }
+  BOOST_TEST(std::abs(vx::stereo::survey(test::device(), left, right, prm).row_offsets().centre +
+                      12) < 0.2);
+}
+
 BOOST_AUTO_TEST_CASE(images_thinner_than_a_block) {
   for (const vx::extent size : {vx::extent{3000, 2}, {2, 5000}}) {
     const auto pair = test::shifted_pair(size, 0);

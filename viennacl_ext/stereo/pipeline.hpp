@@ -180,16 +180,20 @@ private:
     return params_.check && params_.level_rows && params_.matching().row_offsets.bound() == 0;
   }
 
-  /// The lowest disparity that an unswapped pair can have. A range that was given is believed.
+  /// The lowest disparity that an unswapped pair can have. A negative one that was given is
+  /// believed.
   int farthest() const {
-    return params_.range == range_choice::estimated
-               ? params_.disparity_of_infinity
-               : std::min(params_.disparity_of_infinity, params_.matching().min_disparity);
+    const int given = params_.matching().min_disparity;
+    return params_.range != range_choice::estimated && given < 0
+               ? std::min(params_.disparity_of_infinity, given)
+               : params_.disparity_of_infinity;
   }
 
-  /// A swapped pair is matched rightly, with negative disparities, if its range is estimated.
+  /// A swapped pair is matched rightly, with negative disparities, if its range is estimated. The
+  /// survey does not know offsets that were given, so it cannot overrule them.
   void require_matchable(const pair_report& report) const {
-    if (!report.seen || !params_.check || params_.insist)
+    if (!report.seen || !params_.check || params_.insist ||
+        params_.matching().row_offsets.bound() > 0)
       return;
     if (const auto obstacle = report.seen->obstacle())
       throw pair_error(*obstacle);
@@ -297,7 +301,8 @@ private:
       if (params_.range != range_choice::given)
         throw budget_error("estimating the range " + need + "; or give the disparities",
                            refusal.needed_bytes());
-      report.warnings = {"the pair was not checked, which " + need};
+      report.warnings = {concat("the pair was not checked, which ", need,
+                                levels_rows() ? "; nor were its rows levelled" : "")};
     }
     return report;
   }

@@ -26,6 +26,11 @@ struct row_offsets {
   }
 };
 
+/// Nowhere in the image do the two differ by more.
+inline double distance(const row_offsets& a, const row_offsets& b) {
+  return row_offsets{a.centre - b.centre, a.x - b.x, a.y - b.y, a.xy - b.xy, a.yy - b.yy}.bound();
+}
+
 inline constexpr double max_row_offset = 4096;
 
 inline void validate(const row_offsets& offsets) {

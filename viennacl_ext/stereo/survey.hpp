@@ -114,7 +114,7 @@ public:
           concat("the pair is not rectified: matching points have a vertical offset of "
                  "about ",
                  std::round(vertical_offset() * 10) / 10, " px",
-                 prm.row_offsets.bound() > 0
+                 is_corrected_by(prm.row_offsets)
                      ? ", which was corrected; depths may still be off, so calibrate again"
                      : ""));
     if (looks_swapped(disparity_of_infinity))
@@ -139,6 +139,11 @@ private:
   static constexpr double tail = 0.001;
 
   explicit survey(detail::thumbnail_findings seen) : seen_(std::move(seen)) {}
+
+  bool is_corrected_by(const stereo::row_offsets& used) const {
+    constexpr double tolerance = 0.5; // pixels
+    return used.bound() > 0 && distance(used, row_offsets()) < tolerance;
+  }
 
   bool is_tiny() const {
     constexpr int least_side = 32;

@@ -34,14 +34,19 @@ private:
     constexpr std::uint64_t result_bytes = 10, filter_bytes = 64;
     // For each column and disparity: a strip's volumes and borders, and a CPU core's scratch.
     constexpr std::uint64_t strip_bytes = 160, core_bytes = 5;
-    constexpr int padding = 64, fixed_halo = 80;
+    constexpr int padding = 64, fixed_halo = 48;
     const matching_params& matching = prm.matching();
     const int range = prm.range == range_choice::given
                           ? matching.disparities
                           : std::clamp(3 * size.width, prm.least_disparities, max_disparities);
     const std::uint64_t cores = device.kind == device_kind::cpu ? device.compute_units : 0;
+    // A survey finds offsets of up to a fourteenth of the width, which add to the halo twice.
+    constexpr int widths_per_offset = 14;
+    const int shift =
+        std::max(shift_reach(matching.row_offsets), prm.check ? size.width / widths_per_offset : 0);
     const std::uint64_t filtered_rows = std::min<std::uint64_t>(
-        size.height, std::uint64_t{2} * (matching.speckle_size + fixed_halo));
+        size.height,
+        std::uint64_t{2} * (std::max(matching.speckle_size, fixed_halo) + fixed_halo + 2 * shift));
     return size.pixels() * result_bytes +
            (size.width + padding) * ((range + padding) * (strip_bytes + cores * core_bytes) +
                                      filtered_rows * filter_bytes);

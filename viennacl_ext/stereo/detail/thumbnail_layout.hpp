@@ -82,10 +82,18 @@ struct thumbnail_layout {
            patch_bytes() + probe_bytes();
   }
 
-  /// Enough for that and for matching the thumbnails whole, in any variant.
+  /// The most that the thumbnails' matcher needs beyond its least, for the copies and the longer
+  /// halos of shifted rows.
+  std::uint64_t shift_bytes() const {
+    constexpr int halo_rows = 8 * most_rows_down, plane_bytes = 96, copy_bytes = 6;
+    return extent{size.width, std::min(size.height, halo_rows)}.pixels() * plane_bytes +
+           size.pixels() * copy_bytes;
+  }
+
+  /// Enough for all that and for matching the thumbnails whole, in any variant.
   std::uint64_t ample_bytes(const device_info& device) const {
     constexpr int padding = 32, bytes_per_cost = 7, scratch_per_core = 1 << 20;
-    return own_bytes() +
+    return own_bytes() + shift_bytes() +
            extent{size.width + padding, size.height + padding}.pixels() * thumbnail_disparities *
                bytes_per_cost +
            (device.kind == device_kind::cpu ? device.compute_units : 1) * scratch_per_core;

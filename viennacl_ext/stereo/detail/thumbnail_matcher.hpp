@@ -37,6 +37,7 @@ public:
     check_pair(left, right);
     started_.reset();
     lay_out(left.size());
+    bits_ = left.bits();
     pair_views pair{{left, right}};
     share_budget(pair, memory_budget);
     queue_.follow_main();
@@ -110,9 +111,7 @@ private:
   /// Whether offsets differ enough from those `tried` to change the thumbnails' match, and are
   /// within what a window holds.
   bool is_worth_trying(const row_offsets& fitted, const row_offsets& tried) const {
-    const row_offsets change{fitted.centre - tried.centre, fitted.x - tried.x, fitted.y - tried.y,
-                             fitted.xy - tried.xy, fitted.yy - tried.yy};
-    return change.bound() > std::max(layout_.factor, 2) && layout_.holds(fitted);
+    return distance(fitted, tried) > std::max(layout_.factor, 2) && layout_.holds(fitted);
   }
 
   /// In whole thumbnail rows; 0 if none matches clearly more than level rows do.
@@ -206,8 +205,7 @@ private:
     if (pair.in_bands)
       rows = std::min(rows, band_rows * layout_.factor + 2 * (halo() + layout_.widest_tilt()));
     beside_matcher_ = layout_.own_bytes() + row_bytes * rows;
-    match_.set_params(
-        thumbnail_params(map_.variant(), budget > beside_matcher_ ? budget - beside_matcher_ : 1));
+    budget_ = budget;
   }
 
   window fetch(const pair_views& pair, std::size_t side, int first_row, int end_row) {
@@ -265,7 +263,10 @@ private:
       return pair.given[side].has_mask() ? frame(thumbnails_[side].pixels, thumbnails_[side].mask)
                                          : frame(thumbnails_[side].pixels);
     };
-    sgm_params prm = match_.get_params();
+    // Level rows leave room for shifted ones, so a budget that lets a survey start lets it finish.
+    const std::uint64_t reserved =
+        beside_matcher_ + (offsets.bound() > 0 ? 0 : layout_.shift_bytes());
+    sgm_params prm = thumbnail_params(map_.variant(), budget_ > reserved ? budget_ - reserved : 1);
     const double factor = layout_.factor;
     prm.row_offsets = {offsets.centre / factor, offsets.x / factor, offsets.y / factor,
                        offsets.xy / factor, offsets.yy / factor};
@@ -273,7 +274,7 @@ private:
     try {
       match_(masked(0), masked(1), matched_);
     } catch (const budget_error& refusal) {
-      const std::uint64_t needed = refusal.needed_bytes() + beside_matcher_;
+      const std::uint64_t needed = refusal.needed_bytes() + reserved;
       throw budget_error(concat("a survey of ", layout_.full, " pixels needs a memory budget of ",
                                 needed, " bytes"),
                          needed);
@@ -325,6 +326,10 @@ private:
   thumbnail_findings counted() const {
     // Noise has 1.41 times as much grain as detail.
     constexpr double most_grain = 1.25;
+    // Noise that a camera has smoothed has less, but is faint: under two levels of 8 bits, or of 16
+    // bits of which 12 are in use.
+    const double faint =
+        (bits_ == 8 ? 2 * 256 : 2 * 16) * static_cast<double>(layout_.size.pixels());
     const auto* rows =
         reinterpret_cast<const thumbnail_row_counts*>(counts_.await<cl_uint>() + histogram_bins);
     const auto sum = [&](cl_uint thumbnail_row_counts::*count) {
@@ -335,7 +340,7 @@ private:
     const double common = std::min(detail, sum(&thumbnail_row_counts::right_detail));
     return {layout_.full, layout_.factor,
             sum(&thumbnail_row_counts::matched_detail) / std::max(common, 1.0),
-            common > 0 && sum(&thumbnail_row_counts::left_grain) < most_grain * detail};
+            common > faint && sum(&thumbnail_row_counts::left_grain) < most_grain * detail};
   }
 
   thumbnail_findings findings(const row_offsets& tried) const {
@@ -364,7 +369,8 @@ private:
   std::array<frame_unpacker, 2> unpack_{frame_unpacker(map_), frame_unpacker(map_)};
 
   thumbnail_layout layout_;
-  std::uint64_t beside_matcher_ = 0; ///< bytes on the device
+  std::uint64_t budget_ = 0, beside_matcher_ = 0; ///< bytes on the device
+  int bits_ = 8;
   std::optional<pair_views> started_;
   std::array<thumbnail, 2> thumbnails_;
   result matched_;

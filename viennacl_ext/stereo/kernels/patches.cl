@@ -50,7 +50,7 @@ INLINE float central_moment(long sum_of_products, long sum_a, long sum_b) {
 }
 
 INLINE bool is_inside(int x, int y, int width, int2 rows) {
-  return x >= RADIUS && x < width - RADIUS && y >= rows.x + RADIUS && y < rows.y - RADIUS;
+  return holds_window(x, y, RADIUS, RADIUS, width, rows);
 }
 
 #define FOR_PATCH(dx, dy)                                                                          \

@@ -16,8 +16,7 @@ INLINE int probe_row(int2 block, int row) {
 }
 
 INLINE bool holds_probe(int x, int y, int width, int2 rows) {
-  return x >= PROBE_RADIUS_X && x < width - PROBE_RADIUS_X && y >= rows.x + PROBE_RADIUS_Y &&
-         y < rows.y - PROBE_RADIUS_Y;
+  return holds_window(x, y, PROBE_RADIUS_X, PROBE_RADIUS_Y, width, rows);
 }
 
 // The column of each probe whose row lies within `own_rows`; 0, where it is cut off, if its block

@@ -82,7 +82,8 @@ __kernel GROUP_SIZE(PERIOD_ITEMS, 1) void find_periods(IMAGE(const ushort, left)
                    : 0;
 }
 
-// Of a cell's tile or, as that may hold the pattern's end, of a tile next to it.
+// Of a cell's tile or, as that may hold the pattern's end, of a tile next to it. Tiles look to
+// their right, so the end of a long period is known only further left.
 INLINE int period_near(IMAGE(const uchar, periods), cell_grid grid, int x, int y) {
   const int columns = (grid.columns + TILE_COLUMNS - 1) / TILE_COLUMNS;
   const int rows = (grid.rows + TILE_ROWS - 1) / TILE_ROWS;
@@ -92,6 +93,11 @@ INLINE int period_near(IMAGE(const uchar, periods), cell_grid grid, int x, int y
     const int other = CLAMPED_ROW(periods, y / TILE_ROWS + outwards(i / 3),
                                   rows)[clamped(x / TILE_COLUMNS + outwards(i % 3), columns)];
     period = period ? period : other;
+  }
+#pragma unroll
+  for (int back = 2; back <= SHIFTS / TILE_WIDTH; ++back) {
+    const int other = ROW(periods, y / TILE_ROWS)[GREATER(x / TILE_COLUMNS - back, 0)];
+    period = period == 0 && other > (back - 1) * TILE_WIDTH ? other : period;
   }
   return period;
 }

@@ -19,6 +19,10 @@ typedef VECTOR_OF(SUM) sums;
 #define WIDENED(value) CONVERTED_TO(VECTOR_OF(SUM), value)
 #endif
 
+INLINE bool holds_window(int x, int y, int radius_x, int radius_y, int width, int2 rows) {
+  return x >= radius_x && x < width - radius_x && y >= rows.x + radius_y && y < rows.y - radius_y;
+}
+
 // Means of the unmasked pixels in blocks of `factor` a side, keeping the fractions of 8-bit input.
 // An item takes a pixel of the thumbnail's rows from `first_row` on, `size` being theirs.
 __kernel void shrink(IMAGE(const PIXEL, pixels), IMAGE(const uchar, mask), int width, int2 rows,
