@@ -96,6 +96,16 @@ INLINE bool lies_inside(lattice l, float2 point, float border) {
          point.y <= l.height - 1 - border;
 }
 
+// Marks a cell of the outputs as having no flow. Only the vectors are always wanted.
+INLINE void write_unknown(IMAGE(float2, vectors), IMAGE(uchar, costs), IMAGE(uchar, occlusion),
+                          int column, int row) {
+  ROW(vectors, row)[column] = NAN;
+  if (costs)
+    ROW(costs, row)[column] = 255;
+  if (occlusion)
+    ROW(occlusion, row)[column] = 0;
+}
+
 // In a launch over the rows of both directions.
 #define DIRECTION(l, y) ((y) >= (l).rows)
 #define NODE_ROW(l, y) ((y)-DIRECTION(l, y) * (l).rows)

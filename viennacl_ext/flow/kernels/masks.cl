@@ -38,13 +38,8 @@ __kernel void blank_masked(lattice l, __global const ushort* coverage, int direc
   FOR_MY_PIXELS (cells.x, cells.y) {
     const int column = LESSER(x * grid + grid / 2, l.width - 1);
     const int row = LESSER(y * grid + grid / 2, l.height - 1);
-    if (coverage[own_origin(l, direction) + row * l.pitch + column] != 0)
-      continue;
-    ROW(vectors, y)[x] = NAN;
-    if (costs)
-      ROW(costs, y)[x] = 255;
-    if (occlusion)
-      ROW(occlusion, y)[x] = 0;
+    if (coverage[own_origin(l, direction) + row * l.pitch + column] == 0)
+      write_unknown(PASS_IMAGE(vectors), PASS_IMAGE(costs), PASS_IMAGE(occlusion), x, y);
   }
 }
 )CL"

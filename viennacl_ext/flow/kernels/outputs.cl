@@ -99,12 +99,7 @@ __kernel void write_outputs(lattice l, __global const node* nodes, int direction
 // For cells outside all regions.
 __kernel void blank(int columns, int rows, OUTPUT_IMAGE(float2, vectors),
                     OUTPUT_IMAGE(uchar, costs), OUTPUT_IMAGE(uchar, occlusion)) {
-  FOR_MY_PIXELS (columns, rows) {
-    ROW(vectors, y)[x] = NAN;
-    if (costs)
-      ROW(costs, y)[x] = 255;
-    if (occlusion)
-      ROW(occlusion, y)[x] = 0;
-  }
+  FOR_MY_PIXELS (columns, rows)
+    write_unknown(PASS_IMAGE(vectors), PASS_IMAGE(costs), PASS_IMAGE(occlusion), x, y);
 }
 )CL"
