@@ -38,6 +38,24 @@ struct fill_params {
   cl_float least_trust = 0.1F;
 };
 
+struct background_params {
+  cl_float plain_contrast = 2;
+  cl_float tolerance = 0.6F;
+  cl_float slope_merit = 0.6F;
+  cl_float least_majority = 0.5F;
+  cl_float least_spread = 0.25F;
+  cl_float most_dissent = 0.27F;
+  cl_float least_bend = 0.15F;
+  cl_float changed_share = 0.25F;
+  cl_float better_by = 3;
+  cl_float least_change = 0.1F;
+  cl_float own_edge_vote = -5;
+  cl_float moving_edge_vote = -0.4F;
+  cl_float least_area = 0.02F;
+  cl_float most_trust = 0.25F;
+  cl_float doubt = 2;
+};
+
 /// For making a field from nodes.
 struct blend_params {
   cl_float spread = 2.4F;

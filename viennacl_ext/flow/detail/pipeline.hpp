@@ -5,6 +5,7 @@
 #include <viennacl_ext/flow/detail/mask_steps.hpp>
 #include <viennacl_ext/flow/detail/node_filler.hpp>
 #include <viennacl_ext/flow/detail/output_writer.hpp>
+#include <viennacl_ext/flow/detail/plain_filler.hpp>
 #include <viennacl_ext/flow/detail/refiner.hpp>
 #include <viennacl_ext/flow/hints.hpp>
 
@@ -111,6 +112,7 @@ private:
       fit_.check_forward_backward(settings_.filling, nodes);
       fit_.fit_affine_flow(work, settings_.filling, nodes);
     }
+    fill_plain_areas_(frames, settings_.background, nodes_.back());
     for (cl_int direction = 0; direction < (params_.backward ? 2 : 1); ++direction) {
       const matching found{frames, nodes_.back(), direction};
       interpolate_dense_field(found);
@@ -224,6 +226,7 @@ private:
   pyramid_pair pyramids_{map_};
   node_matcher match_nodes_{map_};
   node_filler fit_{map_};
+  plain_filler fill_plain_areas_{map_};
   resampler resample_{map_};
   std::optional<refiner> refine_;
   output_writer write_outputs_{map_};

@@ -38,6 +38,7 @@ struct preset_settings {
   float omega = 1.85F; ///< SOR's relaxation factor
   match_params matching;
   fill_params filling;
+  background_params background;
   blend_params from_nodes;   ///< makes the dense field
   blend_params from_coarser; ///< takes it to the next level of refinement
   blend_params from_field;   ///< filters it after each warp

@@ -3,23 +3,11 @@ R"CL(
 
 #if SPAN == 1
 
-INLINE float8 eight_pixels(__global const ushort* first) {
-  return (float8)(first[0], first[1], first[2], first[3], first[4], first[5], first[6], first[7]);
-}
-
 INLINE int16 sixteen_sums(__global const ushort* first) {
   return convert_int16(*(__global const ushort16*)first);
 }
 
 #else
-
-typedef struct __attribute__((packed, may_alias)) {
-  ushort8 pixels;
-} pixel_run;
-
-INLINE float8 eight_pixels(__global const ushort* first) {
-  return CONVERTED(float8, CONVERTED(int8, ((__global const pixel_run*)first)->pixels));
-}
 
 #define sixteen_sums(first) LOAD_LANES(ushort, first)
 

@@ -60,6 +60,24 @@ INLINE float sum_of_eight(float8 values) {
   return (half_sums.x + half_sums.z) + (half_sums.y + half_sums.w);
 }
 
+#if SPAN == 1
+
+INLINE float8 eight_pixels(__global const ushort* first) {
+  return (float8)(first[0], first[1], first[2], first[3], first[4], first[5], first[6], first[7]);
+}
+
+#else
+
+typedef struct __attribute__((packed, may_alias)) {
+  ushort8 pixels;
+} pixel_run;
+
+INLINE float8 eight_pixels(__global const ushort* first) {
+  return CONVERTED(float8, CONVERTED(int8, ((__global const pixel_run*)first)->pixels));
+}
+
+#endif
+
 // Of the nearest node that there is.
 INLINE int node_index(lattice l, int direction, int column, int row) {
   return (direction * l.rows + clamped(row, 0, l.rows - 1)) * l.columns +

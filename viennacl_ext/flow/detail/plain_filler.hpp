@@ -1,0 +1,62 @@
+#pragma once
+
+#include <viennacl_ext/flow/detail/kernel_params.hpp>
+#include <viennacl_ext/flow/detail/lattice.hpp>
+
+namespace viennacl_ext::flow::detail {
+
+/// Gives the background's motion to the plain areas that belong to it, such as a wall or the sky.
+/// The fill alone would let them follow whatever moves in front.
+class plain_filler {
+public:
+  explicit plain_filler(const mapping& map)
+      : map_(map), program_(map.ctx(), "flow_plain",
+                            {
+                                span_source,
+                                lattice_source,
+                                frames_source,
+#include <viennacl_ext/flow/kernels/background.cl>
+                                ,
+#include <viennacl_ext/flow/kernels/plain.cl>
+                            },
+                            map.span_options().define("ITEMS", items()).define("TILES", tiles)) {
+  }
+
+  void operator()(const frame_pair& frames, const background_params& prm, const node_set& own) {
+    const lattice &shape = own.shape, windows = frames.lattice_at(window_level);
+    kinds_.reserve(map_.ctx(), shape.nodes());
+    tallies_.reserve(map_.ctx(), shape.nodes() * sizeof(cl_int4));
+    pick_(groups(tiles * tiles), shape, own.nodes, windows, frames.pixels(), prm, samples_);
+    fit_(groups(1), shape, samples_, prm, motions_);
+    classify_(map_.pixels(shape.both_ways()), shape, own.nodes, windows, frames.pixels(),
+              frames.tones(), motions_, prm, kinds_);
+    tally_(groups(shape.rows), shape, own.nodes, kinds_, prm, tallies_);
+    settle_(groups(shape.columns), shape, tallies_, motions_, prm, own.nodes);
+  }
+
+private:
+  /// At half size most of a sensor's noise is gone, and most texture is left.
+  static constexpr int window_level = 1;
+  static constexpr int tiles = 16; ///< along each side of the frame
+
+  int items() const {
+    return map_.for_cpu() ? 1 : 128;
+  }
+  /// So many for each direction.
+  launch_shape groups(int count) const {
+    return {{items(), count, 2}, items()};
+  }
+
+  mapping map_;
+  program program_;
+  kernel pick_ = program_["pick_samples"];
+  kernel fit_ = program_["fit_background"];
+  kernel classify_ = program_["classify_nodes"];
+  kernel tally_ = program_["tally_rows"];
+  kernel settle_ = program_["settle_columns"];
+  buffer samples_{map_.ctx(), sizeof(cl_float4) * 2 * tiles* tiles};
+  buffer motions_{map_.ctx(), sizeof(cl_float8) * 2};
+  buffer kinds_, tallies_;
+};
+
+} // namespace viennacl_ext::flow::detail
