@@ -11,6 +11,7 @@
 #include <viennacl_ext/io/images.hpp>
 #include <viennacl_ext/io/overlay.hpp>
 #include <viennacl_ext/io/picture.hpp>
+#include <viennacl_ext/io/picture_scale.hpp>
 #include <viennacl_ext/io/ply.hpp>
 #include <viennacl_ext/io/poses.hpp>
 #include <viennacl_ext/io/text.hpp>

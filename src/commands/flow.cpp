@@ -4,19 +4,34 @@
 
 #include <viennacl_ext/flow/estimator.hpp>
 #include <viennacl_ext/io/flow.hpp>
+#include <viennacl_ext/io/picture_scale.hpp>
 
 namespace vclx {
 
 namespace {
 
+/// A sequence's scale owes nothing to its flows, so no device, rank or later run can have another.
+struct picture_style {
+  double longest; ///< 0 if it was not given
+  bool is_of_sequence;
+
+  vx::host_image<vx::rgb> draw(const vx::host_view<const vx::flow_vector>& vectors,
+                               vx::extent frame_size) const {
+    using vx::io::colourise, vx::io::picture_scale;
+    if (!is_of_sequence)
+      return longest > 0 ? colourise(vectors, longest) : colourise(vectors);
+    return colourise(vectors, longest > 0 ? picture_scale::linear(0, longest)
+                                          : picture_scale::for_flow(frame_size));
+  }
+};
+
 class flow_stage {
 public:
   enum output_index { forward, backward, picture, cost, occlusion };
 
-  /// A `picture_scale` of 0 follows each flow.
   flow_stage(const vx::context& ctx, const vx::flow::params& prm, bool wants_forward,
-             double picture_scale)
-      : estimate_(ctx, prm), wants_forward_(wants_forward), picture_scale_(picture_scale) {}
+             picture_style style)
+      : estimate_(ctx, prm), wants_forward_(wants_forward), style_(style) {}
 
   /// A pair that starts with the last one's second frame goes on with its sequence.
   frame_result operator()(const frame& pair, vx::parallel::frame_transfer& transfer) {
@@ -32,13 +47,12 @@ public:
     return {[forwards = wants_forward_ ? transfer.download(result_.forward) : flow_view(),
              backwards = transfer.download(result_.backward),
              costs = transfer.download(result_.cost),
-             occluded = transfer.download(result_.occlusion),
-             scale = picture_scale_](vx::io::output_file& file, std::size_t which) {
+             occluded = transfer.download(result_.occlusion), style = style_,
+             size = size_of(*first)](vx::io::output_file& file, std::size_t which) {
       if (which == forward || which == backward)
         write_flow(file, which == forward ? forwards : backwards);
       else if (which == picture)
-        write_png(file,
-                  scale > 0 ? vx::io::colourise(forwards, scale) : vx::io::colourise(forwards));
+        write_png(file, style.draw(forwards, size));
       else
         write_png(file, which == cost ? costs : occluded);
     }};
@@ -47,7 +61,7 @@ public:
 private:
   vx::flow::estimator estimate_;
   bool wants_forward_;
-  double picture_scale_;
+  picture_style style_;
   vx::flow::result result_;
   shared_image held_;
 };
@@ -91,7 +105,8 @@ struct flow_command {
     parser.add_flag("--temporal-hints", temporal_hints, "Try each pair's motion in the next");
     parser
         .add_positive("--picture-scale", picture_scale,
-                      "The length that gets full colour; by each flow if not given")
+                      "The length that gets full colour; if not given, by the flow, or in a "
+                      "sequence by the frames' size")
         .needs(outputs[index::picture]);
     devices.add_to(parser);
   }
@@ -111,7 +126,9 @@ struct flow_command {
         second.empty() ? consecutive_pairs(open_footage(first)) : open_images({{first}, {second}});
     job work{outputs.plan(parser, pairs->facts().is_sequence), devices,
              [&](const vx::context& ctx, vx::parallel::device_group* /*split*/) {
-               return stage_of<flow_stage>(ctx, prm, wants_forward, picture_scale);
+               return stage_of<flow_stage>(
+                   ctx, prm, wants_forward,
+                   picture_style{picture_scale, pairs->facts().is_sequence});
              }};
     work.is_ordered = temporal_hints;
     run_job(*pairs, work);

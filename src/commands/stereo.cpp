@@ -6,6 +6,7 @@
 
 #include <viennacl_ext/geometry/depth_pipeline.hpp>
 #include <viennacl_ext/io/disparity.hpp>
+#include <viennacl_ext/io/picture_scale.hpp>
 #include <viennacl_ext/io/ply.hpp>
 #include <viennacl_ext/parallel/pipeline_stage.hpp>
 #include <viennacl_ext/parallel/split_over.hpp>
@@ -20,9 +21,10 @@ public:
   enum output_index { disparity, right_view, picture, confidence, filled, depth, cloud };
 
   stereo_stage(vx::context ctx, vx::geometry::depth_params prm, const rig_calibration* calibration,
-               vx::parallel::device_group* split)
+               vx::parallel::device_group* split, bool is_of_sequence)
       : context_(std::move(ctx)), params_(std::move(prm)), calibration_(calibration),
-        elsewhere_(split != nullptr ? vx::parallel::split_over(*split) : nullptr) {}
+        elsewhere_(split != nullptr ? vx::parallel::split_over(*split) : nullptr),
+        is_of_sequence_(is_of_sequence) {}
 
   frame_result operator()(const frame& pair, vx::parallel::frame_transfer& transfer) {
     const auto masked = [&](input_index pixels, input_index mask) {
@@ -32,7 +34,8 @@ public:
     const std::array frames{masked(left, left_mask), masked(right, right_mask)};
     const pipeline::result found =
         pipeline_for(pair, frames[0].size())(frames[0], frames[1], transfer);
-    frame_result done{[found](auto& file, std::size_t which) { write(file, which, found); }};
+    frame_result done{[found, scale = scale_for(found.report, frames[0].size())](
+                          auto& file, std::size_t which) { write(file, which, found, scale); }};
     done.warnings = found.report.warnings;
     if (params_.stereo.range != vx::stereo::range_choice::given)
       done.notes = {concat("estimated range: --min-disparity ", found.report.min_disparity,
@@ -54,6 +57,18 @@ private:
     return make_or_end_run(pipeline_, context_, how, params_, elsewhere_);
   }
 
+  /// A sequence's pictures share a scale that owes nothing to their values, so no device, rank or
+  /// later run can have another. A single pair's has its own.
+  std::optional<vx::io::picture_scale> scale_for(const vx::stereo::pair_report& report,
+                                                 vx::extent size) const {
+    if (!is_of_sequence_)
+      return std::nullopt;
+    return params_.stereo.range == vx::stereo::range_choice::given
+               ? vx::io::picture_scale::linear(report.min_disparity,
+                                               report.min_disparity + report.disparities)
+               : vx::io::picture_scale::for_disparity(size);
+  }
+
   static void write_metres(vx::io::output_file& file, const vx::host_view<const float>& metres) {
     constexpr float beyond_png = 256;
     const bool is_png =
@@ -67,7 +82,8 @@ private:
     write_depth(file, metres);
   }
 
-  static void write(vx::io::output_file& file, std::size_t which, const pipeline::result& found) {
+  static void write(vx::io::output_file& file, std::size_t which, const pipeline::result& found,
+                    const std::optional<vx::io::picture_scale>& scale) {
     if (which == depth)
       write_metres(file, found.depth);
     else if (which == cloud)
@@ -75,7 +91,8 @@ private:
     else if (which == disparity || which == right_view)
       write_disparity(file, which == disparity ? found.disparity : found.right_disparity);
     else if (which == picture)
-      write_png(file, vx::io::colourise(found.disparity));
+      write_png(file, scale ? vx::io::colourise(found.disparity, *scale)
+                            : vx::io::colourise(found.disparity));
     else
       write_png(file, which == confidence ? found.confidence : found.filled);
   }
@@ -84,6 +101,7 @@ private:
   vx::geometry::depth_params params_;
   const rig_calibration* calibration_;
   std::shared_ptr<vx::stereo::external_matcher> elsewhere_;
+  bool is_of_sequence_;
   vx::extent size_;
   std::optional<pipeline> pipeline_;
 };
@@ -149,7 +167,8 @@ struct stereo_command {
         {{left, kind}, {right, kind}, {left_mask, read_as::mask}, {right_mask, read_as::mask}});
     job work{outputs.plan(parser, pairs->facts().is_sequence), devices,
              [&](const vx::context& ctx, vx::parallel::device_group* split) {
-               return stage_of<stereo_stage>(ctx, prm, rig.get(), split);
+               return stage_of<stereo_stage>(ctx, prm, rig.get(), split,
+                                             pairs->facts().is_sequence);
              }};
     work.plan.settings_files = calibration.files();
     work.splits_frame = true;

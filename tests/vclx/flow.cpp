@@ -4,6 +4,7 @@
 
 #include <viennacl_ext/flow/estimator.hpp>
 #include <viennacl_ext/flow/score.hpp>
+#include <viennacl_ext/io/picture_scale.hpp>
 
 namespace vclx_flow_tests {
 
@@ -84,6 +85,47 @@ BOOST_AUTO_TEST_CASE(a_sequence_is_the_same_on_any_devices) {
                    .epe < 0.1);
   }
   BOOST_TEST(!std::filesystem::exists(here / "one/3.flo"));
+}
+
+BOOST_AUTO_TEST_CASE(a_sequence_keeps_one_scale_of_pictures) {
+  const auto is_drawn = [&](const std::string& folder, const vx::io::picture_scale& scale) {
+    for (int time = 0; time < 3; ++time) {
+      vx::io::write_png(here / "wanted.png",
+                        vx::io::colourise(flow_from(time).forward.download(), scale));
+      if (read_bytes(here / vx::concat(folder, '/', time, ".png")) !=
+          read_bytes(here / "wanted.png"))
+        return false;
+    }
+    return true;
+  };
+  const auto usual = vx::io::picture_scale::logarithmic(1, 16);
+  BOOST_TEST(vclx("flow in --picture out" + best_twice()).status == 0);
+  BOOST_TEST(is_drawn("out", usual));
+  std::filesystem::remove(here / "out/2.png");
+  BOOST_TEST(vclx("flow in --picture out --resume", "PMI_RANK=1 PMI_SIZE=2").status == 0);
+  BOOST_TEST(is_drawn("out", usual));
+  BOOST_TEST(vclx("flow in --picture given --picture-scale 9").status == 0);
+  BOOST_TEST(is_drawn("given", vx::io::picture_scale::linear(0, 9)));
+}
+
+BOOST_AUTO_TEST_CASE(so_does_a_sequence_of_disparities) {
+  for (const int disparity : {4, 12})
+    for (const auto& [side, shift] : {std::pair("l", 0.0F), {"r", -1.0F * disparity}}) {
+      std::filesystem::create_directory(here / side);
+      vx::io::write_png(here / vx::concat(side, '/', disparity, ".png"),
+                        texture({160, 90}, {shift, 0}));
+    }
+  for (const auto& [range, scale] :
+       {std::pair("", vx::io::picture_scale::logarithmic(2, 32)),
+        {"--min-disparity 2 --disparities 32", vx::io::picture_scale::linear(2, 34)}}) {
+    BOOST_TEST(vclx(vx::concat("stereo l r -o d --picture p ", range)).status == 0);
+    for (const int disparity : {4, 12}) {
+      const auto found = vx::io::read_disparity(here / vx::concat("d/", disparity, ".pfm"));
+      vx::io::write_png(here / "wanted.png", vx::io::colourise(found, scale));
+      BOOST_TEST((read_bytes(here / vx::concat("p/", disparity, ".png")) ==
+                  read_bytes(here / "wanted.png")));
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_frame_costs_its_own_pairs) {

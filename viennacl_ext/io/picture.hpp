@@ -28,31 +28,38 @@ std::array<T, 2> usual_range(std::vector<T> values) {
   return {ranked(values.begin() + tail), ranked(values.end() - 1 - tail)};
 }
 
+using ramp_stop = std::array<float, 3>;
+inline constexpr std::array<ramp_stop, 7> ramp{{{50, 30, 130},
+                                                {50, 110, 240},
+                                                {30, 205, 215},
+                                                {110, 235, 90},
+                                                {240, 220, 50},
+                                                {245, 125, 30},
+                                                {175, 20, 20}}};
+
+/// The first stop at a share of 0 or less, and the last at 1 or more.
+template <std::size_t Stops>
+rgb colour_between(const std::array<ramp_stop, Stops>& stops, float share) {
+  const float position = std::clamp(share, 0.0F, 1.0F) * (Stops - 1);
+  const std::size_t stop = std::min(static_cast<std::size_t>(position), Stops - 2);
+  const auto channel = [&](std::size_t c) {
+    const float rise = stops[stop + 1][c] - stops[stop][c];
+    return static_cast<std::uint8_t>(
+        std::lround(stops[stop][c] + (position - static_cast<float>(stop)) * rise));
+  };
+  return {channel(0), channel(1), channel(2)};
+}
+
 } // namespace detail
 
 /// From blue at `low` through green and yellow to red at `high`; black where unknown.
 inline host_image<rgb> colourise(const host_view<const float>& values, float low, float high) {
-  static constexpr std::array<std::array<float, 3>, 7> stops{{{50, 30, 130},
-                                                              {50, 110, 240},
-                                                              {30, 205, 215},
-                                                              {110, 235, 90},
-                                                              {240, 220, 50},
-                                                              {245, 125, 30},
-                                                              {175, 20, 20}}};
   host_image<rgb> picture(values.size());
   for (int y = 0; y < values.height(); ++y)
     for (int x = 0; x < values.width(); ++x) {
       const float share = high > low ? (values(x, y) - low) / (high - low) : 0.5F;
-      if (!std::isfinite(values(x, y)) || std::isnan(share))
-        continue;
-      const float position = std::clamp(share, 0.0F, 1.0F) * (stops.size() - 1);
-      const std::size_t stop = std::min(static_cast<std::size_t>(position), stops.size() - 2);
-      const auto channel = [&](std::size_t c) {
-        const float rise = stops[stop + 1][c] - stops[stop][c];
-        return static_cast<std::uint8_t>(
-            std::lround(stops[stop][c] + (position - static_cast<float>(stop)) * rise));
-      };
-      picture(x, y) = {channel(0), channel(1), channel(2)};
+      if (std::isfinite(values(x, y)) && !std::isnan(share))
+        picture(x, y) = detail::colour_between(detail::ramp, share);
     }
   return picture;
 }
@@ -95,28 +102,36 @@ inline std::array<double, 3> wheel_colour(double turn) {
   return colour;
 }
 
+/// The hue of a direction, as saturated as `share` says; beyond 1 it is darker.
+inline rgb vector_colour(flow_vector direction, double share) {
+  const double half_turn = std::acos(-1.0);
+  const auto hue =
+      wheel_colour((std::atan2(-double{direction.y}, -double{direction.x}) / half_turn + 1) / 2);
+  const auto channel = [&](std::size_t c) {
+    return static_cast<std::uint8_t>(
+        std::lround(255 * (share <= 1 ? 1 - share * (1 - hue[c]) : 0.75 * hue[c])));
+  };
+  return {channel(0), channel(1), channel(2)};
+}
+
+/// `share_of` takes a vector's length.
+template <typename ShareOf>
+host_image<rgb> on_wheel(const host_view<const flow_vector>& vectors, ShareOf share_of) {
+  host_image<rgb> picture(vectors.size());
+  for (int y = 0; y < vectors.height(); ++y)
+    for (int x = 0; x < vectors.width(); ++x)
+      if (const flow_vector each = vectors(x, y); each.is_known())
+        picture(x, y) = vector_colour(each, share_of(each.length()));
+  return picture;
+}
+
 } // namespace detail
 
 /// The usual colour wheel: the hue is the direction, red to the right and yellow downwards, and the
 /// saturation is the length, full at `longest`. Longer vectors are darker; unknown ones are black.
 inline host_image<rgb> colourise(const host_view<const flow_vector>& vectors, double longest) {
-  const double half_turn = std::acos(-1.0);
-  host_image<rgb> picture(vectors.size());
-  for (int y = 0; y < vectors.height(); ++y)
-    for (int x = 0; x < vectors.width(); ++x) {
-      const flow_vector each = vectors(x, y);
-      if (!each.is_known())
-        continue;
-      const double share = longest > 0 ? each.length() / longest : 0;
-      const auto hue =
-          detail::wheel_colour((std::atan2(-double{each.y}, -double{each.x}) / half_turn + 1) / 2);
-      const auto channel = [&](std::size_t c) {
-        return static_cast<std::uint8_t>(
-            std::lround(255 * (share <= 1 ? 1 - share * (1 - hue[c]) : 0.75 * hue[c])));
-      };
-      picture(x, y) = {channel(0), channel(1), channel(2)};
-    }
-  return picture;
+  return detail::on_wheel(vectors,
+                          [&](double length) { return longest > 0 ? length / longest : 0; });
 }
 
 /// The length that all but half a per cent of the known vectors keep within.
