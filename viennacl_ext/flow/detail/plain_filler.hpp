@@ -27,7 +27,8 @@ public:
     kinds_.reserve(map_.ctx(), shape.nodes());
     tallies_.reserve(map_.ctx(), shape.nodes() * sizeof(cl_int4));
     pick_(groups(tiles * tiles), shape, own.nodes, windows, frames.pixels(), prm, samples_);
-    fit_(groups(1), shape, samples_, prm, motions_);
+    rate_(groups(tiles * tiles), samples_, prm, keys_);
+    fit_(groups(1), shape, samples_, keys_, prm, motions_);
     classify_(map_.pixels(shape.both_ways()), shape, own.nodes, windows, frames.pixels(),
               frames.tones(), motions_, prm, kinds_);
     tally_(groups(shape.rows), shape, own.nodes, kinds_, prm, tallies_);
@@ -40,7 +41,7 @@ private:
   static constexpr int tiles = 16; ///< along each side of the frame
 
   int items() const {
-    return map_.for_cpu() ? 1 : 128;
+    return map_.for_cpu() ? 1 : 64;
   }
   /// So many for each direction.
   launch_shape groups(int count) const {
@@ -50,11 +51,13 @@ private:
   mapping map_;
   program program_;
   kernel pick_ = program_["pick_samples"];
+  kernel rate_ = program_["rate_hypotheses"];
   kernel fit_ = program_["fit_background"];
   kernel classify_ = program_["classify_nodes"];
   kernel tally_ = program_["tally_rows"];
   kernel settle_ = program_["settle_columns"];
   buffer samples_{map_.ctx(), sizeof(cl_float4) * 2 * tiles* tiles};
+  buffer keys_{map_.ctx(), sizeof(cl_int) * 2 * tiles* tiles};
   buffer motions_{map_.ctx(), sizeof(cl_float8) * 2};
   buffer kinds_, tallies_;
 };

@@ -126,7 +126,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void pick_samples(lattice l, __global const node* 
 // The plane through a sample and two near it, which mostly lie on the same surface. The sample's
 // shift alone if those are missing, and for every other tile, since that is less noisy.
 #define TILES_APART 2
-INLINE motion hypothesis_of(__local const float4* samples, int tile) {
+INLINE motion hypothesis_of(__global const float4* samples, int tile) {
   const int column = tile % TILES, row = tile / TILES;
   const float4 own = samples[tile];
   const float4 a = samples[tile + (column < TILES / 2 ? TILES_APART : -TILES_APART)] - own;
@@ -138,20 +138,42 @@ INLINE motion hypothesis_of(__local const float4* samples, int tile) {
   return made;
 }
 
-// The moment of inertia of the samples that follow a motion, which is great if they are many and
-// far apart. Each counts by how closely it follows. A slope can join two things by chance, so it
-// must do clearly better than a shift.
-INLINE float merit_of(motion m, __local const float4* samples, background_params prm) {
+// Gives each item the sum of all items' values.
+INLINE float4 group_sum(__local float4* shared, float4 value) {
+  const int item = get_local_id(0);
+  shared[item] = value;
+  for (int apart = ITEMS / 2; apart > 0; apart /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < apart)
+      shared[item] = value += shared[item + apart];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return shared[0];
+}
+
+// A hypothesis's merit is the moment of inertia of the samples that follow it, which is great if
+// they are many and far apart. Each counts by how closely it follows. A slope can join two things
+// by chance, so it must do clearly better than a shift. A group takes a tile's hypothesis.
+__kernel GROUP_SIZE(ITEMS, 1) void rate_hypotheses(__global const float4* samples,
+                                                   background_params prm,
+                                                   __global int* restrict keys) {
+  __local float4 shared[ITEMS];
+  const int tile = get_group_id(1), direction = get_group_id(2);
+  samples += direction * SAMPLES;
+  const motion m = hypothesis_of(samples, tile);
   const float per_square = 1 / (prm.tolerance * prm.tolerance);
   float4 sums = 0;
-#pragma unroll 8
-  for (int i = 0; i < SAMPLES; ++i) {
+  FOR_MY_SHARE(i, SAMPLES) {
     const float4 each = samples[i];
     const float weight = 1 - squared(motion_at(m, each.lo) - each.hi) * per_square;
     sums += weight > 0 ? weight * (float4)(each.lo, squared(each.lo), 1) : (float4)0;
   }
-  const float inertia = sums.z - squared(sums.xy) / GREATER(sums.w, 1);
-  return is_shift(m) ? inertia : prm.slope_merit * inertia;
+  sums = group_sum(shared, sums);
+  const float inertia = GREATER(sums.z - squared(sums.xy) / GREATER(sums.w, 1), 0);
+  const float most_inertia = 0.5f * SAMPLES; // with all samples in the corners
+  const float merit = (is_shift(m) ? 1 : prm.slope_merit) * inertia / most_inertia;
+  if (get_local_id(0) == 0)
+    keys[direction * SAMPLES + tile] = KEY_OF(TOP_MERIT * merit, tile);
 }
 
 // Over the samples that follow a motion.
@@ -161,6 +183,7 @@ typedef struct {
   float4 with_y;
   float4 counts; // of those; of the rim's that do not follow; of the rim's that move; of all
 } sample_sums;
+#define SUMS 16
 
 INLINE sample_sums added(sample_sums a, sample_sums b) {
   const sample_sums sum = {a.plain + b.plain, a.with_x + b.with_x, a.with_y + b.with_y,
@@ -168,7 +191,7 @@ INLINE sample_sums added(sample_sums a, sample_sums b) {
   return sum;
 }
 
-INLINE sample_sums sums_for(motion m, __local const float4* samples, background_params prm,
+INLINE sample_sums sums_for(motion m, __global const float4* samples, background_params prm,
                             __local sample_sums* shared) {
   sample_sums sums = {0};
   FOR_MY_SHARE(i, SAMPLES) {
@@ -184,13 +207,17 @@ INLINE sample_sums sums_for(motion m, __local const float4* samples, background_
                                       is_on_rim && magnitude(each.hi) > prm.tolerance, is_there)};
     sums = added(sums, own);
   }
-  const int item = get_local_id(0);
+  // One pass over the columns of a table is quicker than a tree of wide sums.
   barrier(CLK_LOCAL_MEM_FENCE);
-  shared[item] = sums;
-  for (int apart = ITEMS / 2; apart > 0; apart /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < apart)
-      shared[item] = sums = added(sums, shared[item + apart]);
+  shared[get_local_id(0)] = sums;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  __local float* table = (__local float*)shared;
+  FOR_MY_SHARE(column, SUMS) {
+    float sum = 0;
+#pragma unroll 16
+    for (int item = 0; item < ITEMS; ++item)
+      sum += table[item * SUMS + column];
+    table[column] = sum;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   return shared[0];
@@ -216,24 +243,17 @@ INLINE motion fitted_to(sample_sums sums, background_params prm, float* spread) 
   return found;
 }
 
-// A group takes a direction.
-__kernel GROUP_SIZE(ITEMS, 1) void fit_background(lattice l, __global const float4* picked,
-                                                  background_params prm,
+// Refits the best hypothesis to the samples that follow it. A group takes a direction.
+__kernel GROUP_SIZE(ITEMS, 1) void fit_background(lattice l, __global const float4* samples,
+                                                  __global const int* keys, background_params prm,
                                                   __global motion* restrict backgrounds) {
-  __local float4 samples[SAMPLES];
   __local sample_sums shared_sums[ITEMS];
   __local int shared_key;
   const int direction = get_group_id(2);
-  FOR_MY_SHARE(i, SAMPLES)
-  samples[i] = picked[direction * SAMPLES + i];
-  barrier(CLK_LOCAL_MEM_FENCE);
-
+  samples += direction * SAMPLES;
   int best = 0;
-  FOR_MY_SHARE(i, SAMPLES) {
-    // No sample is further from the middle than the root of a half.
-    const float merit = merit_of(hypothesis_of(samples, i), samples, prm) * 2 / SAMPLES;
-    best = GREATER(best, KEY_OF(TOP_MERIT * merit, i));
-  }
+  FOR_MY_SHARE(i, SAMPLES)
+  best = GREATER(best, keys[direction * SAMPLES + i]);
   motion found = hypothesis_of(samples, INDEX_OF(greatest_key(&shared_key, best)));
   sample_sums sums;
   float spread;
