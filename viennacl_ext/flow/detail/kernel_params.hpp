@@ -49,9 +49,9 @@ struct background_params {
   cl_float changed_share = 0.25F;
   cl_float better_by = 3;
   cl_float least_change = 0.1F;
-  cl_float own_edge_vote = -5;
-  cl_float moving_edge_vote = -0.4F;
-  cl_float least_area = 0.02F;
+  cl_float own_edge_vote = -8;
+  cl_float moving_edge_vote = -0.7F;
+  cl_float least_area = 0.03F;
   cl_float most_trust = 0.25F;
   cl_float doubt = 2;
 };
@@ -74,12 +74,13 @@ struct variational_params {
   cl_float data_softness = 0.1F;
   cl_float outlier = 10;
   cl_float doubted_weight = 0.64F;
+  cl_float folding = 0.35F;
   cl_float smoothness = 1.5F;
   cl_float edge_contrast = 12.5F;
   cl_float least_link = 0.05F;
-  cl_float link_softness = 0.0125F;
+  cl_float link_softness = 0.008F;
   cl_float jump = 2.35F;
-  cl_float slope_share = 0.625F;
+  cl_float slope_scatter = 2;
   cl_float inertia = 0.01F;
   cl_float sharpness = 0.75F;
 };

@@ -26,6 +26,7 @@ struct refinement {
   int reweightings; ///< of the robust penalties, for each warp
   int sweeps;       ///< of SOR, for each reweighting
   int spacing;      ///< in pixels, of the taps of the median after each warp
+  float stiffness;  ///< times the smoothness
 };
 
 struct preset_settings {
@@ -53,8 +54,11 @@ inline preset_settings slow_settings() {
       {/*level=*/2, /*stride=*/2, /*wide=*/true, /*passes=*/2, /*fits=*/2, /*rounds=*/1},
       {/*level=*/1, /*stride=*/2, /*wide=*/false, /*passes=*/2, /*fits=*/2, /*rounds=*/2},
       {/*level=*/0, /*stride=*/4, /*wide=*/false, /*passes=*/2, /*fits=*/3, /*rounds=*/2}};
-  made.refinements = {{/*level=*/1, /*warps=*/2, /*reweightings=*/3, /*sweeps=*/4, /*spacing=*/2},
-                      {/*level=*/0, /*warps=*/2, /*reweightings=*/2, /*sweeps=*/5, /*spacing=*/2}};
+  // Sweeps at half size are cheap, and carry the flow far along stripes and over plain faces.
+  made.refinements = {
+      {/*level=*/1, /*warps=*/2, /*reweightings=*/3, /*sweeps=*/10, /*spacing=*/2,
+       /*stiffness=*/0.6F},
+      {/*level=*/0, /*warps=*/2, /*reweightings=*/2, /*sweeps=*/5, /*spacing=*/1, /*stiffness=*/1}};
   blend_params& upsample = made.from_coarser;
   upsample.spread = 1;
   upsample.contrast = 20;

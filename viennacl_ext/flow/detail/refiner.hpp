@@ -24,9 +24,11 @@ public:
   /// Warps the other frame by `current` once, and improves that in place.
   void operator()(const matching& found, const preset_settings& how, const refinement& work,
                   const field& current) {
-    linearise(found, how.variational, current);
+    variational_params prm = how.variational;
+    prm.smoothness *= work.stiffness;
+    linearise(found, prm, current);
     for (int done = 0; done < work.reweightings; ++done) {
-      reweigh(how.variational, current.shape);
+      reweigh(prm, current.shape);
       system_.relax(*right_side_, *steps_, work.sweeps, how.omega);
     }
     viennacl::vector_base<float> flows(current.flows.handle(), system_.size1(), 0, 1,

@@ -14,12 +14,13 @@ typedef struct {
   float data_softness;  // below this distance, the data's penalty is a square
   float outlier;        // and above this one it fades
   float doubted_weight; // of the data under an untrusted node; a trusted one has 1 more
+  float folding;        // the convergence of the field that halves the weight of the data
   float smoothness;
   float edge_contrast; // of brightness, that lowers the smoothness by a factor of e
   float least_link;    // the share of the smoothness that no edge takes away
   float link_softness; // below this step, its penalty is a square
   float jump;          // and above this one it fades
-  float slope_share;   // how much of the nodes' slope is expected
+  float slope_scatter; // of a node's matches, at which only half of its slope is expected
   float inertia;       // the weight of a step's square
   float sharpness;     // of the interpolation: -a in Keys's kernel
 } variational_params;
@@ -95,7 +96,7 @@ typedef struct {
 INLINE smoothness_term smoothness_term_of(variational_params prm, float2 step, float2 expected,
                                           float contrast) {
   const smoothness_term made = {
-      step - prm.slope_share * expected,
+      step - expected,
       prm.smoothness * (prm.least_link + native_exp(-fabs(contrast) / prm.edge_contrast)), 0};
   return made;
 }
@@ -116,7 +117,15 @@ __kernel void linearise(lattice l, __global const node* nodes, int direction, la
     const derivatives own = own_derivatives(field, frames, x, y);
     const derivatives other =
         other_derivatives(field, frames, nearest_inside(field, target), prm.sharpness);
-    const float weight = lies_inside(field, target, 0) ? prm.doubted_weight + over->trust : 0;
+    const float2 right = flows[index + (x + 1 < field.width)];
+    const float2 below = flows[y + 1 < field.height ? index + field.width : index];
+
+    // Where the field converges, one surface slides under another and its pixels have no match.
+    const float divergence = 0.5f * (right.x - flows[index - (x > 0)].x + below.y -
+                                     flows[y > 0 ? index - field.width : index].y);
+    const float fold = LESSER(divergence, 0) / prm.folding;
+    const float weight =
+        lies_inside(field, target, 0) ? (prm.doubted_weight + over->trust) / (1 + fold * fold) : 0;
 
     // A motion that stretches the image weakens its gradient.
     const float2 change = other.gradient - own.gradient +
@@ -130,12 +139,14 @@ __kernel void linearise(lattice l, __global const node* nodes, int direction, la
         constraint(0.5f * (own.gradient + other.gradient), other.value - own.value,
                    prm.flat_brightness, prm.brightness * weight)};
     data[index] = found;
-    smoothness[2 * index] =
-        smoothness_term_of(prm, flows[index + (x + 1 < field.width)] - flow, slope.lo,
-                           own_brightness(field, frames, x + 1, y) - own.value);
-    smoothness[2 * index + 1] =
-        smoothness_term_of(prm, flows[y + 1 < field.height ? index + field.width : index] - flow,
-                           slope.hi, own_brightness(field, frames, x, y + 1) - own.value);
+
+    // Matches scatter round a plane that was fitted across two surfaces, whose slope neither has.
+    const float scatter = over->scatter / prm.slope_scatter;
+    const float4 expected = slope / (1 + scatter * scatter);
+    smoothness[2 * index] = smoothness_term_of(prm, right - flow, expected.lo,
+                                               own_brightness(field, frames, x + 1, y) - own.value);
+    smoothness[2 * index + 1] = smoothness_term_of(
+        prm, below - flow, expected.hi, own_brightness(field, frames, x, y + 1) - own.value);
     steps[index] = 0;
   }
 }
