@@ -91,7 +91,7 @@ private:
           alike.push_back(correlation_(u, v));
     const auto count = static_cast<int>(alike.size());
     return brightness_(x, y) != rough && count >= 16 &&
-           std::accumulate(alike.begin(), alike.end(), 0) < 8 * count;
+           1000 * std::accumulate(alike.begin(), alike.end(), 0) < 135 * 64 * count;
   }
 
   int tile_period(int x, int y) const {
@@ -174,7 +174,7 @@ private:
     while (last - x < 256 && joined(last))
       ++last;
     for (int u = first; u <= last; ++u)
-      if (rival_fails(u, y, side))
+      if ((u == x || (fits(u - 1, y) && fits(u + 1, y))) && rival_fails(u, y, side))
         return true;
     return false;
   }

@@ -69,8 +69,8 @@ struct row_fit {
 
 inline constexpr std::size_t least_fitted_patches = 12;
 
-/// Needs `least_fitted_patches`.
-inline row_fit fit_rows(const std::vector<followed_patch>& patches) {
+/// Needs `least_fitted_patches`. More than `most_independent` must overlap, and share their errors.
+inline row_fit fit_rows(const std::vector<followed_patch>& patches, double most_independent) {
   constexpr int rounds = 12;
   // Resampling costs more accuracy than a smaller offset does.
   constexpr double least_offset = 0.08;
@@ -85,7 +85,8 @@ inline row_fit fit_rows(const std::vector<followed_patch>& patches) {
     squares += std::pow(model.at(each.x, each.y), 2);
   const auto count = static_cast<double>(patches.size());
   const double scatter = median_of(misses_of(model, patches));
-  const double needed = std::max(least_offset, significance * scatter / std::sqrt(count));
+  const double needed =
+      std::max(least_offset, significance * scatter / std::sqrt(std::min(count, most_independent)));
   const bool stands = std::sqrt(squares / count) >= needed && model.bound() <= max_row_offset;
   return {stands ? model : row_offsets{}, scatter};
 }

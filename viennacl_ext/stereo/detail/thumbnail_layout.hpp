@@ -53,6 +53,11 @@ struct thumbnail_layout {
   int searched_rows() const { return 2 * reach() + 1; }
   /// Whole spans of the CPU's kernels.
   int searched_columns() const { return round_up(2 * reach(), 16); }
+  /// How many patches the image has room for, a patch's width apart.
+  double independent_patches() const {
+    constexpr int spacing = 2 * (2 * patch_radius + 1);
+    return static_cast<double>(full.pixels()) / (spacing * spacing);
+  }
   /// By how many full-size rows the offsets that patches are sought at may differ from a constant.
   int widest_tilt() const { return most_rows_down / 2 * factor; }
   bool holds(const row_offsets& offsets) const {

@@ -355,7 +355,7 @@ private:
       if (const auto patch = follow_patch(places[i], by_row + i * layout_.searched_rows(), layout_))
         found.patches.push_back(*patch);
     const bool enough = found.patches.size() >= least_fitted_patches;
-    found.rows = enough ? fit_rows(found.patches) : row_fit{tried};
+    found.rows = enough ? fit_rows(found.patches, layout_.independent_patches()) : row_fit{tried};
     found.vertical_offset =
         enough ? median_of(misses_of({}, found.patches)) : std::abs(tried.centre);
     found.probes = read_probes(probes_.await<cl_ushort>(), layout_);

@@ -151,7 +151,8 @@ INLINE bool rival_fails(const cell_levels* left, IMAGE(const ushort, right), cel
   return misfit(left, &matched) > least_factor * own_misfit + noise;
 }
 
-// A run goes on through cells that fit, with nearly the same disparity.
+// A run goes on through cells that fit, with nearly the same disparity. Its last cell may lie
+// across an edge, where any disparity can fail, and so speaks only for itself.
 INLINE bool may_be_a_period_off(__global const uint* links, int columns, int x) {
   const int widest_step = 3 * SIXTEENTHS / 2, farthest = 256;
   uint failures = links[x];
@@ -160,7 +161,8 @@ INLINE bool may_be_a_period_off(__global const uint* links, int columns, int x) 
       if (u < 0 || u >= columns || MAGNITUDE(u - x) > farthest || !(links[u] & FITS) ||
           MAGNITUDE((ushort)links[u] - (ushort)links[u - step]) > widest_step)
         break;
-      failures |= links[u];
+      if (u + step >= 0 && u + step < columns && (links[u + step] & FITS))
+        failures |= links[u];
     }
   return (links[x] & ON_PATTERN) && (failures & BOTH_FAIL) != BOTH_FAIL;
 }
