@@ -17,6 +17,7 @@ struct winners {
   plane lead;      ///< 0 if rejected
   plane right;
   int lead_weight = 8; ///< sixteenths
+  int noise_correlation = 125;
 };
 
 inline winners pick_winners(const volume& sums, const stereo::matching_params& prm,
@@ -61,6 +62,8 @@ inline winners find_winners(const view& left, const view& right, const stereo::s
     charged += small_penalty(prm, dy, 1) + small_penalty(prm, dy, -1);
   const int flattening = prm.refine ? 0 : charged * 15 / 16;
   winners found = pick_winners(sums_of(left, right, 1, prm), prm, flattening);
+  if (prm.feedback)
+    found.noise_correlation = 145;
   if (prm.separate_right_view)
     found.right = pick_winners(sums_of(right, left, -1, prm), prm, flattening).disparity;
   return found;
@@ -93,7 +96,7 @@ public:
                           consistent(left(x, y), right(x - whole(left(x, y)), y));
       return stands ? left(x, y) : unknown;
     });
-    const ambiguity doubts(left_, right_, prm_, left, checked);
+    const ambiguity doubts(left_, right_, prm_, left, checked, found.noise_correlation);
     erase_small(checked, unknown, 16 * prm_.speckle_tolerance, prm_.speckle_size);
     if (prm_.subpixel && prm_.refine)
       checked = refine(checked, left_, right_, prm_.min_disparity, prm_.disparities);

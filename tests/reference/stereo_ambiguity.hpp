@@ -13,9 +13,9 @@ namespace reference {
 class ambiguity {
 public:
   ambiguity(const view& left, const view& right, const viennacl_ext::stereo::matching_params& prm,
-            const plane& unchecked, const plane& checked)
-      : left_(left), right_(right),
-        prm_(prm), cells_{(left.size().width + 3) / 4, (left.size().height + 3) / 4},
+            const plane& unchecked, const plane& checked, int noise_correlation)
+      : left_(left), right_(right), prm_(prm), noise_(noise_correlation),
+        cells_{(left.size().width + 3) / 4, (left.size().height + 3) / 4},
         found_(plane_of(cells_, [&](int x, int y) { return middle(unchecked, x, y); })),
         passed_(plane_of(cells_, [&](int x, int y) { return middle(checked, x, y) != unknown; })) {
     periods_ = plane_of({(cells_.width + 7) / 8, (cells_.height + 3) / 4},
@@ -91,7 +91,7 @@ private:
           alike.push_back(correlation_(u, v));
     const auto count = static_cast<int>(alike.size());
     return brightness_(x, y) != rough && count >= 16 &&
-           1000 * std::accumulate(alike.begin(), alike.end(), 0) < 135 * 64 * count;
+           1000 * std::accumulate(alike.begin(), alike.end(), 0) < noise_ * 64 * count;
   }
 
   int tile_period(int x, int y) const {
@@ -182,6 +182,7 @@ private:
   const view& left_;
   const view& right_;
   const viennacl_ext::stereo::matching_params& prm_;
+  int noise_; ///< its correlation, in thousandths
   extent cells_;
   plane found_, passed_, periods_, brightness_, correlation_, plain_, repeats_;
 };

@@ -35,11 +35,14 @@ public:
                                                   stated_range(job.left, prm.input_bits));
     describe(prm, pair);
     match(prm, pair, common.found, {});
-    common.filters(prm, pair, common.found, out);
+    common.filters(prm, traits(prm), pair, common.found, out);
   }
 
-  /// What a winner's lead adds to its confidence, in sixteenths. Blocks lead by less than paths.
-  static constexpr int lead_weight = 10;
+  /// Blocks lead by less than paths do.
+  static winner_traits traits(const params& /*prm*/) {
+    constexpr int lead_weight = 10;
+    return {lead_weight};
+  }
 
   /// The rows above and below a pixel that its block's gradients are made of.
   static int halo(const params& prm) { return prm.block_size / 2 + 1; }

@@ -41,11 +41,15 @@ public:
       aggregate_paths(prm, pass);
       winner_takes_all(prm, pass); // with the uniqueness check and the sub-pixel fit
     }
-    common.filters(prm, pair, common.found, out); // medians, left-right check, speckles, filling
+    // Medians, left-right check, speckles, filling.
+    common.filters(prm, traits(prm), pair, common.found, out);
   }
 
-  /// What a winner's lead adds to its confidence, in sixteenths.
-  static constexpr int lead_weight = 8;
+  /// Feedback confirms whatever the first pass has made of the noise.
+  static winner_traits traits(const params& prm) {
+    constexpr int lead_weight = 8, noise_fed_back = 145;
+    return prm.feedback ? winner_traits{lead_weight, noise_fed_back} : winner_traits{lead_weight};
+  }
 
   /// The rows above and below a pixel that describe it.
   static int halo(const params& /*prm*/) { return 2; }

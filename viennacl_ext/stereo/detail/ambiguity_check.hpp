@@ -50,7 +50,7 @@ public:
   }
 
   /// Finds what to reject, from the winners' medians and those of them that passed the checks.
-  void judge(const matching_params& prm, const prepared_pair& pair,
+  void judge(const matching_params& prm, winner_traits traits, const prepared_pair& pair,
              const image<std::uint16_t>& unchecked, const image<std::uint16_t>& checked) {
     const cell_grid grid = grid_of(pair);
     const extent cells{grid.columns, grid.rows}, tiles = tiles_of(cells);
@@ -62,7 +62,8 @@ public:
     measure_cells_(map_.pixels(cells), pair.left.blurred, pair.right.blurred, pair.left.guide,
                    unchecked, checked, prm.reject_repeats ? periods_ : no_periods_, grid,
                    prm.min_disparity, cl_int2{{prm.min_disparity, highest}}, evidence_, links_);
-    judge_cells_(map_.pixels(cells), evidence_, links_, grid, cl_int{prm.reject_plain}, verdicts_);
+    judge_cells_(map_.pixels(cells), evidence_, links_, grid, cl_int{prm.reject_plain},
+                 traits.noise_correlation, verdicts_);
   }
 
   void reject(const prepared_pair& pair, const image<std::uint16_t>& checked) {

@@ -137,7 +137,7 @@ private:
         tools_.to_filter[view].copy_from(kept(view, window));
       else
         tools_.to_filter[view].upload(rows_of(exchange.winners(view), window));
-    tools_.filters(job_.prm,
+    tools_.filters(job_.prm, Method::traits(job_.prm),
                    tools_.preprocess_for_filters(job_.prm, job_.left, job_.right, window, range_),
                    tools_.to_filter, tools_.staged);
     if (job_.on_device == nullptr)

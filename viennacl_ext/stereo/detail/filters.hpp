@@ -10,10 +10,8 @@ namespace viennacl_ext::stereo::detail {
 /// Post-processing: everything between winner-takes-all and a matcher's result.
 class filters {
 public:
-  /// A winner's lead adds `lead_weight` sixteenths of itself to its confidence.
-  filters(const mapping& map, int lead_weight)
-      : map_(map), speckles_(map), ambiguity_(map), lead_weight_(lead_weight),
-        fill_items_(map.for_cpu() ? 1 : 128),
+  explicit filters(const mapping& map)
+      : map_(map), speckles_(map), ambiguity_(map), fill_items_(map.for_cpu() ? 1 : 128),
         program_(
             map.ctx(), "stereo_filters",
             {
@@ -52,12 +50,12 @@ public:
   }
 
   /// `out` has the size of the pair.
-  void operator()(const matching_params& prm, const prepared_pair& pair, const winners& found,
-                  result& out) {
+  void operator()(const matching_params& prm, winner_traits traits, const prepared_pair& pair,
+                  const winners& found, result& out) {
     take_medians(prm, found);
     check_left_right(prm, pair, found);
     if (ambiguity_check::is_wanted(prm))
-      ambiguity_.judge(prm, pair, left_, checked_);
+      ambiguity_.judge(prm, traits, pair, left_, checked_);
     if (prm.speckle_size > 0)
       speckles_.erase_small(checked_, prm.speckle_tolerance * sixteenths, prm.speckle_size);
     if (prm.subpixel && prm.refine)
@@ -66,7 +64,7 @@ public:
     // Only now, as what the paths gave an ambiguous pixel is still the best estimate to fill in.
     if (ambiguity_check::is_wanted(prm))
       ambiguity_.reject(pair, checked_);
-    write_result(prm, pair, found, values, out);
+    write_result(prm, traits, pair, found, values, out);
   }
 
 private:
@@ -128,13 +126,13 @@ private:
   }
 
   /// Both views in float pixels, and the confidence.
-  void write_result(const matching_params& prm, const prepared_pair& pair, const winners& found,
-                    const plane& values, result& out) {
+  void write_result(const matching_params& prm, winner_traits traits, const prepared_pair& pair,
+                    const winners& found, const plane& values, result& out) {
     const extent size = pair.size();
     weigh_support_(map_.spans(size), checked_, values, size.width, size.height, support_);
     write_left_view_(map_.pixels(size), found.left, checked_, values, support_, mask_of(pair.left),
                      mask_of(pair.right), size.width, size.height, prm.min_disparity,
-                     cl_int{prm.fill}, lead_weight_, prm.min_confidence, out.disparity,
+                     cl_int{prm.fill}, traits.lead_weight, prm.min_confidence, out.disparity,
                      out.confidence, out.filled);
     write_right_view_(map_.pixels(size), checked_, right_, mask_of(pair.right), size.width,
                       size.height, prm.min_disparity, tolerance(prm), cl_int{!pair.shift.is_zero()},
@@ -144,7 +142,6 @@ private:
   mapping map_;
   imgproc::detail::components speckles_;
   ambiguity_check ambiguity_;
-  int lead_weight_;
   int fill_items_;
   program program_;
   kernel median_of_views_ = program_["median_of_views"];

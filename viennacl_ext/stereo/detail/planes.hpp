@@ -67,6 +67,14 @@ struct winners {
   }
 };
 
+/// How the filters are to weigh a method's winners.
+struct winner_traits {
+  /// What a winner's lead adds to its confidence, in sixteenths.
+  int lead_weight;
+  /// The correlation, in thousandths, that its choice among the disparities can give mere noise.
+  int noise_correlation = 125;
+};
+
 /// Rows with a constant on either side, so that a search may run past the image's borders.
 class margined_plane {
 public:

@@ -22,12 +22,11 @@ struct request {
 /// The programs and device memory that all methods share. Matching and filtering have planes of
 /// their own when they work in strips, as their windows differ.
 struct common_stages {
-  common_stages(const context& ctx, kernel_variant variant, int lead_weight)
-      : map(ctx, variant), filters(map, lead_weight) {}
+  common_stages(const context& ctx, kernel_variant variant) : map(ctx, variant) {}
 
   mapping map;
   preprocessor preprocess{map}, preprocess_for_filters{map};
-  detail::filters filters;
+  detail::filters filters{map};
   winners found, kept, to_filter;
   result staged;
   border_slots borders{map.ctx(), {}};
@@ -36,7 +35,7 @@ struct common_stages {
 template <typename Method>
 struct stages : common_stages {
   stages(const context& ctx, const typename Method::params& prm)
-      : common_stages(ctx, prm.variant, Method::lead_weight), method(map, prm) {}
+      : common_stages(ctx, prm.variant), method(map, prm) {}
 
   Method method;
 };

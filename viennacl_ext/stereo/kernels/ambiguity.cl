@@ -43,9 +43,10 @@ __kernel void measure_cells(IMAGE(const ushort, left), IMAGE(const ushort, right
 #define REPEATS (1 << 17)
 
 __kernel void judge_cells(IMAGE(const ushort, evidence), IMAGE(const uint, links), cell_grid grid,
-                          int reject_plain, OUTPUT_IMAGE(uint, verdicts)) {
+                          int reject_plain, int noise_correlation, OUTPUT_IMAGE(uint, verdicts)) {
   FOR_MY_PIXELS (grid.columns, grid.rows) {
-    const bool plain = reject_plain && is_plain(PASS_IMAGE(evidence), grid, x, y);
+    const bool plain =
+        reject_plain && is_plain(PASS_IMAGE(evidence), grid, x, y, noise_correlation);
     const bool repeats = may_be_a_period_off(ROW(links, y), grid.columns, x);
     ROW(verdicts, y)[x] = ROW(evidence, y)[x] | (plain ? PLAIN : 0) | (repeats ? REPEATS : 0);
   }

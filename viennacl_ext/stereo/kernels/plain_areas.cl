@@ -39,8 +39,10 @@ INLINE ushort evidence_of(const cell_levels* left, const cell_levels* right, int
 }
 
 // Looks at every other cell within PLAIN_REACH that is smooth and about as bright.
-INLINE bool is_plain(IMAGE(const ushort, evidence), cell_grid grid, int x, int y) {
-  const int widest_contrast = 20, fewest_cells = 16, least_permille = 135;
+// `noise_correlation` is in thousandths.
+INLINE bool is_plain(IMAGE(const ushort, evidence), cell_grid grid, int x, int y,
+                     int noise_correlation) {
+  const int widest_contrast = 20, fewest_cells = 16;
   const int own = ROW(evidence, y)[x];
   if (own == 0)
     return false;
@@ -60,7 +62,7 @@ INLINE bool is_plain(IMAGE(const ushort, evidence), cell_grid grid, int x, int y
     }
   }
   return cells >= fewest_cells &&
-         1000 * (sum - cells * NO_CORRELATION) < least_permille * FULL_CORRELATION * cells;
+         1000 * (sum - cells * NO_CORRELATION) < noise_correlation * FULL_CORRELATION * cells;
 }
 
 // Whether a pixel of a cell next to a plain one belongs to the same area.
