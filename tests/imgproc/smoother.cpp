@@ -14,6 +14,12 @@ using floats = vx::host_image<float>;
 
 const vx::extent size{19, 13};
 
+vx::imgproc::smoother_params tried() {
+  vx::imgproc::smoother_params prm;
+  prm.least_confidence = 40;
+  return prm;
+}
+
 /// A noisy step with a hole across it.
 floats noisy_step(unsigned seed) {
   floats values = test::noise<float>(size, seed, 16);
@@ -27,7 +33,7 @@ floats noisy_step(unsigned seed) {
 /// The documented energy of some channels, minimised for one of them.
 std::vector<double> direct_solution(const std::vector<floats>& channels, std::size_t channel,
                                     const bytes& confidence, const bytes& guide) {
-  const vx::imgproc::smoother_params prm;
+  const vx::imgproc::smoother_params prm = tried();
   reference::sparse_rows rows(size.pixels());
   std::vector<double> pull(size.pixels());
   const auto join = [&](unsigned i, unsigned j) {
@@ -41,8 +47,9 @@ std::vector<double> direct_solution(const std::vector<floats>& channels, std::si
   };
   for (unsigned i = 0; i < size.pixels(); ++i) {
     if (const double value = channels[channel].data()[i]; !std::isnan(value)) {
-      rows[i][i] += (confidence.data()[i] + 1) / 256.0;
-      pull[i] = (confidence.data()[i] + 1) / 256.0 * value;
+      const double trust = (std::max<int>(confidence.data()[i], prm.least_confidence) + 1) / 256.0;
+      rows[i][i] += trust;
+      pull[i] = trust * value;
     }
     if ((i + 1) % size.width != 0)
       join(i, i + 1);
@@ -63,9 +70,9 @@ void check_against_direct_solution(const std::vector<floats>& channels) {
         channels[i % channels.size()].data()[i / channels.size()];
 
   vx::image<Value> smoothed;
-  BOOST_TEST(
-      vx::imgproc::smoother<Value>(ctx)({ctx, values}, {ctx, confidence}, {ctx, guide}, smoothed)
-          .converged());
+  BOOST_TEST(vx::imgproc::smoother<Value>(ctx, tried())({ctx, values}, {ctx, confidence},
+                                                        {ctx, guide}, smoothed)
+                 .converged());
   values = smoothed.download();
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
     const std::vector<double> expected = direct_solution(channels, channel, confidence, guide);

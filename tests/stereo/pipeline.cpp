@@ -148,8 +148,10 @@ BOOST_AUTO_TEST_CASE(smoothing_is_the_smoothers_within_the_extremes) {
   const auto filled = matched(prm, {deep(pair.left), mask}, deep(pair.right));
   const vx::context& ctx = test::device();
   vx::image<float> smoothed;
-  BOOST_TEST(vx::imgproc::smoother<float>(ctx)({ctx, filled.disparity}, {ctx, filled.confidence},
-                                               {pair.left, mask}, smoothed)
+  vx::imgproc::smoother_params trusting;
+  trusting.least_confidence = 16;
+  BOOST_TEST(vx::imgproc::smoother<float>(ctx, trusting)(
+                 {ctx, filled.disparity}, {ctx, filled.confidence}, {pair.left, mask}, smoothed)
                  .converged());
   float lowest = INFINITY, highest = -INFINITY;
   for (const float value : filled.disparity) {

@@ -20,6 +20,8 @@ struct smoother_params {
   /// Of the solver.
   double tolerance = 1e-5;
   int max_iterations = 2000;
+  /// A known value of less confidence counts as having this much.
+  int least_confidence = 0;
 };
 
 namespace detail {
@@ -33,6 +35,7 @@ inline void validate(const smoother_params& prm) {
   require_between("strength", prm.strength, 1e-6F, 1e6F);
   require_between("guide_scale", prm.guide_scale, 1e-6F, INFINITY);
   require_between("value_scale", prm.value_scale, 1e-6F, INFINITY);
+  require_between("least_confidence", prm.least_confidence, 0, 255);
   validate(detail::solver_params(prm));
 }
 
@@ -96,12 +99,13 @@ public:
     const image<std::uint8_t>& mask = grey.mask().on_device();
     if (grey.bits() > 8)
       unpack_.to_bytes(grey, guide_bytes_);
-    const launch_shape pixels{size, {32, 4}};
+    const auto pixels = launch_shape::up_to(size, {32, 4});
     set_up_(pixels, upload_values_(context_, values), upload_confidence_(context_, confidence),
             grey.bits() > 8 ? guide_bytes_ : detail::device_samples<std::uint8_t>(grey), mask,
             size.width, size.height,
-            edge_params{params_.strength, params_.guide_scale, params_.value_scale}, mass_.handle(),
-            right_.handle(), down_.handle(), pull_.handle(), smoothed.handle());
+            edge_params{params_.strength, params_.guide_scale, params_.value_scale,
+                        params_.least_confidence},
+            mass_.handle(), right_.handle(), down_.handle(), pull_.handle(), smoothed.handle());
     if (linalg::max(mass_.as_vector()) == 0)
       throw argument_error("the image has no known value to smooth");
     laplacian_.assign(size, mass_.as_vector(), right_.as_vector(), down_.as_vector());
@@ -126,6 +130,7 @@ private:
   /// As in kernels/smoother.cl.
   struct edge_params {
     cl_float strength, guide_scale, value_scale;
+    cl_int least_confidence;
   };
 
   viennacl::vector_base<float> channel_of(const image<Value>& pixels, std::size_t channel) const {

@@ -13,6 +13,7 @@ typedef struct {
   float strength;
   float guide_scale;
   float value_scale;
+  int least_confidence;
 } edge_params;
 
 // Not 0, so that every pixel stays joined to a known one.
@@ -56,7 +57,8 @@ __kernel void set_up_smoothing(IMAGE(const value, values), IMAGE(const uchar, co
   const int intensity = ROW(guide, y)[x];
   const bool known = IS_KNOWN(own);
 
-  const float trust = known ? (ROW(confidence, y)[x] + 1) / 256.0f : 0;
+  const float trust =
+      known ? (GREATER(ROW(confidence, y)[x], prm.least_confidence) + 1) / 256.0f : 0;
   mass[i] = trust;
   pull[i] = known ? trust * own : (value)0;
   start[i] = known ? own : first_guess(PASS_IMAGE(values), PASS_IMAGE(mask), x, y, width, height);

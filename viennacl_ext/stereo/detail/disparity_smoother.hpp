@@ -14,7 +14,7 @@ public:
   static constexpr std::uint64_t bytes_per_pixel = 64, fixed_bytes = 1 << 18;
 
   explicit disparity_smoother(const mapping& map)
-      : map_(map), guide_of_(map), smooth_(map.ctx()),
+      : map_(map), guide_of_(map), smooth_(map.ctx(), trusting_the_fill()),
         program_(map.ctx(), "stereo_smoothing",
                  {
                      viennacl_ext::detail::span_source,
@@ -65,6 +65,14 @@ public:
 private:
   /// Rows by which strips overlap. A value's pull dies away within a few pixels.
   static constexpr int overlap = 32;
+
+  /// The fill continues slopes, which the solver would flatten if filled pixels had no weight.
+  static imgproc::smoother_params trusting_the_fill() {
+    constexpr int of_filled_pixels = 16;
+    imgproc::smoother_params prm;
+    prm.least_confidence = of_filled_pixels;
+    return prm;
+  }
 
   /// As kernels/luma.cl has it.
   template <typename T>
