@@ -5,6 +5,7 @@
 // DRIVE holds left/ and right/ with KITTI's frames, and calib.txt. Longer recordings go to and fro
 // through them. Files are written below the folder for temporary files.
 
+#include "flow_peers.hpp"
 #include "stereo_peers.hpp"
 #include "timing.hpp"
 
@@ -175,8 +176,19 @@ void run(const recordings& scratch, std::string_view part) {
             20, 820, 3);
   } else if (part == "cpu") {
     std::vector<contender> all{floor, vclx(stereo + given + " --preset fast"),
-                               vclx(stereo + " --preset fast")};
+                               vclx(stereo + " --preset fast"), flow_files(),
+                               vclx("flow left -o out/f --preset fast")};
 #ifdef WITH_OPENCV
+    all.push_back({"OpenCV DIS fast, all cores on each frame", [](int frames) {
+                     const auto flow_of =
+                         benchmark::fast_dis(static_cast<int>(std::thread::hardware_concurrency()));
+                     benchmark::frame_bytes before = read_frame("left", 0);
+                     for (int frame = 1; frame < frames; ++frame) {
+                       benchmark::frame_bytes next = read_frame("left", frame);
+                       vx::io::write_flow(concat("out/", frame, ".flo"), flow_of(before, next));
+                       before = std::move(next);
+                     }
+                   }});
     all.push_back({"OpenCV SGBM 3WAY, 128 disparities, a frame on each core", [](int frames) {
                      on_all_cores(frames, [](int frame) {
                        vx::io::write_disparity(concat("out/", frame, ".pfm"),

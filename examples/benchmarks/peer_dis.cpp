@@ -41,4 +41,14 @@ std::vector<flow_run> run_dis(const frame_bytes& first, const frame_bytes& secon
   return runs;
 }
 
+std::function<flow_image(const frame_bytes&, const frame_bytes&)> fast_dis(int threads) {
+  cv::setNumThreads(threads);
+  return [dis = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_FAST)](
+             const frame_bytes& first, const frame_bytes& second) {
+    cv::Mat vectors;
+    dis->calc(as_mat(first), as_mat(second), vectors);
+    return flow_image({vectors.ptr<viennacl_ext::flow_vector>(), first.size()});
+  };
+}
+
 } // namespace benchmark

@@ -21,7 +21,7 @@ public:
                                          viennacl_ext::detail::span_source,
 #include <viennacl_ext/imgproc/kernels/box_filters.cl>
                                      },
-                                     map_.span_options().define("COLUMNS", columns())) {
+                                     map_.span_options().define("COLUMNS", columns)) {
   }
 
   /// The mean.
@@ -59,10 +59,8 @@ private:
     return (2 * radius + 1) * (2 * radius + 1);
   }
 
-  /// How many pixels of a row an item takes.
-  int columns() const {
-    return map_.for_cpu() ? 64 : 8;
-  }
+  /// How many pixels of a row a GPU's item takes.
+  static constexpr int columns = 8;
 
   void apply(const bytes& source, int radius, rule chosen, int level, bytes& out) {
     using viennacl_ext::detail::divide_up;
@@ -75,9 +73,9 @@ private:
 
     sum_columns_(map_.spans({size.width, divide_up(size.height, rows)}), source, size, radius, rows,
                  column_sums_);
-    const work_size group = map_.for_cpu() ? work_size(1, 16) : work_size(32, 4);
-    sum_rows_({{divide_up(size.width, columns()), size.height}, group}, column_sums_, source, size,
-              radius, reciprocal, chosen, level, out);
+    sum_rows_(map_.independent({map_.for_cpu() ? 1 : divide_up(size.width, columns), size.height},
+                               {1, 16}),
+              column_sums_, source, size, radius, reciprocal, chosen, level, out);
   }
 
   viennacl_ext::detail::mapping map_;

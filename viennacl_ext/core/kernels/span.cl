@@ -102,4 +102,11 @@ INLINE span span_distance(span a, span b) {
                          : SPAN == 1   ? LESSER(x + 1, width)                                      \
                                        : (width);                                                    \
        x < end_of_mine; ++x)
+
+// For such a loop over a mask that is mostly 0: the last x of a CPU's span of zeros that starts at
+// x, and else x.
+INLINE int end_of_zeros(__global const uchar* row, int x, int width) {
+  return SPAN > 1 && x % SPAN == 0 && !ANY(load_uchar(row, x, width)) ? LESSER(x + SPAN, width) - 1
+                                                                      : x;
+}
 )CL"

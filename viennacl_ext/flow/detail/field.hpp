@@ -33,12 +33,24 @@ public:
                                 lattice_source,
                                 frames_source,
 #include <viennacl_ext/flow/kernels/resample.cl>
+                                ,
+                                map.for_cpu() ? blocks_source : "",
                             },
                             map.span_options()) {
+    if (map.for_cpu())
+      in_blocks_ = program_["resample_node_blocks"];
   }
 
   void from_nodes(const matching& found, const blend_params& prm, int level, field& out) const {
     out.reshape(map_.ctx(), found.frames.lattice_at(level));
+    const lattice& nodes = found.finest.shape;
+    if (const int apart = (nodes.stride << nodes.level) >> level; in_blocks_ && apart >= block) {
+      // The nodes around a pixel change halfway between two of them.
+      const int lead = apart / 2 % block;
+      return (*in_blocks_)({viennacl_ext::detail::divide_up(out.shape.height + lead, block), 1},
+                           nodes, found.finest.nodes, found.direction, out.shape,
+                           found.frames.pixels(), found.frames.tones(), prm, lead, out.flows);
+    }
     from_nodes_(map_.pixels(out.shape.size()), found.finest.shape, found.finest.nodes,
                 found.direction, out.shape, found.frames.pixels(), found.frames.tones(), prm,
                 out.flows);
@@ -53,10 +65,16 @@ public:
   }
 
 private:
+  static constexpr std::string_view blocks_source =
+#include <viennacl_ext/flow/kernels/resample_blocks_cpu.cl>
+      ;
+  static constexpr int block = 4; ///< as in that file
+
   mapping map_;
   program program_;
   kernel from_nodes_ = program_["resample_nodes"];
   kernel from_field_ = program_["resample_field"];
+  std::optional<kernel> in_blocks_;
 };
 
 } // namespace viennacl_ext::flow::detail

@@ -18,6 +18,7 @@ __kernel void open_records(IMAGE(const uchar, mask), int2 size, __global const u
                            __global uint* areas, uint least_area, uint most_area, uint most_blobs,
                            __global record* records) {
   FOR_MY_PIXELS (size.x, size.y) {
+    x = end_of_zeros(ROW(mask, y), x, size.x);
     const uint p = y * size.x + x;
     if (ROW(mask, y)[x] == 0 || parents[p] != p)
       continue;
@@ -44,6 +45,7 @@ __kernel void add_runs(IMAGE(const uchar, mask), int2 size, __global const uint*
                        __global record* records) {
   FOR_MY_PIXELS (size.x, size.y) {
     __global const uchar* row = ROW(mask, y);
+    x = end_of_zeros(row, x, size.x);
     if (row[x] == 0 || (x % LONGEST_RUN != 0 && row[x - 1] != 0))
       continue;
     const uint number = numbers[components[parents[y * size.x + x]]];

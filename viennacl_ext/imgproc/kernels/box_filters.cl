@@ -20,6 +20,8 @@ __kernel void sum_columns(IMAGE(const uchar, source), int2 size, int radius, int
   }
 }
 
+#if SPAN == 1
+
 // `reciprocal` is 2^40 over the square's area, rounded up, which divides any sum exactly.
 INLINE int filtered_value(int sum, int own, int radius, ulong reciprocal, int rule, int level) {
   const int mean = (uint)(sum + 2 * radius * (radius + 1)) * reciprocal >> 40, excess = own - mean;
@@ -64,4 +66,52 @@ __kernel void sum_rows(IMAGE(const ushort, columns), IMAGE(const uchar, source),
     if (left + i <= last)
       ROW(out, y)[left + i] = values[i];
 }
+
+#else
+
+// Each lane plus all before it.
+INLINE int16 running_totals(int16 values) {
+  values += (int16)(0, values.s0, values.s12, values.s3456, values.s789ABCDE);
+  values += (int16)((int2)0, values.s01, values.s2345, values.s6789ABCD);
+  values += (int16)((int4)0, values.s0123, values.s456789AB);
+  return values + (int16)((int8)0, values.lo);
+}
+
+// Sums have under 24 bits, so the quotient of floats is off by at most 1. For a small square it is
+// exact, as no quotient of an odd area comes nearer than 1 / (2 area) to a half.
+INLINE int16 rounded_means(int16 sums, int area) {
+  const int largest_exact = 4096;
+  const int16 rough = CONVERTED(int16, CONVERTED(float16, sums) * (1.0f / area) + 0.5f);
+  if (area <= largest_exact)
+    return rough;
+  const int16 rest = sums + area / 2 - rough * area;
+  return rough - (rest >= area) + (rest < 0); // a vector's true is -1
+}
+
+// An item takes a row, a span at a time.
+__kernel void sum_rows(IMAGE(const ushort, columns), IMAGE(const uchar, source), int2 size,
+                       int radius, ulong unused, int rule, int level, IMAGE(uchar, out)) {
+  const int y = get_global_id(1), width = size.x, area = (2 * radius + 1) * (2 * radius + 1);
+  if (y >= size.y)
+    return;
+  __global const ushort* row = ROW(columns, y);
+  int before = (radius + 1) * row[0];
+  SCALAR_LOOP
+  for (int x = 0; x < radius; ++x)
+    before += row[LESSER(x, width - 1)];
+  for (int x = 0; x < width; x += SPAN) {
+    const int16 changes = running_totals(CONVERTED(int16, load_ushort(row, x + radius, width)) -
+                                         CONVERTED(int16, load_ushort(row, x - radius - 1, width)));
+    int16 values = before + changes;
+    before += changes.sF;
+    if (rule != SUM_ABOVE)
+      values = rounded_means(values, area);
+    if (rule == ABOVE_MEAN || rule == FAR_ABOVE_MEAN)
+      values = CONVERTED(int16, load_uchar(ROW(source, y), x, width)) - values;
+    values = rule <= ABOVE_MEAN ? GREATER(values, (int16)0) : (values > level) & 255;
+    store_uchar(ROW(out, y), x, width, CONVERTED(ushort16, values));
+  }
+}
+
+#endif
 )CL"

@@ -9,6 +9,26 @@ INLINE int inside(int with_margin, int size) {
   return GREATER(0, LESSER(with_margin - MARGIN, size - 1));
 }
 
+// Sets this item's pixels of `level` to `value`, an expression in `column` and `row` of the image.
+// On a CPU the loop leaves out the margins at its ends, so that it can be vectorised.
+#if SPAN == 1
+#define WRITE_LEVEL(value)                                                                         \
+  FOR_MY_LEVEL_PIXELS (width, height) {                                                            \
+    const int column = inside(x, width), row = inside(y, height);                                  \
+    ROW(level, y)[x] = (value);                                                                    \
+  }
+#else
+#define WRITE_LEVEL(value)                                                                         \
+  do {                                                                                             \
+    const int row = inside(get_global_id(1), height);                                              \
+    __global ushort* own = ROW(level, get_global_id(1)) + MARGIN;                                  \
+    for (int column = 0; column < width; ++column)                                                 \
+      own[column] = (value);                                                                       \
+    for (int i = 0; i < MARGIN; ++i)                                                               \
+      own[-1 - i] = own[0], own[width + i] = own[width - 1];                                       \
+  } while (0)
+#endif
+
 // A frame's `tone` says how its values became the pyramid's: (value - darkest) * gain / 256.
 typedef struct {
   int darkest;
@@ -20,9 +40,10 @@ __kernel void take_bytes(IMAGE(const uchar, frame), int pixel_bytes, int red, in
                          OUTPUT_IMAGE(ushort, level), __global tone* restrict tones, int slot) {
   if (get_global_id(0) == 0 && get_global_id(1) == 0)
     tones[slot] = (tone){0, GAIN_OF_BYTES};
-  FOR_MY_LEVEL_PIXELS (width, height) {
-    __global const uchar* pixel = ROW(frame, inside(y, height)) + inside(x, width) * pixel_bytes;
-    ROW(level, y)[x] = 257 * luma_of(pixel, red);
+  if (SPAN > 1 && pixel_bytes == 1) {
+    WRITE_LEVEL(257 * ROW(frame, row)[column]);
+  } else {
+    WRITE_LEVEL(257 * luma_of(ROW(frame, row) + column * pixel_bytes, red));
   }
 }
 
@@ -35,26 +56,23 @@ __kernel void take_words(IMAGE(const ushort, frame), __global const int4* in_use
   const int range = GREATER(brightest - darkest, 255), gain = 65535 * 256 / range;
   if (get_global_id(0) == 0 && get_global_id(1) == 0)
     tones[slot] = (tone){darkest, gain};
-  FOR_MY_LEVEL_PIXELS (width, height) {
-    const int value = ROW(frame, inside(y, height))[inside(x, width)] - darkest;
-    ROW(level, y)[x] = GREATER(0, LESSER(value, range)) * gain / 256;
-  }
+  WRITE_LEVEL(GREATER(0, LESSER(ROW(frame, row)[column] - darkest, range)) * gain / 256);
 }
 
 INLINE uint blurred_along(__global const ushort* first) {
   return first[0] + 3 * (first[1] + first[2]) + first[3];
 }
 
+INLINE uint blurred_square(__global const ushort* corner, ulong pitch) {
+  const uint middle = blurred_along(corner + pitch) + blurred_along(corner + 2 * pitch);
+  const uint outer = blurred_along(corner) + blurred_along(corner + 3 * pitch);
+  return (outer + 3 * middle + 32) / 64;
+}
+
 // A pixel lies in the middle of 2x2 finer ones, and is their binomial mean with those around.
 __kernel void halve(IMAGE(const ushort, finer), int width, int height,
                     OUTPUT_IMAGE(ushort, level)) {
-  FOR_MY_LEVEL_PIXELS (width, height) {
-    __global const ushort* corner =
-        ROW(finer, 2 * inside(y, height) + MARGIN - 1) + 2 * inside(x, width) + MARGIN - 1;
-    const uint middle =
-        blurred_along(corner + finer_pitch) + blurred_along(corner + 2 * finer_pitch);
-    const uint outer = blurred_along(corner) + blurred_along(corner + 3 * finer_pitch);
-    ROW(level, y)[x] = (outer + 3 * middle + 32) / 64;
-  }
+  WRITE_LEVEL(
+      blurred_square(ROW(finer, 2 * row + MARGIN - 1) + 2 * column + MARGIN - 1, finer_pitch));
 }
 )CL"
