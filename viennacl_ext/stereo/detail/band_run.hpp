@@ -28,6 +28,8 @@ public:
   const border_store& borders() const { return borders_; }
 
   void operator()(boundary_exchange& exchange) {
+    tools_.kept.start(size_.width, filtered_.reach(), keeps_winners_);
+    borders_.start(tools_.borders);
     find_range(exchange);
     // Both chains of relays start at once, from the two ends of the image.
     const bool upper = matched_.band().first + matched_.band().end() <= size_.height;
@@ -39,7 +41,7 @@ public:
       match(exchange, i);
     share_halos(exchange);
     for (int i = 0; i < filtered_.count(); ++i)
-      filter(exchange, i);
+      filter(i);
   }
 
 private:
@@ -99,17 +101,8 @@ private:
     const prepared_pair& pair = described(i);
     tools_.method.match(job_.prm, pair, tools_.found,
                         task_for(exchange, i, layout_.rounds - 1, std::nullopt));
-    for (int view = 0; view < 2; ++view) {
-      const image<std::uint32_t> found = rows_of(tools_.found[view], matched_.within_window(i));
-      if (keeps_winners_)
-        kept(view, matched_[i]).copy_from(found);
-      else
-        found.download(rows_of(exchange.winners(view), matched_[i]));
-    }
-  }
-
-  image<std::uint32_t> kept(int view, strip part) const {
-    return rows_of(tools_.kept[view], {part.first - filtered_.reach().first, part.rows});
+    for (int view = 0; view < 2; ++view)
+      tools_.kept.put(view, matched_[i], rows_of(tools_.found[view], matched_.within_window(i)));
   }
 
   /// Filters read the winners of other bands, up to a halo's rows away.
@@ -118,25 +111,22 @@ private:
     const strip above{reach.first, band.first - reach.first};
     const strip below{band.end(), reach.end() - band.end()};
     const int edge = std::min(filters::halo(job_.prm), band.rows);
-    for (int view = 0; keeps_winners_ && view < 2; ++view)
+    for (int view = 0; view < 2; ++view)
       for (strip part : {strip{band.first, above.rows > 0 ? edge : 0},
                          strip{band.end() - edge, below.rows > 0 ? edge : 0}})
         if (part.rows > 0)
-          kept(view, part).download(rows_of(exchange.winners(view), part));
+          tools_.kept.download(view, part, rows_of(exchange.winners(view), part));
     exchange.barrier();
-    for (int view = 0; keeps_winners_ && view < 2; ++view)
+    for (int view = 0; view < 2; ++view)
       for (strip part : {above, below})
         if (part.rows > 0)
-          kept(view, part).upload(rows_of(exchange.winners(view), part));
+          tools_.kept.upload(view, part, rows_of(exchange.winners(view), part));
   }
 
-  void filter(boundary_exchange& exchange, int i) {
+  void filter(int i) {
     const strip window = filtered_.window(i), inner = filtered_.within_window(i);
     for (int view = 0; view < 2; ++view)
-      if (keeps_winners_)
-        tools_.to_filter[view].copy_from(kept(view, window));
-      else
-        tools_.to_filter[view].upload(rows_of(exchange.winners(view), window));
+      tools_.kept.get(view, window, tools_.to_filter[view]);
     tools_.filters(job_.prm, Method::traits(job_.prm),
                    tools_.preprocess_for_filters(job_.prm, job_.left, job_.right, window, range_),
                    tools_.to_filter, tools_.staged);

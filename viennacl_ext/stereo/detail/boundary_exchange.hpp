@@ -19,7 +19,7 @@ public:
 };
 
 /// Passes path states and halo rows of winners, through host memory, between the bands of one pair,
-/// each of which has a thread. A band also parks here what its device has no room for.
+/// each of which has a thread.
 class boundary_exchange {
 public:
   /// Round, view, direction, and the row above which the paths cross.
@@ -71,7 +71,7 @@ public:
   /// A band writes its own rows, and reads others' after barrier().
   host_view<std::uint32_t> winners(int view) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    // Not initialised, so that rows which stay on their devices take no memory.
+    // Not initialised, so that only the rows at the borders take memory.
     if (!winners_[view])
       winners_[view].reset(new std::uint32_t[size_.pixels()]); // NOLINT(modernize-make-unique)
     return {winners_[view].get(), size_};

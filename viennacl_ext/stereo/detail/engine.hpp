@@ -8,7 +8,7 @@ namespace viennacl_ext::stereo::detail {
 
 /// Leaves room for a second matcher, or for whatever else uses the device.
 inline std::uint64_t default_budget(const device_info& device) {
-  return device.memory_bytes / 2;
+  return device.memory_bytes / 2 / std::max(device.sharers, 1U);
 }
 
 /// Runs requests on one device, whole or in strips, within their memory budgets.
@@ -100,7 +100,7 @@ private:
       return;
     tools.preprocess_for_filters.plan_memory(need, job.prm, job.left, job.right, filtered.height);
     tools.to_filter.plan_memory(need, filtered);
-    tools.kept.plan_memory(need, {width, run->keeps_winners() ? run->filtered().reach().rows : 0});
+    tools.kept.plan_memory(need, width, run->filtered().reach(), run->keeps_winners());
     run->borders().plan_memory(need, tools.borders);
   }
 

@@ -3,6 +3,7 @@
 #include <viennacl_ext/stereo/detail/border_store.hpp>
 #include <viennacl_ext/stereo/detail/filters.hpp>
 #include <viennacl_ext/stereo/detail/preprocessor.hpp>
+#include <viennacl_ext/stereo/detail/winner_store.hpp>
 
 namespace viennacl_ext::stereo::detail {
 
@@ -27,9 +28,10 @@ struct common_stages {
   mapping map;
   preprocessor preprocess{map}, preprocess_for_filters{map};
   detail::filters filters{map};
-  winners found, kept, to_filter;
+  winners found, to_filter;
+  winner_store kept{map.ctx()};
   result staged;
-  border_slots borders{map.ctx(), {}};
+  border_slots borders{map.ctx()};
 };
 
 template <typename Method>
