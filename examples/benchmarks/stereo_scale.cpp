@@ -143,8 +143,8 @@ void split() {
   };
   time({best}, true);
   time({best, best}, true);
-  time(vx::list_devices(), false);
-  time(vx::list_devices(), true);
+  time(vx::usable_devices(), false);
+  time(vx::usable_devices(), true);
 }
 
 } // namespace

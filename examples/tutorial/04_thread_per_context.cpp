@@ -14,7 +14,7 @@ namespace vx = viennacl_ext;
 
 int main() try {
   // 1. A worker for each device, and a second one on the best, so that there are at least two.
-  std::vector<vx::device_info> devices = vx::list_devices();
+  std::vector<vx::device_info> devices = vx::usable_devices();
   devices.push_back(vx::best_device());
   vx::parallel::device_group group(devices);
 

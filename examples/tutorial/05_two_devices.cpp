@@ -18,7 +18,7 @@ int main() try {
   vx::stereo::sgm(vx::context::best(), prm)(frame.left, frame.right, whole);
 
   // 1. The first and the last device. On a machine that has only one, it is used twice.
-  const std::vector<vx::device_info> devices = vx::list_devices();
+  const std::vector<vx::device_info> devices = vx::usable_devices();
   vx::parallel::device_group group({devices.front(), devices.back()});
 
   // 2. A worker that cannot hold its rows within the budget does them in strips.

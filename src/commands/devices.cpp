@@ -15,7 +15,9 @@ void add_devices(const command& program) {
           const vx::device_info& device = devices[number];
           std::cout << number << (device.id == best.id ? " * " : "   ") << device.name << " ("
                     << to_string(device.kind) << ", " << device.compute_units << " compute units, "
-                    << (device.memory_bytes >> 20) << " MiB; " << device.platform << ")\n";
+                    << (device.memory_bytes >> 20) << " MiB; " << device.platform
+                    << (device.is_emulator ? "; an emulator" : "")
+                    << (device.defect.empty() ? "" : "; unusable, as " + device.defect) << ")\n";
         }
       });
 }

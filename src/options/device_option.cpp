@@ -1,6 +1,7 @@
 #include "options/device_option.hpp"
 
 #include <charconv>
+#include <set>
 
 namespace vclx {
 
@@ -32,7 +33,8 @@ void device_option::add_to(const command& parser) {
 }
 
 std::vector<vx::device_info> device_option::chosen(rank on_this_machine) const {
-  std::vector<vx::device_info> devices = vx::list_devices();
+  const std::vector<vx::device_info> listed = vx::list_devices();
+  std::vector<vx::device_info> devices = vx::usable_devices(listed);
   const vx::device_info best = vx::best_device(devices);
   if (choice_.empty()) {
     if (on_this_machine.count == 1)
@@ -44,13 +46,21 @@ std::vector<vx::device_info> device_option::chosen(rank on_this_machine) const {
                                  }),
                   devices.end());
   } else if (choice_ != "all") {
-    devices = numbered(devices, choice_);
+    devices = numbered(listed, choice_);
   }
-  if (choice_.empty() || devices.size() <= on_this_machine.count)
-    return {devices[on_this_machine.index % devices.size()]};
+
+  // Ranks and devices are paired in turn, until each of both has been taken.
+  const std::size_t pairs =
+      choice_.empty() ? on_this_machine.count : std::max(on_this_machine.count, devices.size());
   std::vector<vx::device_info> own;
-  for (std::size_t i = on_this_machine.index; i < devices.size(); i += on_this_machine.count)
-    own.push_back(devices[i]);
+  for (std::size_t i = on_this_machine.index; i < pairs; i += on_this_machine.count) {
+    vx::device_info& device = own.emplace_back(devices[i % devices.size()]);
+    std::set<std::size_t> ranks;
+    for (std::size_t other = 0; other < pairs; ++other)
+      if (devices[other % devices.size()].id == device.id)
+        ranks.insert(other % on_this_machine.count);
+    device.sharers = static_cast<unsigned>(ranks.size());
+  }
   return own;
 }
 

@@ -34,6 +34,23 @@ BOOST_AUTO_TEST_CASE(a_discrete_gpu_is_best_wherever_it_is_listed) {
   BOOST_CHECK_EXCEPTION(vx::best_device({}), vx::device_error, test::says("no OpenCL device"));
 }
 
+BOOST_AUTO_TEST_CASE(the_best_device_is_one_that_works) {
+  const auto cpu = described("cpu", vx::device_kind::cpu, 2, true);
+  auto emulator = described("FPGA Emulation Device", vx::device_kind::accelerator, 64, true);
+  emulator.is_emulator = vx::detail::names_an_emulator(emulator.name);
+  auto old = described("old", vx::device_kind::gpu, 80, false);
+  old.defect = "it has no compiler";
+  BOOST_TEST(vx::best_device({emulator, old, cpu}).name == "cpu");
+  BOOST_TEST(vx::usable_devices({emulator, old, cpu}).size() == 1U);
+  BOOST_TEST(vx::best_device({old, emulator}).name == emulator.name);
+  BOOST_CHECK_EXCEPTION(vx::best_device({old}), vx::device_error, test::says("no compiler"));
+  BOOST_CHECK_EXCEPTION(vx::context{old}, vx::device_error, test::says("no compiler"));
+
+  BOOST_TEST(!vx::detail::names_an_emulator("AMD Radeon RX 7900 XTX (radeonsi, navi31, LLVM 15)"));
+  BOOST_TEST(vx::detail::version_number("OpenCL 1.1 Mesa 22.3.6") == 11);
+  BOOST_TEST(vx::detail::version_number("OpenCL C 3.0 ") == 30);
+}
+
 BOOST_AUTO_TEST_CASE(each_device_gets_the_newest_variant_it_can_run) {
   using vx::kernel_variant;
   const auto chosen = [](const vx::device_info& device) {
@@ -42,6 +59,9 @@ BOOST_AUTO_TEST_CASE(each_device_gets_the_newest_variant_it_can_run) {
   BOOST_TEST(chosen(described("cpu", vx::device_kind::cpu, 8, true)) == "cpu");
   auto gpu = described("gpu", vx::device_kind::gpu, 8, false);
   BOOST_TEST(chosen(gpu) == "portable");
+  BOOST_CHECK_THROW(vx::resolve_variant(kernel_variant::sub_groups, gpu), vx::device_error);
+  gpu.has_sub_group_shuffles = true;
+  BOOST_TEST(chosen(gpu) == "sub_groups");
   gpu.nvidia_capability = 75;
   BOOST_TEST(chosen(gpu) == "nvidia_sm50");
   gpu.nvidia_capability = 89;

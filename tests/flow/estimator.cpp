@@ -44,17 +44,34 @@ vectors flow_of(estimator& estimate, const vx::flow::frame& first, const vx::flo
 
 BOOST_AUTO_TEST_SUITE(estimating)
 
-BOOST_AUTO_TEST_CASE(a_rendered_drive_on_both_variants) {
+BOOST_AUTO_TEST_CASE(a_rendered_drive_on_each_variant) {
   const auto drive = vx::synthetic::street_drive({401, 163});
   for (const auto& [level, limit] :
        {std::pair(preset::fast, 0.5), {preset::medium, 0.4}, {preset::slow, 0.3}})
-    for (const vx::kernel_variant variant : both_variants) {
+    for (const vx::kernel_variant variant : flow_variants()) {
       vx::flow::params prm{level};
       prm.variant = variant;
       estimator estimate(device(), prm);
       BOOST_TEST(vx::flow::score(flow_of(estimate, drive.first, drive.second), drive.truth).epe <
                  limit);
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_cpus_blocks_give_what_single_pixels_do) {
+  for (const vx::extent size : {vx::extent{401, 163}, {202, 96}}) {
+    const auto drive = vx::synthetic::street_drive(size);
+    for (const auto& [level, grid] :
+         {std::pair(preset::fast, 1), {preset::fast, 2}, {preset::medium, 1}}) {
+      auto flow_by = [&, prm = vx::flow::params{level, grid}](vx::kernel_variant variant) mutable {
+        prm.variant = variant;
+        estimator estimate(device(), prm);
+        return flow_of(estimate, drive.first, drive.second);
+      };
+      BOOST_TEST(
+          vx::flow::score(flow_by(vx::kernel_variant::cpu), flow_by(vx::kernel_variant::portable))
+              .epe < 0.01);
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(fractions_of_a_pixel_on_every_grid) {
@@ -128,7 +145,7 @@ BOOST_AUTO_TEST_CASE(one_object_for_all_small_sizes_and_hopeless_pairs) {
 
 BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
   const vx::extent size{13, 9};
-  for (const vx::kernel_variant variant : both_variants) {
+  for (const vx::kernel_variant variant : flow_variants()) {
     vx::flow::params prm = everything(preset::slow, 2);
     prm.variant = variant;
     estimator estimate(device(), prm);

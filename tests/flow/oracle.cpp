@@ -251,7 +251,7 @@ void check_fill(vx::kernel_variant variant, int columns, int rows) {
 } // namespace
 
 BOOST_AUTO_TEST_CASE(pyramids) {
-  for (const vx::kernel_variant variant : both_variants)
+  for (const vx::kernel_variant variant : flow_variants())
     for (const vx::extent size : {vx::extent{1, 1}, {2, 35}, {67, 21}}) {
       check_pyramid(variant, noise<std::uint8_t>(size, 1));
       for (const unsigned range : {40, 4095, 60000}) {
@@ -265,7 +265,7 @@ BOOST_AUTO_TEST_CASE(pyramids) {
 }
 
 BOOST_AUTO_TEST_CASE(matching_steps) {
-  for (const vx::kernel_variant variant : both_variants)
+  for (const vx::kernel_variant variant : flow_variants())
     for (const vx::extent size : {vx::extent{1, 1}, {3, 26}, {45, 13}, {32, 20}})
       for (const int stride : {2, 4})
         for (const bool wide : {false, true})
@@ -276,7 +276,7 @@ BOOST_AUTO_TEST_CASE(matching_steps) {
 }
 
 BOOST_AUTO_TEST_CASE(the_fill_continues_each_plane_up_to_the_edge) {
-  for (const vx::kernel_variant variant : both_variants) {
+  for (const vx::kernel_variant variant : flow_variants()) {
     check_fill(variant, 150, 21);
     check_fill(variant, 31, 70);
   }

@@ -21,7 +21,13 @@ using bytes = vx::host_image<std::uint8_t>;
 using vectors = vx::host_image<flow_vector>;
 
 inline constexpr std::array all_presets{preset::fast, preset::medium, preset::slow};
-inline constexpr std::array both_variants{vx::kernel_variant::portable, vx::kernel_variant::cpu};
+/// Those with kernels of their own for flow: `portable` and `cpu` first.
+inline std::vector<vx::kernel_variant> flow_variants() {
+  std::vector variants{vx::kernel_variant::portable, vx::kernel_variant::cpu};
+  if (device().device().has_sub_group_shuffles)
+    variants.push_back(vx::kernel_variant::sub_groups);
+  return variants;
+}
 
 /// An endless texture for each `pattern`, moved by `shift`.
 inline bytes texture(vx::extent size, flow_vector shift = {}, double pattern = 0) {

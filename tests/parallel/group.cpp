@@ -3,6 +3,7 @@
 #include <support/errors.hpp>
 
 #include <viennacl_ext/parallel/per_worker.hpp>
+#include <viennacl_ext/stereo/detail/engine.hpp>
 
 #include <numeric>
 #include <set>
@@ -143,6 +144,16 @@ BOOST_AUTO_TEST_CASE(workers_share_no_context_with_their_maker_and_pass_theirs_o
 
 BOOST_AUTO_TEST_CASE(a_device_that_gives_no_context_fails_the_constructor) {
   BOOST_CHECK_THROW(device_group({vx::best_device(), vx::device_info()}), vx::opencl_error);
+}
+
+BOOST_AUTO_TEST_CASE(workers_on_one_device_divide_its_default_budget) {
+  vx::device_info shared = vx::best_device();
+  shared.sharers = 2; // as with another process
+  const vx::parallel::device_group group({shared, shared, shared});
+  const auto budget = [](const vx::context& ctx) {
+    return vx::stereo::detail::default_budget(ctx.device());
+  };
+  BOOST_TEST(group.submit(1, budget).get() == shared.memory_bytes / 12);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

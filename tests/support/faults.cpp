@@ -4,8 +4,10 @@
 
 #include <viennacl_ext/core/detail/opencl.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <dlfcn.h>
+#include <numeric>
 
 namespace test {
 namespace {
@@ -22,6 +24,8 @@ bool fails_now(driver_call kind) {
   }
   return left == 1;
 }
+
+std::atomic<std::size_t> largest_group{SIZE_MAX};
 
 template <typename Function>
 Function* next_definition(Function&, const char* name) {
@@ -42,6 +46,14 @@ bool fault::struck() const {
   return countdown(kind_) == 0;
 }
 
+group_limit::group_limit(std::size_t items) {
+  largest_group = items;
+}
+
+group_limit::~group_limit() {
+  largest_group = SIZE_MAX;
+}
+
 } // namespace test
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
@@ -59,9 +71,24 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t* offset, const size_t* items, const size_t* group,
                               cl_uint waits, const cl_event* awaited, cl_event* done) {
   static auto* const real = test::next_definition(clEnqueueNDRangeKernel, "clEnqueueNDRangeKernel");
+  if (group != nullptr &&
+      std::accumulate(group, group + axes, size_t{1}, std::multiplies<>()) > test::largest_group)
+    return CL_INVALID_WORK_GROUP_SIZE;
   return test::fails_now(test::driver_call::launch)
              ? CL_OUT_OF_RESOURCES
              : real(queue, kernel, axes, offset, items, group, waits, awaited, done);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info key, size_t bytes, void* value,
+                                size_t* written) {
+  static auto* const real =
+      test::next_definition(clGetKernelWorkGroupInfo, "clGetKernelWorkGroupInfo");
+  const cl_int status = real(kernel, device, key, bytes, value, written);
+  if (auto* items = static_cast<size_t*>(value);
+      key == CL_KERNEL_WORK_GROUP_SIZE && items != nullptr)
+    *items = std::min<size_t>(*items, test::largest_group);
+  return status;
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem memory, const void* pattern,

@@ -27,6 +27,15 @@ private:
   driver_call kind_;
 };
 
+/// While it lives, no kernel can run with more items in a work-group, whatever the device allows.
+class group_limit {
+public:
+  explicit group_limit(std::size_t items);
+  group_limit(const group_limit&) = delete;
+  group_limit& operator=(const group_limit&) = delete;
+  ~group_limit();
+};
+
 /// Whether `work` got as far as the failing call, in which case it must throw.
 template <typename Work>
 bool meets_fault(driver_call kind, int spared, const Work& work) {

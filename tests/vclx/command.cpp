@@ -65,6 +65,22 @@ BOOST_AUTO_TEST_CASE(smoothing_fills_and_lowers_the_error) {
   BOOST_TEST(smoothed.mean_error < scores_with("--fill").mean_error);
 }
 
+BOOST_AUTO_TEST_CASE(a_limit_on_memory_is_heeded_or_named) {
+  // A sanitizer needs terabytes of address space, and so do GPUs' drivers.
+  if (std::getenv("ASAN_OPTIONS") != nullptr || std::getenv("TSAN_OPTIONS") != nullptr ||
+      device().device().platform != "Portable Computing Language")
+    return;
+  const std::string few_threads = "POCL_DEVICES=pthread POCL_MAX_PTHREAD_COUNT=2 ";
+  const std::string limited = few_threads + "prlimit --as=1600000000";
+  BOOST_TEST(has(vclx("devices", limited).out, " 1525 MiB"));
+  // So that no kernel is compiled under the limit.
+  BOOST_TEST(vclx("flow l.png r.png -o f.flo", few_threads).status == 0);
+  vx::io::write_png(here / "large.png", vx::host_image<std::uint8_t>({8000, 6000}));
+  const outcome refused = vclx("flow large.png large.png -o f.flo", limited);
+  BOOST_TEST(refused.status == 1);
+  BOOST_TEST(has(refused.err, "memory"));
+}
+
 BOOST_AUTO_TEST_CASE(devices_and_budgets_change_no_byte) {
   const auto written_with = [&](const std::string& options) {
     BOOST_TEST(vclx("stereo l.png r.png -o d.pfm --fill " + options).status == 0, options);

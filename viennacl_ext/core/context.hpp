@@ -23,9 +23,9 @@ struct context_access;
 /// algorithm made from it. One thread at a time may use a context and what was made from it.
 class context {
 public:
-  /// A context of its own on `device`.
+  /// A context of its own on `device`. Throws device_error if that has a defect.
   explicit context(const device_info& device)
-      : context(detail::context_pool::instance().acquire(device.id), device) {}
+      : context(detail::context_pool::instance().acquire(usable(device).id), device) {}
 
   /// Borrows `borrowed`, with the device and queue that are current in it now. It must be
   /// initialised and have a queue, and it must outlive this object and all made from it.
@@ -98,6 +98,12 @@ private:
     state_->handle.reset(wrapped.handle().get(), clReleaseContext);
     detail::check(clRetainCommandQueue(state_->queue), "use the context's queue");
     state_->main_queue.reset(state_->queue, clReleaseCommandQueue);
+  }
+
+  static const device_info& usable(const device_info& device) {
+    if (!device.defect.empty())
+      throw device_error(concat(device.name, " cannot be used, as ", device.defect));
+    return device;
   }
 
   static cl_device_id device_of(const viennacl::ocl::context& borrowed) {

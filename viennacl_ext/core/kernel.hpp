@@ -6,6 +6,7 @@
 #include <viennacl_ext/core/detail/kernel_signature.hpp>
 #include <viennacl_ext/core/detail/recording.hpp>
 #include <viennacl_ext/core/image.hpp>
+#include <viennacl_ext/core/launch_shape.hpp>
 
 #include <algorithm>
 #include <array>
@@ -14,27 +15,6 @@
 #include <vector>
 
 namespace viennacl_ext {
-
-/// A count of work-items in up to three dimensions.
-struct work_size {
-  std::size_t x = 1;
-  std::size_t y = 1;
-  std::size_t z = 1;
-
-  work_size() = default;
-  template <typename X, typename Y = int, typename Z = int,
-            typename = std::enable_if_t<std::is_integral_v<X>>>
-  work_size(X along_x, Y along_y = 1, Z along_z = 1)
-      : x(static_cast<std::size_t>(along_x)), y(static_cast<std::size_t>(along_y)),
-        z(static_cast<std::size_t>(along_z)) {}
-  work_size(extent size) : work_size(size.width, size.height) {}
-};
-
-/// The shape of a launch. `items` is rounded up to whole groups, so kernels check their bounds.
-struct launch_shape {
-  work_size items;
-  work_size group;
-};
 
 /// A `__local` pointer argument with this many bytes behind it.
 struct local_memory {
@@ -106,6 +86,9 @@ public:
       : context_(std::move(ctx)), name_(registered.name()) {
     check(clRetainKernel(registered.handle().get()));
     handle_.reset(registered.handle().get(), clReleaseKernel);
+    max_group_size_ = on_device<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE);
+    const auto [x, y, z] = on_device<std::array<std::size_t, 3>>(CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    required_group_ = {x, y, z};
   }
 
   /// Enqueues the kernel and returns. A shape with no items does nothing.
@@ -131,22 +114,48 @@ public:
   }
 
   /// The largest work-group that this kernel can run with on the context's device.
-  std::size_t max_group_size() const {
-    return detail::query<std::size_t>(clGetKernelWorkGroupInfo, handle(), context_.device().id,
-                                      CL_KERNEL_WORK_GROUP_SIZE);
+  std::size_t max_group_size() const { return max_group_size_; }
+
+  /// The items of the work-group that it states with GROUP_SIZE; 0 if it states none.
+  int group_items() const { return static_cast<int>(required_group_.total()); }
+
+  /// Whether the device can run that work-group, and has the local memory that it declares.
+  bool fits_device() const {
+    return required_group_.total() <= max_group_size_ &&
+           on_device<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE) <= context_.device().local_memory_bytes;
   }
 
   cl_kernel handle() const { return handle_.get(); }
 
 private:
+  template <typename T>
+  T on_device(cl_kernel_work_group_info key) const {
+    return detail::query<T>(clGetKernelWorkGroupInfo, handle(), context_.device().id, key);
+  }
+
+  launch_shape exact_shape(const launch_shape& asked) const {
+    auto [items, group, rule] = asked;
+    if (rule == launch_shape::group_rule::as_required) {
+      if (required_group_.total() == 0)
+        refuse("a number of groups, but states no GROUP_SIZE");
+      group = required_group_;
+      items = {items.x * group.x, items.y * group.y, items.z * group.z};
+    }
+    // Rows go last, as neighbours along them share their loads.
+    while (rule == launch_shape::group_rule::at_most && group.total() > max_group_size_)
+      (group.z > 1 ? group.z : group.y > 1 ? group.y : group.x) /= 2;
+    return {items, group};
+  }
+
   template <typename... Arguments>
-  void enqueue(const launch_shape& shape, cl_event* done, const Arguments&... arguments) const {
+  void enqueue(const launch_shape& asked, cl_event* done, const Arguments&... arguments) const {
     const auto& types = detail::argument_types<Arguments...>;
     if (std::find(accepted_.begin(), accepted_.end(), &types) == accepted_.end()) {
       detail::kernel_signature(handle(), context_.device().id)
           .require({types.begin(), types.end()});
       accepted_.push_back(&types);
     }
+    const launch_shape shape = exact_shape(asked);
     const std::array<std::size_t, 3> group{shape.group.x, shape.group.y, shape.group.z};
     std::array<std::size_t, 3> items{shape.items.x, shape.items.y, shape.items.z};
     for (std::size_t axis = 0; axis < items.size(); ++axis) {
@@ -215,6 +224,8 @@ private:
   context context_;
   std::string name_;
   detail::shared_handle<cl_kernel> handle_;
+  std::size_t max_group_size_ = 0;
+  work_size required_group_;
   mutable std::vector<const void*> accepted_; ///< lists of argument types
 };
 

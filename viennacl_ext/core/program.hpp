@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <initializer_list>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,12 @@ public:
   /// Adds a compiler flag, such as `-cl-mad-enable`.
   build_options& add(std::string_view flag) {
     text_.append(" ").append(flag);
+    return *this;
+  }
+
+  /// Replaces `CL1.2` as the version of OpenCL C.
+  build_options& language(std::string_view version) {
+    text_.replace(0, text_.find(' '), concat("-cl-std=", version));
     return *this;
   }
 
@@ -63,11 +70,19 @@ public:
   /// The kernel of this name. Keep it rather than look it up for every launch.
   kernel operator[](const std::string& kernel_name) const {
     // Asked of OpenCL first, because ViennaCL prints when it misses a name.
-    const std::string names =
-        detail::query_text(clGetProgramInfo, registered_->handle().get(), CL_PROGRAM_KERNEL_NAMES);
+    const std::string names = kernel_names();
     if ((';' + names + ';').find(';' + kernel_name + ';') == std::string::npos)
       throw argument_error("the program has no kernel " + kernel_name + ", only " + names);
     return {context_, registered_->get_kernel(kernel_name)};
+  }
+
+  /// Whether each of its kernels does.
+  bool fits_device() const {
+    std::istringstream names(kernel_names());
+    for (std::string name; std::getline(names, name, ';');)
+      if (!(*this)[name].fits_device())
+        return false;
+    return true;
   }
 
   /// The program as ViennaCL holds it, for use with viennacl::ocl::enqueue.
@@ -78,6 +93,11 @@ public:
 
 private:
   using handle = detail::shared_handle<cl_program>;
+
+  std::string kernel_names() const {
+    return detail::query_text(clGetProgramInfo, registered_->handle().get(),
+                              CL_PROGRAM_KERNEL_NAMES);
+  }
 
   handle compile(std::string_view name, const std::string& source, build_options options) const {
     const char* text = source.c_str();

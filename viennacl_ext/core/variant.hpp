@@ -19,7 +19,8 @@ enum class kernel_variant {
   cpu,         ///< OpenCL C 1.2 shaped for CPUs: long loops over wide vectors; runs anywhere
   nvidia_sm50, ///< warp shuffles
   nvidia_sm80, ///< also warp reductions and packed half-precision minima
-  nvidia_sm90  ///< also packed 16-bit integer arithmetic
+  nvidia_sm90, ///< also packed 16-bit integer arithmetic
+  sub_groups   ///< `portable` with shuffles: `cl_khr_subgroup_shuffle` or `cl_intel_subgroups`
 };
 
 namespace detail {
@@ -31,19 +32,26 @@ struct variant_traits {
 };
 
 /// In the order of the enumeration.
-inline constexpr std::array<variant_traits, 6> variant_table{{
+inline constexpr std::array<variant_traits, 7> variant_table{{
     {kernel_variant::automatic, "automatic", 0},
     {kernel_variant::portable, "portable", 0},
     {kernel_variant::cpu, "cpu", 0},
     {kernel_variant::nvidia_sm50, "nvidia_sm50", 50},
     {kernel_variant::nvidia_sm80, "nvidia_sm80", 80},
     {kernel_variant::nvidia_sm90, "nvidia_sm90", 90},
+    {kernel_variant::sub_groups, "sub_groups", 0},
 }};
 
 inline const variant_traits& traits_of(kernel_variant variant) {
   const auto index = static_cast<std::size_t>(variant);
   require_between<std::size_t>("the kernel variant", index, 0, variant_table.size() - 1);
   return variant_table[index];
+}
+
+inline bool can_run(const device_info& device, kernel_variant variant) {
+  return variant == kernel_variant::sub_groups
+             ? device.has_sub_group_shuffles
+             : traits_of(variant).nvidia_capability <= device.nvidia_capability;
 }
 
 } // namespace detail
@@ -69,8 +77,7 @@ inline std::vector<kernel_variant> all_variants() {
 inline std::vector<kernel_variant> supported_variants(const device_info& device) {
   std::vector<kernel_variant> variants;
   for (const detail::variant_traits& each : detail::variant_table)
-    if (each.variant != kernel_variant::automatic &&
-        each.nvidia_capability <= device.nvidia_capability)
+    if (each.variant != kernel_variant::automatic && detail::can_run(device, each.variant))
       variants.push_back(each.variant);
   return variants;
 }
@@ -80,10 +87,13 @@ inline kernel_variant resolve_variant(kernel_variant wanted, const device_info& 
   if (wanted == kernel_variant::automatic) {
     if (device.kind == device_kind::cpu)
       return kernel_variant::cpu;
-    const kernel_variant newest = supported_variants(device).back();
-    return newest == kernel_variant::cpu ? kernel_variant::portable : newest;
+    for (const kernel_variant tuned : {kernel_variant::nvidia_sm90, kernel_variant::nvidia_sm80,
+                                       kernel_variant::nvidia_sm50, kernel_variant::sub_groups})
+      if (detail::can_run(device, tuned))
+        return tuned;
+    return kernel_variant::portable;
   }
-  if (detail::traits_of(wanted).nvidia_capability > device.nvidia_capability)
+  if (!detail::can_run(device, wanted))
     throw device_error(concat(device.name, " cannot run the ", to_string(wanted),
                               " kernels; it can run ",
                               to_string(resolve_variant(kernel_variant::automatic, device))));

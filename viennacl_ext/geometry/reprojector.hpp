@@ -33,14 +33,13 @@ public:
 
   reprojector(const context& ctx, const rectified_rig& rig, const params& prm = {})
       : rig_(detail::checked(rig)), params_(viennacl_ext::detail::validated(prm)),
-        map_(ctx, prm.variant), row_items_(map_.for_cpu() ? 1 : 128),
-        program_(ctx, "reproject",
-                 {
-                     viennacl_ext::detail::span_source,
-                     detail::rig_source,
+        map_(ctx, prm.variant), program_(map_.group_program("reproject", row_items,
+                                                            {
+                                                                viennacl_ext::detail::span_source,
+                                                                detail::rig_source,
 #include <viennacl_ext/geometry/kernels/reproject.cl>
-                 },
-                 map_.span_options().define("ROW_ITEMS", row_items_)) {
+                                                            },
+                                                            map_.span_options())) {
   }
 
   const params& get_params() const {
@@ -81,6 +80,8 @@ public:
   }
 
 private:
+  static constexpr int row_items = 128;
+
   cl_float2 range() const {
     constexpr double largest_float = 1e38;
     return {{static_cast<float>(params_.min_depth),
@@ -112,7 +113,7 @@ private:
       cloud.colours_.ensure(ctx, {1, room});
     row_counts_.reserve(ctx, size.height * sizeof(cl_uint));
 
-    const launch_shape rows{{row_items_, size.height}, row_items_};
+    const auto rows = launch_shape::groups({1, size.height});
     const detail::device_rig rig(rig_);
     const imgproc::frame sent = unpack_.upload(colours), bytes = bytes_of(sent);
     const image<float> disparity = take_(given, sent.mask());
@@ -128,7 +129,6 @@ private:
   rectified_rig rig_;
   params params_;
   viennacl_ext::detail::mapping map_;
-  int row_items_;
   program program_;
   kernel depths_ = program_["depths"];
   kernel count_points_ = program_["count_points"];

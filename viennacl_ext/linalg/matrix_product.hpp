@@ -5,6 +5,8 @@
 
 #include <viennacl_ext/linalg/matrix_vector.hpp>
 
+#include <cmath>
+
 #ifdef VIENNACL_EXT_WITH_CLBLAST
 #include <clblast.h>
 #endif
@@ -65,7 +67,13 @@ private:
   }
 
   cl_long tile_rows() const {
-    return map_.on_cpu() ? 8 : sizeof(T) == 4 ? 128 : 64;
+    return map_.on_cpu() ? item_rows()
+                         : item_rows() * std::lround(std::sqrt(launch_.group_items()));
+  }
+
+  /// The rows of C that an item keeps in registers.
+  int item_rows() const {
+    return map_.on_cpu() || sizeof(T) == sizeof(float) ? 8 : 4;
   }
 
   pack_mapping<T> map_;
@@ -73,7 +81,7 @@ private:
                               {
 #include <viennacl_ext/linalg/kernels/matrix_product.cl>
                               },
-                              build_options().define("TILE_ROWS", tile_rows()))["matrix_product"];
+                              build_options().define("ITEM_ROWS", item_rows()))["matrix_product"];
 };
 
 template <typename T>

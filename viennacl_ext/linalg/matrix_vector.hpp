@@ -16,9 +16,10 @@ public:
 
   void multiply(const vector_operand<T>& y, const matrix_operand<T>& a, const vector_operand<T>& x,
                 T alpha, T beta) {
-    const cl_uint lanes = map_.lanes_for(x.size, 4 * map_.pack());
-    const cl_long groups = a.by_rows() ? divide_up<cl_long>(y.size, map_.items() / lanes)
-                                       : divide_up<cl_long>(y.size, map_.items() * map_.pack());
+    const cl_uint lanes = map_.lanes_for(dot_rows_, x.size, 4 * map_.pack());
+    const cl_long groups = a.by_rows()
+                               ? divide_up<cl_long>(y.size, dot_rows_.group_items() / lanes)
+                               : divide_up<cl_long>(y.size, add_rows_.group_items() * map_.pack());
     const cl_long slice = slice_for(a, groups);
     const cl_long slices = std::max<cl_long>(divide_up(x.size, slice), 1);
 
@@ -37,9 +38,10 @@ public:
       launch(add_rows_, a.transposed().layout);
     if (direct)
       return;
-    const cl_uint adders = map_.lanes_for(slices, 8);
-    add_slices_(map_.groups(divide_up<cl_long>(y.size, map_.items() / adders)), partials_,
-                static_cast<cl_int>(slices), y.size, alpha, beta, y.memory, y.layout, adders);
+    const cl_uint adders = map_.lanes_for(add_slices_, slices, 8);
+    add_slices_(map_.groups(divide_up<cl_long>(y.size, add_slices_.group_items() / adders)),
+                partials_, static_cast<cl_int>(slices), y.size, alpha, beta, y.memory, y.layout,
+                adders);
   }
 
   void outer_product(const matrix_operand<T>& a, const vector_operand<T>& x,

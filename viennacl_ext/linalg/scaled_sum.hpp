@@ -38,6 +38,7 @@ struct scaled_sum_kernel {
     vector_layout out, x, y, z;
     cl_long count;
     T a, b, c;
+    T unused = 0;
   };
 
   explicit scaled_sum_kernel(const context& ctx) : map(ctx) {}

@@ -36,7 +36,7 @@ public:
       product(map_.groups(groups), starts_of(a), a.columns, a.memory, a.rows, x.memory, x.layout,
               y.memory, y.layout, partials, own...);
     };
-    const cl_uint lanes = map_.lanes_for(a.nonzeros / a.rows, 6);
+    const cl_uint lanes = map_.lanes_for(long_rows_, a.nonzeros / a.rows, 6);
     if (lanes == 1)
       launch(short_rows_);
     else

@@ -78,9 +78,8 @@ private:
     const imgproc::frame right = imgproc::detail::to_host(given_right);
     const extent size = left.size();
     group_.run_on_all([&](const context&, std::size_t index) {
-      const params prm = params_of(index);
-      engines_[index].build_for(prm);
-      engines_[index].require_budget({prm, left, right, nullptr, {}}, group_.size() > 1);
+      engines_[index].build_for(params_);
+      engines_[index].require_budget({params_, left, right, nullptr, {}}, group_.size() > 1);
     });
     if (size.pixels() > speeds_hold_up_to_)
       measure_speeds(left, right);
@@ -92,12 +91,11 @@ private:
         std::count_if(bands_.begin(), bands_.end(), [](strip band) { return band.rows > 0; }));
     stereo::detail::boundary_exchange exchange(size, busy);
     group_.run_on_all([&](const context&, std::size_t index) {
-      const params prm = params_of(index);
       try {
         if (bands_[index].rows == size.height)
-          engines_[index]({prm, left, right, nullptr, out});
+          engines_[index]({params_, left, right, nullptr, out});
         else if (bands_[index].rows > 0)
-          engines_[index]({prm, left, right, nullptr, out}, bands_[index], exchange);
+          engines_[index]({params_, left, right, nullptr, out}, bands_[index], exchange);
       } catch (const stereo::detail::band_abandoned&) {
         // The band that failed reports why.
       } catch (...) {
@@ -105,21 +103,6 @@ private:
         throw;
       }
     });
-  }
-
-  std::size_t workers_on(const device_info& device) const {
-    std::size_t count = 0;
-    for (std::size_t index = 0; index < group_.size(); ++index)
-      count += group_.device(index).id == device.id;
-    return count;
-  }
-
-  params params_of(std::size_t index) const {
-    params prm = params_;
-    if (prm.memory_budget == 0)
-      prm.memory_budget =
-          stereo::detail::default_budget(group_.device(index)) / workers_on(group_.device(index));
-    return prm;
   }
 
   /// Each worker matches more and more of the pair's top rows, until that takes long enough for
@@ -130,14 +113,16 @@ private:
     std::vector<double> measured(group_.size(), 1);
     if (group_.size() > 1)
       group_.run_on_all([&](const context& ctx, std::size_t index) {
-        const params prm = params_of(index);
         std::chrono::duration<double> taken{};
         for (int rows = 0; rows < size.height && taken.count() < 0.02;) {
           rows = std::min(std::max(4 * rows, 32), size.height);
           for (int run = 0; run < 2; ++run) { // the first allocates, and may compile
             const clock::time_point start = clock::now();
-            engines_[index](
-                {prm, rows_of(left, strip{0, rows}), rows_of(right, strip{0, rows}), nullptr, {}});
+            engines_[index]({params_,
+                             rows_of(left, strip{0, rows}),
+                             rows_of(right, strip{0, rows}),
+                             nullptr,
+                             {}});
             ctx.finish();
             taken = clock::now() - start;
           }

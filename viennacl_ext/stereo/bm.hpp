@@ -111,12 +111,12 @@ private:
   /// A band starts by summing a whole block's rows, so bands are only as short as it takes to give
   /// every compute unit several work-groups.
   void match_on_gpu(const params& prm, extent size, const winners& found) {
-    const int tiles = divide_up(size.width, winner_tile(range_).pixels);
+    const int tiles = divide_up(size.width, tile_pixels(range_, match_blocks_.group_items()));
     const int wanted_groups = 8 * static_cast<int>(map_.ctx().device().compute_units);
     const int band_rows = std::clamp(size.height / divide_up(wanted_groups, tiles), 6, 64);
     clear_other_view(found.right, 0, size.height);
-    launch({{tiles * winner_tile::items, divide_up(size.height, band_rows)}, winner_tile::items},
-           prm, size, band_rows, found);
+    launch(launch_shape::groups({tiles, divide_up(size.height, band_rows)}), prm, size, band_rows,
+           found);
   }
 
   template <typename... Extra>

@@ -31,10 +31,15 @@ public:
     if (bytes > device.max_allocation_bytes)
       throw device_error(concat("a buffer of ", bytes, " bytes is needed, but ", device.name,
                                 " allows at most ", device.max_allocation_bytes));
+    const std::size_t on_device = (flags & CL_MEM_ALLOC_HOST_PTR) == 0 ? bytes : 0;
+    if (device.kind == device_kind::cpu) {
+      require_host_room(bytes);
+      // Without this flag PoCL allocates at the first launch, and aborts if it cannot.
+      flags |= CL_MEM_ALLOC_HOST_PTR;
+    }
     cl_int status = CL_SUCCESS;
     cl_mem memory = clCreateBuffer(ctx.handle(), flags, bytes, nullptr, &status);
     check(status, "allocate device memory");
-    const std::size_t on_device = (flags & CL_MEM_ALLOC_HOST_PTR) == 0 ? bytes : 0;
     const auto& use = ctx.state_->memory;
     use->peak = std::max<std::size_t>(use->peak, use->now += on_device);
     memory_.reset(memory, [on_device, use](cl_mem released) {

@@ -2,7 +2,8 @@
 /// \file
 /// What the kernels of a variant share: the layers of primitives, and the shapes that suit them.
 
-#include <viennacl_ext/core/program.hpp>
+#include <viennacl_ext/core/detail/group_fitting.hpp>
+#include <viennacl_ext/core/detail/sub_groups.hpp>
 #include <viennacl_ext/core/variant.hpp>
 
 #include <string_view>
@@ -33,17 +34,35 @@ public:
   /// For programs on span.cl, and the launch that gives each span of an image an item.
   build_options span_options() const { return build_options().define("SPAN", span()); }
   launch_shape spans(extent size) const {
-    return {{divide_up(size.width, span()), size.height}, for_cpu() ? work_size(8) : gpu_group()};
+    return independent({divide_up(size.width, span()), size.height}, 8);
   }
 
   /// The launch of a kernel that uses FOR_MY_PIXELS.
   launch_shape pixels(extent size) const {
-    return for_cpu() ? launch_shape{{1, size.height}, 1} : launch_shape{size, gpu_group()};
+    return independent({for_cpu() ? 1 : size.width, size.height});
+  }
+
+  /// The launch of any other kernel whose items work alone.
+  launch_shape independent(work_size items, work_size group_on_cpu = 1) const {
+    return launch_shape::up_to(items, for_cpu() ? group_on_cpu : gpu_group());
+  }
+
+  /// A program whose groups of ITEMS items work together: up to `on_gpu`, or one on a CPU.
+  program group_program(std::string_view name, int on_gpu,
+                        const std::vector<std::string_view>& sources,
+                        const build_options& options = {}) const {
+    return detail::group_program(context_, name, for_cpu() ? 1 : on_gpu, sources, options);
   }
 
   /// For programs on pairs.cl.
   build_options pair_options() const {
     return build_options().define("NVIDIA", traits_of(variant_).nvidia_capability);
+  }
+
+  /// `options` for a program on sub_groups.cl.
+  build_options with_sub_groups(const build_options& options) const {
+    return detail::with_sub_groups(options, context_.device(),
+                                   variant_ == kernel_variant::sub_groups);
   }
 
   /// How many long-running items, each with scratch memory of its own, share `tasks` on a CPU.

@@ -16,28 +16,30 @@ struct hint_field {
 class node_matcher {
 public:
   explicit node_matcher(const mapping& map)
-      : map_(map),
-        program_(map.ctx(), "flow_match",
-                 {
-                     span_source,
-                     lattice_source,
+      : map_(map), program_(map.ctx(), "flow_match",
+                            {
+                                span_source,
+                                viennacl_ext::detail::sub_groups_source,
+                                lattice_source,
 #include <viennacl_ext/flow/kernels/census.cl>
-                     ,
+                                ,
 #include <viennacl_ext/flow/kernels/lanes.cl>
-                     ,
+                                ,
 #include <viennacl_ext/flow/kernels/costs.cl>
-                     ,
+                                ,
 #include <viennacl_ext/flow/kernels/pan.cl>
-                     ,
+                                ,
 #include <viennacl_ext/flow/kernels/search.cl>
-                     ,
+                                ,
 #include <viennacl_ext/flow/kernels/paths.cl>
-                     ,
+                                ,
 #include <viennacl_ext/flow/kernels/propose.cl>
-                     ,
+                                ,
 #include <viennacl_ext/flow/kernels/choose.cl>
-                 },
-                 map.span_options().define("TEAMS", teams).define("FINDS", finds_per_node)),
+                            },
+                            map.with_sub_groups(map.span_options())
+                                .define("TEAMS", teams)
+                                .define("FINDS", finds_per_node)),
         proposals_(map.ctx(), {proposal_lists[0].data(), {lanes, proposal_lists.size()}}) {
   }
 

@@ -9,21 +9,36 @@ R"CL(
 
 typedef int lanes;
 #define LANE_GROUP GROUP_SIZE(LANES, TEAMS)
-#define LANE_NUMBERS ((int)get_local_id(0))
-#define LOAD_LANES(T, first) ((int)(first)[get_local_id(0)])
-#define STORE_LANES(T, first, value) ((first)[get_local_id(0)] = (value))
+#define MY_LANE (SUB_GROUPS ? item_in_group() % LANES : (int)get_local_id(0))
+#define TEAM_IN_GROUP (SUB_GROUPS ? item_in_group() / LANES : (int)get_local_id(1))
+#define MY_TEAM ((int)get_group_id(1) * TEAMS + TEAM_IN_GROUP)
+#define LANE_NUMBERS MY_LANE
+#define LOAD_LANES(T, first) ((int)(first)[MY_LANE])
+#define STORE_LANES(T, first, value) ((first)[MY_LANE] = (value))
 #define count_lane_bits popcount
 
 #define DECLARE_BOARDS(name, count)                                                                \
   __local int name##_of_teams[TEAMS][count][LANES] __attribute__((aligned(16)));                   \
-  __local int(*name)[LANES] = name##_of_teams[get_local_id(1)]
-#define PIN(board, value) ((board)[get_local_id(0)] = (value))
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+  __local int(*name)[LANES] = name##_of_teams[TEAM_IN_GROUP]
+#define PIN(board, value) ((board)[MY_LANE] = (value))
+
+INLINE void sync_team(void) {
+#if SUB_GROUPS
+  if (sub_groups_hold(LANES))
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+  else
+#endif
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+#define SYNC() sync_team()
 
 #else
 
 typedef int16 lanes;
 #define LANE_GROUP GROUP_SIZE(1, 1)
+#define MY_LANE 0
+#define TEAM_IN_GROUP 0
+#define MY_TEAM ((int)get_global_id(1))
 #define LANE_NUMBERS ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 DEFINE_SPAN_ACCESS(short)
 #define LOAD_LANES(T, first) CONVERTED(int16, ((__global const unaligned_##T*)(first))->pixels)

@@ -15,7 +15,7 @@ R"CL(
 __kernel LANE_GROUP void find_pan(lattice l, __global const uint* codes, int2 near,
                                   int teams_across, __global int* best) {
   DECLARE_BOARDS(boards, 1);
-  const int team = get_global_id(1);
+  const int team = MY_TEAM;
   const int first_x = team % teams_across * LANES - l.width / 2;
   const int shift_y = team / teams_across - l.height / 2;
 
@@ -41,7 +41,7 @@ __kernel LANE_GROUP void find_pan(lattice l, __global const uint* codes, int2 ne
 
   PIN(boards[0], votes);
   SYNC();
-  if (get_local_id(0) != 0 || shift_y > l.height / 2)
+  if (MY_LANE != 0 || shift_y > l.height / 2)
     return;
   int within = 0, beyond = 0;
   FOR_EACH_LANE (lane) {

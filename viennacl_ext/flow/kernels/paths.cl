@@ -58,10 +58,10 @@ __kernel LANE_GROUP void sweep_candidates(lattice l, __global const candidates* 
   DECLARE_BOARDS(boards, 6);
   const int number = get_global_id(2);
   const int lines = 2 * (number >= 2 ? l.columns : l.rows);
-  const int line = get_global_id(1);
+  const int line = MY_TEAM;
   path walk = path_of(l, number, LESSER(line, lines - 1));
   const int sense = number % 2 ? -1 : 1;
-  const int length = line - (int)get_local_id(1) < lines ? walk.length : 1;
+  const int length = line - TEAM_IN_GROUP < lines ? walk.length : 1;
   sums += (ulong)number * 2 * l.rows * l.columns * LANES;
 
   waypoint ahead[AHEAD];

@@ -32,7 +32,7 @@ __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, in
                                        __global short2* finds) {
   DECLARE_BOARDS(boards, 1);
   const int nodes = 2 * l.rows * l.columns;
-  const int index = LESSER((int)get_global_id(1), nodes - 1);
+  const int index = LESSER(MY_TEAM, nodes - 1);
   const int direction = DIRECTION(l, index / l.columns);
   const int2 corner = window_corner(l, index % l.columns, NODE_ROW(l, index / l.columns));
   const int2 middle = corner + (pan ? far_pan(pan) * pan_scale * (1 - 2 * direction) : (int2)0);
@@ -66,7 +66,7 @@ __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, in
                         lanes_distance(KEY_Y(best[c]), KEY_Y(winner)) <= 1
                     ? (lanes)NO_MOVE
                     : best[c];
-    if (get_local_id(0) == 0 && get_global_id(1) < nodes)
+    if (MY_LANE == 0 && MY_TEAM < nodes)
       finds[index * FINDS + found] = winner == NO_MOVE ? (short2)0
                                                        : (short2)(left + KEY_X(winner) - corner.x,
                                                                   top + KEY_Y(winner) - corner.y);

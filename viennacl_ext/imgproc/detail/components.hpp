@@ -24,16 +24,15 @@ public:
   static constexpr std::uint16_t background = 0xFFFF;
 
   explicit components(const viennacl_ext::detail::mapping& map, joining rule = joining::values)
-      : map_(map), tile_(map.for_cpu() ? tiling{{32, 64}, 1} : tiling{{32, 32}, 128}),
-        program_(map.ctx(), "components",
-                 {
-                     viennacl_ext::detail::span_source,
+      : map_(map), tile_{32, map.for_cpu() ? 64 : 32},
+        program_(map.group_program("components", tile_items,
+                                   {
+                                       viennacl_ext::detail::span_source,
 #include <viennacl_ext/imgproc/kernels/components.cl>
-                 },
-                 map.span_options()
-                     .define("OF_MASK", rule == joining::mask)
-                     .define("TILE_HEIGHT", tile_.size.height)
-                     .define("TILE_ITEMS", tile_.items)) {
+                                   },
+                                   map.span_options()
+                                       .define("OF_MASK", rule == joining::mask)
+                                       .define("TILE_HEIGHT", tile_.height))) {
   }
 
   void plan_memory(viennacl_ext::detail::memory_plan& need, extent size) {
@@ -55,24 +54,21 @@ public:
     viennacl_ext::detail::memory_plan allocating(map_.ctx());
     plan_memory(allocating, pixels.size());
 
-    const int across = divide_up(width, tile_.size.width);
-    const int down = divide_up(height, tile_.size.height);
-    label_tiles_({{across * tile_.items, down}, tile_.items}, pixels, width, height, tolerance,
-                 parents_, areas_);
-    join_tiles_({{across * (tile_.size.width + tile_.size.height), down}, 64}, pixels, width,
-                height, tolerance, parents_);
+    const int across = divide_up(width, tile_.width);
+    const int down = divide_up(height, tile_.height);
+    label_tiles_(launch_shape::groups({across, down}), pixels, width, height, tolerance, parents_,
+                 areas_);
+    join_tiles_(launch_shape::up_to({across * (tile_.width + tile_.height), down}, border_items),
+                pixels, width, height, tolerance, parents_);
     total_areas_(map_.pixels(pixels.size()), pixels, parents_, width, height, areas_, components_);
     return {parents_.handle(), components_.handle(), areas_.handle()};
   }
 
 private:
-  struct tiling {
-    extent size;
-    int items;
-  };
+  static constexpr int tile_items = 128, border_items = 64;
 
   viennacl_ext::detail::mapping map_;
-  tiling tile_;
+  extent tile_;
   program program_;
   kernel label_tiles_ = program_["label_tiles"];
   kernel join_tiles_ = program_["join_tiles"];

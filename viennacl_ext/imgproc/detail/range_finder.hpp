@@ -47,7 +47,7 @@ public:
     const extent size = sent.size();
     const int groups =
         map_.for_cpu() ? map_.workers(size.height) : std::min(size.height, most_groups);
-    built().count({groups * items(), items()}, device_samples<std::uint16_t>(sent),
+    built().count(launch_shape::groups(groups), device_samples<std::uint16_t>(sent),
                   sent.mask().on_device(), frame_access::layout(sent).step, size,
                   viennacl_ext::detail::divide_up(size.width, most_columns), histogram_);
   }
@@ -59,7 +59,7 @@ public:
 
   /// Gives the grey_range of the frames added, on the device.
   const viennacl_ext::detail::buffer& finish() {
-    built().choose({items(), items()}, histogram_, range_);
+    built().choose(launch_shape::groups(1), histogram_, range_);
     return range_;
   }
 
@@ -79,16 +79,16 @@ private:
     kernel count, choose;
   };
 
-  int items() const { return map_.for_cpu() ? 1 : 128; }
+  static constexpr int group_items = 128;
 
   const kernels& built() {
     if (kernels_)
       return *kernels_;
-    const program range(map_.ctx(), "grey_range",
-                        {
+    const program range = map_.group_program("grey_range", group_items,
+                                             {
 #include <viennacl_ext/imgproc/kernels/range.cl>
-                        },
-                        build_options().define("BINS", bins).define("ITEMS", items()));
+                                             },
+                                             build_options().define("BINS", bins));
     return kernels_.emplace(kernels{range["count_samples"], range["choose_range"]});
   }
 

@@ -37,7 +37,7 @@ INLINE bool joined(int a, int b, int tolerance) {
   }
 
 // A lone item needs no atomics, and on a CPU they are slow.
-#if TILE_ITEMS == 1
+#if ITEMS == 1
 INLINE uint tile_min(__local uint* held, uint offered) {
   const uint old = *held;
   *held = LESSER(old, offered);
@@ -52,7 +52,7 @@ INLINE uint tile_min(__local uint* held, uint offered) {
 #define TILE_ADD atomic_add
 #define FOR_MY_TILE_PIXELS(x, y, columns, rows)                                                    \
   for (uint x = get_local_id(0) % TILE_WIDTH, y = get_local_id(0) / TILE_WIDTH;                    \
-       x < (columns) && y < (rows); y += TILE_ITEMS / TILE_WIDTH)
+       x < (columns) && y < (rows); y += ITEMS / TILE_WIDTH)
 #endif
 
 DEFINE_UNITE(unite_in_tile, __local, tile_min)
@@ -77,7 +77,7 @@ INLINE uint run_start(row_bits row, uint x) {
 #define FOR_EACH_BIT(x, bits)                                                                      \
   for (uint left_over = (bits), x; left_over != 0 && (x = highest_bit(left_over), true);           \
        left_over ^= 1u << x)
-#define FOR_MY(i, count) for (uint i = get_local_id(0); i < (count); i += TILE_ITEMS)
+#define FOR_MY(i, count) for (uint i = get_local_id(0); i < (count); i += ITEMS)
 
 // Unites the runs of row y with those above that they touch only at a corner.
 INLINE void unite_corners_in_tile(__local uint* links, uint y, row_bits row, row_bits above) {
@@ -92,10 +92,9 @@ INLINE void unite_corners_in_tile(__local uint* links, uint y, row_bits row, row
 // Gives each pixel its part as parent, and each part its area; other pixels get an area of 0. The
 // background of a mask is left unwritten. A work-group takes a tile. Only the first pixels of runs
 // are nodes, and an item takes a row's runs.
-__kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(IMAGE(const pixel, image), int width,
-                                                    int height, int tolerance,
-                                                    __global uint* restrict parents,
-                                                    __global uint* restrict areas) {
+__kernel GROUP_SIZE(ITEMS, 1) void label_tiles(IMAGE(const pixel, image), int width, int height,
+                                               int tolerance, __global uint* restrict parents,
+                                               __global uint* restrict areas) {
   // With a row above and a column to the left, and an odd pitch in words to spread the banks.
   __local ushort values[TILE_HEIGHT + 1][TILE_WIDTH + 2];
   __local row_bits rows[TILE_HEIGHT];
@@ -107,7 +106,7 @@ __kernel GROUP_SIZE(TILE_ITEMS, 1) void label_tiles(IMAGE(const pixel, image), i
   const uint tile_rows = LESSER(TILE_HEIGHT, height - top);
   const uint origin = top * width + left;
 
-#if OF_MASK && TILE_ITEMS == 1
+#if OF_MASK && ITEMS == 1
   uchar any_set = 0;
   FOR_MY_TILE_PIXELS (x, y, columns, tile_rows)
     any_set |= ROW(image, top + y)[left + x];
@@ -213,9 +212,12 @@ __kernel void join_tiles(IMAGE(const pixel, image), int width, int height, int t
 __kernel void total_areas(IMAGE(const pixel, image), __global const uint* parents, int width,
                           int height, __global uint* areas, __global uint* components) {
   FOR_MY_PIXELS (width, height) {
-    const uint p = y * (uint)width + x;
-    if (OF_MASK && ROW(image, y)[x] == 0)
+#if OF_MASK
+    x = end_of_zeros(ROW(image, y), x, width);
+    if (ROW(image, y)[x] == 0)
       continue;
+#endif
+    const uint p = y * (uint)width + x;
     if (parents[p] == p) {
       components[p] = p;
     } else if (areas[p] != 0) {

@@ -34,36 +34,41 @@ __kernel GROUP_SIZE(ITEMS, 1) void count_samples(IMAGE(const ushort, frame),
       atomic_add(histogram + bin, counts[bin]);
 }
 
-// Of the sample that has `rank` darker ones. `below` holds the samples below each bin.
-INLINE int bin_of(__local const uint* below, uint rank) {
+// The samples below a bin, from the running totals of the bins.
+INLINE uint below(__local const uint* totals, int bin) {
+  return bin > 0 ? totals[bin - 1] : 0;
+}
+
+// Of the sample that has `rank` darker ones.
+INLINE int bin_of(__local const uint* totals, uint rank) {
   int bin = 0;
   for (int step = BINS / 2; step > 0; step /= 2)
-    bin += below[bin + step] <= rank ? step : 0;
+    bin += below(totals, bin + step) <= rank ? step : 0;
   return bin;
 }
 
 // The first and the last bin in use.
-INLINE int2 bins_in_use(__local const uint* below) {
-  uint first = 0, end = below[BINS]; // the ranks that count
+INLINE int2 bins_in_use(__local const uint* totals) {
+  uint first = 0, end = below(totals, BINS); // the ranks that count
   if (end == 0)
     return 0;
   // However many pixels are stuck or saturated, they share one value, far from all others.
-  const int median = bin_of(below, end / 2), top = bin_of(below, end - 1),
-            bottom = bin_of(below, 0);
+  const int median = bin_of(totals, end / 2), top = bin_of(totals, end - 1),
+            bottom = bin_of(totals, 0);
   if (top > median) {
-    const int next = bin_of(below, below[top] - 1);
-    end = top - next > RAIL_GAP * (next - median) + LEAST_BINS ? below[top] : end;
+    const int next = bin_of(totals, below(totals, top) - 1);
+    end = top - next > RAIL_GAP * (next - median) + LEAST_BINS ? below(totals, top) : end;
   }
   if (bottom < median) {
-    const int next = bin_of(below, below[bottom + 1]);
-    first = next - bottom > RAIL_GAP * (median - next) + LEAST_BINS ? below[bottom + 1] : 0;
+    const int next = bin_of(totals, below(totals, bottom + 1));
+    first = next - bottom > RAIL_GAP * (median - next) + LEAST_BINS ? below(totals, bottom + 1) : 0;
   }
   // The tails count as far as the bulk is wide.
   const uint tail = (end - first) / TAIL_SHARE;
-  const int low = bin_of(below, first + tail), high = bin_of(below, end - 1 - tail);
+  const int low = bin_of(totals, first + tail), high = bin_of(totals, end - 1 - tail);
   const int leeway = GREATER(high - low, LEAST_BINS);
-  return (int2)(bin_of(below, GREATER(first, below[GREATER(low - leeway, 0)])),
-                bin_of(below, LESSER(end, below[LESSER(high + leeway + 1, BINS)]) - 1));
+  return (int2)(bin_of(totals, GREATER(first, below(totals, GREATER(low - leeway, 0)))),
+                bin_of(totals, LESSER(end, below(totals, LESSER(high + leeway + 1, BINS))) - 1));
 }
 
 INLINE int depth_of(int brightest) {
@@ -73,25 +78,23 @@ INLINE int depth_of(int brightest) {
 // Writes a grey_range of detail/range_finder.hpp. One group does it.
 __kernel GROUP_SIZE(ITEMS, 1) void choose_range(__global const uint* histogram,
                                                 __global int4* range) {
-  __local uint below[BINS + 1], stretches[ITEMS];
-  const int item = get_local_id(0), first = item * (BINS / ITEMS), end = first + BINS / ITEMS;
+  __local uint totals[BINS]; // all that some devices have
+  const int item = get_local_id(0), stretch = BINS / ITEMS, first = item * stretch;
   uint sum = 0;
-  for (int bin = first; bin < end; ++bin)
-    below[bin + 1] = sum += histogram[bin];
-  stretches[item] = sum;
+  for (int bin = first; bin < first + stretch; ++bin)
+    totals[bin] = sum += histogram[bin];
   barrier(CLK_LOCAL_MEM_FENCE);
   uint before = 0;
-  for (int other = 0; other < item; ++other)
-    before += stretches[other];
-  for (int bin = first; bin < end; ++bin)
-    below[bin + 1] += before;
-  if (item == 0)
-    below[0] = 0;
+  for (int other = 1; other <= item; ++other)
+    before += totals[other * stretch - 1];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int bin = first; bin < first + stretch; ++bin)
+    totals[bin] += before;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (item != 0)
     return;
 
-  const int2 values = bins_in_use(below) * BIN_WIDTH + (int2)(0, BIN_WIDTH - 1);
+  const int2 values = bins_in_use(totals) * BIN_WIDTH + (int2)(0, BIN_WIDTH - 1);
   // An offset is taken off only where that gains two bits, so an ordinary picture keeps its black.
   const int depth = depth_of(values.y), narrow = depth_of(values.y - values.x);
   *range = (int4)(values, narrow + 2 <= depth ? (int2)(values.x, narrow) : (int2)(0, depth));

@@ -2,7 +2,8 @@
 /// \file
 /// The shapes of the linear algebra's launches.
 
-#include <viennacl_ext/core/program.hpp>
+#include <viennacl_ext/core/detail/group_fitting.hpp>
+#include <viennacl_ext/core/detail/sub_groups.hpp>
 #include <viennacl_ext/linalg/detail/operands.hpp>
 
 #include <algorithm>
@@ -42,7 +43,6 @@ public:
   const context& ctx() const { return context_; }
   placement here() const { return {context_access::viennacl(context_), nullptr}; }
   bool on_cpu() const { return on_cpu_; }
-  int items() const { return on_cpu_ ? 1 : 256; }
   int pack() const { return static_cast<int>((on_cpu_ ? 64 : 16) / sizeof(T)); }
 
   /// For objects that keep the queue they were made on: nothing would order their work with that
@@ -67,15 +67,18 @@ public:
 
   program build(std::string_view name, std::vector<std::string_view> sources,
                 build_options options = {}) const {
-    sources.insert(sources.begin(),
+    static constexpr std::string_view packs =
 #include <viennacl_ext/linalg/kernels/packs.cl>
-    );
+        ;
+    sources.insert(sources.begin(), {viennacl_ext::detail::sub_groups_source, packs});
+    const device_info& device = context_.device();
+    options = viennacl_ext::detail::with_sub_groups(options, device,
+                                                    !on_cpu_ && device.has_sub_group_shuffles);
     options.define("REAL", sizeof(T) == 4 ? "float" : "double")
         .define("REAL_BYTES", sizeof(T))
         .define("PACK", pack())
-        .define("ITEMS", items())
         .define("MOST_GROUPS", most_groups);
-    return {context_, name, sources, options};
+    return viennacl_ext::detail::group_program(context_, name, most_items(), sources, options);
   }
 
   /// Enough groups to keep the whole device busy.
@@ -91,18 +94,19 @@ public:
   }
 
   launch_shape groups(cl_long across, cl_long down = 1) const {
-    return {{across * items(), down}, items()};
+    return launch_shape::groups({across, down});
   }
 
   /// For a kernel that only maps `count` elements.
   launch_shape elementwise(cl_long count) const {
     return groups(on_cpu_ ? std::clamp<cl_long>(count / 16384, 1, busy_groups())
-                          : divide_up<cl_long>(count, items() * pack()));
+                          : divide_up<cl_long>(count, most_items() * pack()));
   }
 
-  /// The items that share a sum of `terms`, so that each gets about `each`.
-  cl_uint lanes_for(cl_long terms, cl_long each) const {
-    return next_power_of_two(static_cast<cl_uint>(std::clamp<cl_long>(terms / each, 1, items())));
+  /// The items of `summing` that share a sum of `terms`, so that each gets about `each`.
+  static cl_uint lanes_for(const kernel& summing, cl_long terms, cl_long each) {
+    return next_power_of_two(
+        static_cast<cl_uint>(std::clamp<cl_long>(terms / each, 1, summing.group_items())));
   }
 
   /// Waits for the queue.
@@ -115,6 +119,11 @@ public:
   }
 
 private:
+  int most_items() const {
+    constexpr int on_gpu = 256;
+    return on_cpu_ ? 1 : viennacl_ext::detail::allowed_group(context_.device(), on_gpu);
+  }
+
   context context_;
   bool on_cpu_;
 };

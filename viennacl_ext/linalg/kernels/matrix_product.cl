@@ -3,20 +3,20 @@ R"CL(
 
 #if ITEMS == 1
 
-// An item keeps TILE_ROWS rows of a pack of C in registers.
+// An item keeps ITEM_ROWS rows of a pack of C in registers.
 __kernel GROUP_SIZE(1, 1) void matrix_product(MATRIX(a), MATRIX(b), real alpha, real beta,
                                               MATRIX(c)) {
   const long column = get_group_id(0) * PACK;
-  const long top = get_group_id(1) * TILE_ROWS;
+  const long top = get_group_id(1) * ITEM_ROWS;
   const long columns = c_layout.columns;
-  pack sums[TILE_ROWS] = {0};
+  pack sums[ITEM_ROWS] = {0};
   for (long k = 0; k < a_layout.columns; ++k) {
     const pack factors = load_pack(b, row_of(b_layout, k), column, columns, 0);
 #pragma unroll
-    for (int i = 0; i < TILE_ROWS; ++i)
+    for (int i = 0; i < ITEM_ROWS; ++i)
       sums[i] += ENTRY(a, LESSER(top + i, c_layout.rows - 1), k) * factors;
   }
-  for (int i = 0; i < TILE_ROWS && top + i < c_layout.rows; ++i) {
+  for (int i = 0; i < ITEM_ROWS && top + i < c_layout.rows; ++i) {
     const vector_layout out = row_of(c_layout, top + i);
     store_pack(c, out, column, columns,
                UPDATED(alpha, sums[i], beta, load_pack(c, out, column, columns, 0)));
@@ -25,13 +25,15 @@ __kernel GROUP_SIZE(1, 1) void matrix_product(MATRIX(a), MATRIX(b), real alpha, 
 
 #else
 
-// A group of 16x16 items takes a square tile of C, and an item blocks of 4x4 that lie 64 apart.
+// A square of items takes a square tile of C, and an item blocks of 4x4 that lie 4 * SIDE apart.
 // Panels of A and B, DEPTH deep, pass through local memory; the next is fetched while one is used.
-#define TILE TILE_ROWS
-#define BLOCKS (TILE / 64)
+#define SIDE (ITEMS >= 256 ? 16 : 8)
+#define SQUARE (SIDE * SIDE)
+#define TILE (SIDE * ITEM_ROWS)
+#define BLOCKS (ITEM_ROWS / 4)
 #define DEPTH 8
 #define PANEL_PITCH (TILE / 4 + 1)
-#define SHARE (TILE * DEPTH / ITEMS)
+#define SHARE (TILE * DEPTH / SQUARE)
 #define FOR_EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 
 // Where an item's share of a panel comes from: neighbouring items read neighbouring addresses.
@@ -50,7 +52,7 @@ INLINE panel_reader open_panel(MATRIX(m), long first) {
   reader.depth_step = m_layout.column_step;
   reader.across = depth_is_closest ? item / DEPTH : item % TILE;
   reader.down = depth_is_closest ? item % DEPTH : item / TILE;
-  reader.spacing = depth_is_closest ? (int2)(ITEMS / DEPTH, 0) : (int2)(0, ITEMS / TILE);
+  reader.spacing = depth_is_closest ? (int2)(SQUARE / DEPTH, 0) : (int2)(0, SQUARE / TILE);
   FOR_EACH (i, SHARE) {
     const long row = LESSER(first + reader.across + i * reader.spacing.x, m_layout.rows - 1);
     reader.sources[i] = &ENTRY(m, row, reader.down + i * reader.spacing.y);
@@ -71,11 +73,11 @@ INLINE void stage_panel(const panel_reader* reader, const real* values, __local 
                            reader->across + i * reader->spacing.x] = values[i];
 }
 
-__kernel GROUP_SIZE(ITEMS, 1) void matrix_product(MATRIX(a), MATRIX(b), real alpha, real beta,
-                                                  MATRIX(c)) {
+__kernel GROUP_SIZE(SQUARE, 1) void matrix_product(MATRIX(a), MATRIX(b), real alpha, real beta,
+                                                   MATRIX(c)) {
   __local real4 a_panels[2][DEPTH * PANEL_PITCH], b_panels[2][DEPTH * PANEL_PITCH];
   const long top = get_group_id(1) * TILE, left = get_group_id(0) * TILE;
-  const int x = get_local_id(0) % 16, y = get_local_id(0) / 16;
+  const int x = get_local_id(0) % SIDE, y = get_local_id(0) / SIDE;
   const int depth = a_layout.columns;
   const matrix_layout b_turned = {b_layout.start, b_layout.column_step, b_layout.row_step,
                                   b_layout.columns, b_layout.rows};
@@ -98,9 +100,9 @@ __kernel GROUP_SIZE(ITEMS, 1) void matrix_product(MATRIX(a), MATRIX(b), real alp
     fetch_panel(&from_b, k + DEPTH, depth, next_b);
     FOR_EACH (step, DEPTH)
       FOR_EACH (i, BLOCKS) {
-        const real4 column = a_panels[turn][step * PANEL_PITCH + 16 * i + y];
+        const real4 column = a_panels[turn][step * PANEL_PITCH + SIDE * i + y];
         FOR_EACH (j, BLOCKS) {
-          const real4 row = b_panels[turn][step * PANEL_PITCH + 16 * j + x];
+          const real4 row = b_panels[turn][step * PANEL_PITCH + SIDE * j + x];
           sums[4 * i][j] += column.x * row;
           sums[4 * i + 1][j] += column.y * row;
           sums[4 * i + 2][j] += column.z * row;
@@ -111,7 +113,8 @@ __kernel GROUP_SIZE(ITEMS, 1) void matrix_product(MATRIX(a), MATRIX(b), real alp
 
   FOR_EACH (i, 4 * BLOCKS)
     FOR_EACH (j, 4 * BLOCKS) {
-      const long row = top + i / 4 * 64 + 4 * y + i % 4, column = left + j / 4 * 64 + 4 * x + j % 4;
+      const long row = top + i / 4 * 4 * SIDE + 4 * y + i % 4,
+                 column = left + j / 4 * 4 * SIDE + 4 * x + j % 4;
       const real4 four = sums[i][j / 4];
       const real sum = j % 4 == 0 ? four.x : j % 4 == 1 ? four.y : j % 4 == 2 ? four.z : four.w;
       if (row < c_layout.rows && column < c_layout.columns)

@@ -97,6 +97,28 @@ INLINE real sum_of_lanes(pack value) {
   return sum;
 }
 
+#if SUB_GROUPS
+// Each sub-group combines all of the group's values for itself, which takes no more barriers.
+#define RETURN_COMBINED_BY_SHUFFLES(T, COMBINE)                                                    \
+  const uint width = get_max_sub_group_size(), own = get_sub_group_local_id();                     \
+  if (lanes == ITEMS && ITEMS % width == 0) {                                                      \
+    union {                                                                                        \
+      T whole;                                                                                     \
+      uint words[sizeof(T) / sizeof(uint)];                                                        \
+    } mine = {shared[own]}, other;                                                                 \
+    for (uint i = own + width; i < ITEMS; i += width)                                              \
+      mine.whole = COMBINE(mine.whole, shared[i]);                                                 \
+    for (uint distance = width / 2; distance > 0; distance /= 2) {                                 \
+      _Pragma("unroll") for (uint i = 0; i < sizeof(T) / sizeof(uint); ++i) other.words[i] =       \
+          WORD_OF_LANE(mine.words[i], own ^ distance);                                             \
+      mine.whole = COMBINE(mine.whole, other.whole);                                               \
+    }                                                                                              \
+    return mine.whole;                                                                             \
+  }
+#else
+#define RETURN_COMBINED_BY_SHUFFLES(T, COMBINE)
+#endif
+
 // name(shared, value, lanes) combines the values of each `lanes` neighbouring items, a power of
 // two, and gives all of them the result. Every item of the group must call it. The number of
 // barriers is fixed, because PoCL 3.1 miscompiles a branch that follows a loop of them that may not
@@ -109,6 +131,7 @@ INLINE real sum_of_lanes(pack value) {
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
     shared[item] = value;                                                                          \
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    RETURN_COMBINED_BY_SHUFFLES(T, COMBINE)                                                        \
     for (uint distance = lanes / 2; distance > 0; distance /= 2) {                                 \
       if ((item & (lanes - 1)) < distance)                                                         \
         shared[item] = COMBINE(shared[item], shared[item + distance]);                             \

@@ -5,6 +5,7 @@ typedef struct {
   vector_layout out, x, y, z;
   long count;
   real a, b, c;
+  real unused; // compilers disagree on whether padding counts in an argument's size
 } sum_plan;
 
 // out = a x + b y + c z, without the terms whose vector is null. A factor on the device replaces

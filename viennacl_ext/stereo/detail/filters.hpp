@@ -11,22 +11,21 @@ namespace viennacl_ext::stereo::detail {
 class filters {
 public:
   explicit filters(const mapping& map)
-      : map_(map), speckles_(map), ambiguity_(map), fill_items_(map.for_cpu() ? 1 : 128),
-        program_(
-            map.ctx(), "stereo_filters",
-            {
-                viennacl_ext::detail::span_source,
-                conventions_source,
-                row_shift_source,
+      : map_(map), speckles_(map), ambiguity_(map),
+        program_(map.group_program("stereo_filters", fill_items,
+                                   {
+                                       viennacl_ext::detail::span_source,
+                                       conventions_source,
+                                       row_shift_source,
 #include <viennacl_ext/stereo/kernels/medians.cl>
-                ,
+                                       ,
 #include <viennacl_ext/stereo/kernels/refine.cl>
-                ,
+                                       ,
 #include <viennacl_ext/stereo/kernels/fill.cl>
-                ,
+                                       ,
 #include <viennacl_ext/stereo/kernels/checks.cl>
-            },
-            map.span_options().define("FILL_ITEMS", fill_items_).define("FAR_REACH", far_reach)) {
+                                   },
+                                   map.span_options().define("FAR_REACH", far_reach))) {
   }
 
   /// How many rows of winners, above and below, decide a row of the result. A region that reaches
@@ -68,6 +67,7 @@ public:
   }
 
 private:
+  static constexpr int fill_items = 128;
   using plane = image<std::uint16_t>;
 
   /// How far apart, in pixels, the farthest matches lie that support one another.
@@ -115,7 +115,7 @@ private:
     if (!is_dense(prm))
       return checked_;
     const extent size = guide.size();
-    fill_rows_({{fill_items_, size.height}, fill_items_}, checked_, left_, size.width, highest(prm),
+    fill_rows_(launch_shape::groups({1, size.height}), checked_, left_, size.width, highest(prm),
                dense_);
     if (prm.weighted_median_stride == 0)
       return dense_;
@@ -142,7 +142,6 @@ private:
   mapping map_;
   imgproc::detail::components speckles_;
   ambiguity_check ambiguity_;
-  int fill_items_;
   program program_;
   kernel median_of_views_ = program_["median_of_views"];
   kernel check_matches_ = program_["check_matches"];

@@ -32,9 +32,10 @@ public:
   void compute_costs(const sgm_params& prm, const path_pass& pass) {
     const grid cells = grid_of(pass);
     if (pass.costs != cost_use::fed_back)
-      kernels_.compute_costs({{cells.pitch / 4 * (range() / 16), cells.rows}, 128},
-                             pass.reference.handle(), pass.other.handle(), pass.other.margin(),
-                             pass.part, cells, cost_params_of(prm), costs_);
+      kernels_.compute_costs(
+          launch_shape::up_to({cells.pitch / 4 * (range() / 16), cells.rows}, cost_items),
+          pass.reference.handle(), pass.other.handle(), pass.other.margin(), pass.part, cells,
+          cost_params_of(prm), costs_);
   }
 
   /// Follows only the paths that cross the strip in the direction `pass.relay`, to hand them on.
@@ -67,15 +68,16 @@ public:
     const grid cells = grid_of(pass);
     if (!pass.other_view.empty())
       clear_other_view(pass.other_view, pass.part.first, pass.part.rows);
-    const int tiles = divide_up(cells.width, winner_tile(range()).pixels);
-    kernels_.pick_winners({{tiles * winner_tile::items, pass.part.rows}, winner_tile::items}, sums_,
-                          pass.families, pass.part, cells, prm.min_disparity,
-                          wta_params_of(prm, pass), pass.winners, pass.other_view,
+    const int tiles =
+        divide_up(cells.width, tile_pixels(range(), kernels_.pick_winners.group_items()));
+    kernels_.pick_winners(launch_shape::groups({tiles, pass.part.rows}), sums_, pass.families,
+                          pass.part, cells, prm.min_disparity, wta_params_of(prm, pass),
+                          pass.winners, pass.other_view,
                           pass.costs == cost_use::feed_back ? costs_.handle() : nullptr);
   }
 
 private:
-  static constexpr int sweep_items = 64;
+  static constexpr int sweep_items = 64, cost_items = 128;
   static constexpr int grid_margin = 8;
 
   /// How the range is spread over the lanes that follow a line.
@@ -100,6 +102,7 @@ private:
     kernel_set(const mapping& map, int disparities)
         : lanes(disparities), built(matching_program(map, "sgm_gpu", lanes.range(),
                                                      {
+                                                         viennacl_ext::detail::sub_groups_source,
                                                          sgm_recurrence_source,
 #include <viennacl_ext/stereo/kernels/sgm_grid.cl>
                                                          ,
@@ -113,7 +116,7 @@ private:
                                                          ,
 #include <viennacl_ext/stereo/kernels/sgm_totals_gpu.cl>
                                                      },
-                                                     map.pair_options()
+                                                     map.with_sub_groups(map.pair_options())
                                                          .define("LANES", lanes.count)
                                                          .define("STEPS", lanes.steps)
                                                          .define("SWEEP_ITEMS", sweep_items)
@@ -169,7 +172,7 @@ private:
   void plan_penalties(const sgm_params& prm, const path_pass& pass) {
     const grid cells = grid_of(pass);
     const line_counts counts = count_lines(cells, pass.families);
-    kernels_.plan_penalties({{counts.lines, counts.most_segments + 1}, {32, 4}}, pass.guide,
+    kernels_.plan_penalties(map_.independent({counts.lines, counts.most_segments + 1}), pass.guide,
                             pass.part, cells, counts.lines, path_params_of(prm),
                             cl_int{pass.borders.from_above != nullptr},
                             cl_int{pass.borders.from_below != nullptr}, penalties_);

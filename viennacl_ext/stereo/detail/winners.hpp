@@ -43,16 +43,15 @@ inline std::size_t other_row_bytes(int width, int range) {
   return round_up<std::size_t>(2 * sizeof(cl_ushort) * (width + range + widest_gap), 128);
 }
 
-/// The tile of kernels/winners_gpu.cl, whose sums fill at most 16 KiB.
-struct winner_tile {
-  static constexpr int items = 128;
-  int pixels = 64;
-
-  explicit winner_tile(int range) {
-    while (pixels * range > 8192)
-      pixels /= 2;
-  }
-};
+/// The tile of kernels/winners_gpu.cl for a group of `items`. Its sums fill at most 16 KiB, and
+/// half of that in the smallest groups, which a device with little local memory falls back to.
+inline int tile_pixels(int range, int items) {
+  constexpr int widest = 64, sums_an_item = 64;
+  int pixels = widest;
+  while (pixels * range > items * sums_an_item)
+    pixels /= 2;
+  return pixels;
+}
 
 /// A program whose `sources` pick winners among `range` sums a pixel.
 inline program matching_program(const mapping& map, std::string_view name, int range,
@@ -70,12 +69,17 @@ inline program matching_program(const mapping& map, std::string_view name, int r
   if (map.for_cpu()) {
     sources.insert(sources.begin(),
                    {viennacl_ext::detail::wide_source, conventions_source, shared, on_cpu});
-  } else {
-    sources.insert(sources.begin(),
-                   {viennacl_ext::detail::pairs_source, conventions_source, shared, on_gpu});
-    options.define("TILE", winner_tile(range).pixels).define("TILE_ITEMS", winner_tile::items);
+    return {map.ctx(), name, sources, options};
   }
-  return {map.ctx(), name, sources, options};
+  sources.insert(sources.begin(),
+                 {viennacl_ext::detail::pairs_source, conventions_source, shared, on_gpu});
+  constexpr int tile_items = 128;
+  return viennacl_ext::detail::with_largest_groups(map.ctx().device(), tile_items, [&](int items) {
+    return program(map.ctx(), name, sources,
+                   build_options(options)
+                       .define("TILE", tile_pixels(range, items))
+                       .define("TILE_ITEMS", items));
+  });
 }
 
 /// Readies rows of the other view for the GPU's atomic minima.

@@ -1,5 +1,5 @@
 R"CL(
-// Fills the holes of each row from the matches at their ends. A work-group of FILL_ITEMS takes a
+// Fills the holes of each row from the matches at their ends. A work-group of ITEMS takes a
 // row, and an item a stretch of it.
 
 #define SLOPE_ONE 16 // slopes count sixteenths of a disparity step
@@ -57,14 +57,14 @@ INLINE void fill_hole(__global const ushort* row, __global const ushort* uncheck
 }
 
 // A row with no match at all keeps its `unchecked` values.
-__kernel GROUP_SIZE(FILL_ITEMS, 1) void fill_rows(IMAGE(const ushort, checked),
-                                                  IMAGE(const ushort, unchecked), int width,
-                                                  int highest, IMAGE(ushort, dense)) {
-  __local int first_match[FILL_ITEMS], last_match[FILL_ITEMS];
+__kernel GROUP_SIZE(ITEMS, 1) void fill_rows(IMAGE(const ushort, checked),
+                                             IMAGE(const ushort, unchecked), int width, int highest,
+                                             IMAGE(ushort, dense)) {
+  __local int first_match[ITEMS], last_match[ITEMS];
   const int item = get_local_id(0);
   const int y = get_group_id(1);
   __global const ushort* row = ROW(checked, y);
-  const int stretch = (width + FILL_ITEMS - 1) / FILL_ITEMS;
+  const int stretch = (width + ITEMS - 1) / ITEMS;
   const int begin = LESSER(item * stretch, width);
   const int end = LESSER(begin + stretch, width);
 
@@ -80,7 +80,7 @@ __kernel GROUP_SIZE(FILL_ITEMS, 1) void fill_rows(IMAGE(const ushort, checked),
   int before = -1, beyond = -1;
   for (int i = item - 1; i >= 0 && before < 0; --i)
     before = last_match[i];
-  for (int i = item + 1; i < FILL_ITEMS && beyond < 0; ++i)
+  for (int i = item + 1; i < ITEMS && beyond < 0; ++i)
     beyond = first_match[i];
 
   for (int x = begin; x < end;) {

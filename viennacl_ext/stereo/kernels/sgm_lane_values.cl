@@ -32,10 +32,6 @@ typedef struct {
 
 #define FOR_LANE(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 
-INLINE int my_lane(void) {
-  return get_local_id(0) % LANES;
-}
-
 INLINE lane_costs load_costs(__global const cost_piece* from) {
   lane_costs loaded;
   FOR_LANE (i, LANE_PIECES)

@@ -1,6 +1,19 @@
 R"CL(
 // LANES neighbouring items follow one line together. This is how they tell each other what a step
-// needs: by warp instructions on NVIDIA's GPUs, through local memory elsewhere.
+// needs: by warp instructions on NVIDIA's GPUs, by shuffles in sub-groups that hold a line, and
+// through local memory elsewhere.
+
+INLINE int my_item(void) {
+  return SUB_GROUPS ? item_in_group() : get_local_id(0);
+}
+
+INLINE int my_lane(void) {
+  return (uint)my_item() % LANES;
+}
+
+INLINE int my_line(void) {
+  return get_group_id(0) * (SWEEP_ITEMS / LANES) + (uint)my_item() / LANES;
+}
 
 typedef struct {
   uint below;  // high half: the last L of the lane before
@@ -61,8 +74,25 @@ typedef struct {
   uint ends[SWEEP_ITEMS];
 } lane_mailbox;
 
+#if SUB_GROUPS
+// What the ends of a line get from beyond it is not used.
+INLINE lane_news shuffled_news(uint first, uint last, uint lowest) {
+  const uint own = get_sub_group_local_id();
+#pragma unroll
+  for (uint distance = 1; distance < LANES; distance *= 2)
+    lowest = min(lowest, WORD_OF_LANE(lowest, own ^ distance));
+  const lane_news news = {WORD_OF_LANE(last, own - (my_lane() > 0)),
+                          WORD_OF_LANE(first, own + (my_lane() < LANES - 1)), lowest};
+  return news;
+}
+#endif
+
 INLINE lane_news exchange(__local lane_mailbox* mailbox, uint first, uint last, uint lowest) {
-  const int item = get_local_id(0);
+#if SUB_GROUPS
+  if (sub_groups_hold(LANES))
+    return shuffled_news(first, last, lowest);
+#endif
+  const int item = my_item();
   mailbox->ends[item] = (first & 0xFFFF) | (last & 0xFFFF0000u);
   mailbox->lowest.each[item] = lowest;
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -79,7 +79,7 @@ __kernel GROUP_SIZE(SWEEP_ITEMS, 1) void sweep_outwards(
     path_params prm, int disparities, __global const uchar* from_above, __global uchar* to_below,
     __global sum_piece* restrict checkpoints) {
   __local lane_mailbox mailboxes[2];
-  const line path = line_at(cells, get_global_id(0) / LANES);
+  const line path = line_at(cells, my_line());
   const uint2 p1 = outward_p1(prm, path);
   lane_pairs state = load_border(from_above, path, segment_start(cells, path, 0).x - path.dx,
                                  cells.width, disparities);
@@ -103,7 +103,7 @@ INLINE void relay(__global const cost_piece* restrict costs,
                   __global const uint2* restrict penalties, grid cells, path_params prm,
                   int disparities, __global const uchar* from, __global uchar* to, bool down,
                   __local lane_mailbox* mailboxes) {
-  const line path = line_at(cells, 2 * cells.rows + get_global_id(0) / LANES);
+  const line path = line_at(cells, 2 * cells.rows + my_line());
   const uint2 p1 = outward_p1(prm, path);
   const int top = segment_start(cells, path, 0).x, bottom = last_column(cells, path);
   const int last = path.segments - 1;
@@ -147,7 +147,7 @@ __kernel GROUP_SIZE(SWEEP_ITEMS, 1) void sweep_back(
     __global const sum_piece* restrict checkpoints, grid cells, path_params prm, int disparities,
     __global const uchar* from_below, __global uchar* to_above, __global sum_piece* restrict sums) {
   __local lane_mailbox mailboxes[2];
-  const int index = get_global_id(0) / LANES;
+  const int index = my_line();
   const line path = line_at(cells, index);
   const uint2 p1 = outward_p1(prm, path);
   const int stride = stride_of(cells, path);

@@ -16,23 +16,23 @@ struct model_input {
 class level_model {
 public:
   explicit level_model(viennacl_ext::detail::mapping map)
-      : map_(std::move(map)), program_(map_.ctx(), "background_model",
-                                       {
-                                           viennacl_ext::detail::span_source,
-                                           levels_source,
+      : map_(std::move(map)),
+        program_(map_.group_program("background_model", group_items,
+                                    {
+                                        viennacl_ext::detail::span_source,
+                                        levels_source,
 #include <viennacl_ext/tracking/kernels/light.cl>
-                                           ,
+                                        ,
 #include <viennacl_ext/tracking/kernels/background_model.cl>
-                                           ,
+                                        ,
 #include <viennacl_ext/tracking/kernels/outlines.cl>
-                                           ,
+                                        ,
 #include <viennacl_ext/tracking/kernels/details.cl>
-                                       },
-                                       map_.span_options()
-                                           .define("LEVELS", levels)
-                                           .define("PLANES", planes)
-                                           .define("TILE_SAMPLES", tile_samples)
-                                           .define("GROUP", group())) {
+                                    },
+                                    map_.span_options()
+                                        .define("LEVELS", levels)
+                                        .define("PLANES", planes)
+                                        .define("TILE_SAMPLES", tile_samples))) {
   }
 
   /// Enqueues following the light, classifying the frame and learning from it.
@@ -58,7 +58,7 @@ public:
     if (frames_ > 0) {
       measure_light_({count, tiles_in_group}, seen.grey, seen.chroma, seen.mask, states_, size,
                      step, tiles, prm.tolerance, measured_.handle(), tints_.handle());
-      decide_light_({group(), group()}, measured_.handle(), tints_.handle(), tiles,
+      decide_light_(launch_shape::groups(1), measured_.handle(), tints_.handle(), tiles,
                     lights_.handle());
     }
     const int frames = std::min(frames_ + 1, prm.history);
@@ -89,7 +89,7 @@ public:
     });
     const image<cl_int4> sent = upload_.send<cl_int4>(map_.ctx(), boxes_);
     if (count > 0)
-      judge_outlines_({count * group(), group()}, sent.handle(), found, seen.grey, seen.chroma,
+      judge_outlines_(launch_shape::groups(count), sent.handle(), found, seen.grey, seen.chroma,
                       states_, found.size(), marks_);
   }
 
@@ -108,6 +108,7 @@ private:
   /// Along a tile's side. Half a span must not cross from one tile into the next.
   static constexpr int tile_samples = 8;
   static constexpr int tiles_in_group = 32;
+  static constexpr int group_items = 128;
   /// Further blobs are learnt like any other pixels.
   static constexpr int most_judged = 4096;
 
@@ -115,11 +116,6 @@ private:
     constexpr double wanted_tiles = 400;
     const double side = std::sqrt(static_cast<double>(size.pixels()) / wanted_tiles);
     return std::max(1, static_cast<int>(std::lround(side / tile_samples)));
-  }
-
-  int group() const {
-    constexpr int gpu_group = 128;
-    return map_.for_cpu() ? 1 : gpu_group;
   }
 
   viennacl_ext::detail::mapping map_;

@@ -176,7 +176,7 @@ INLINE int2 believed_gains(testimony said, int explained, int count) {
 // One group takes all tiles. A tile that is not believed borrows from the nearest that are. The
 // entry after the last tile's says in x whether the light has changed; if not, no other is written.
 // In y it says whether nearly all has come out of the dark, so that the model starts anew.
-__kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured,
+__kernel GROUP_SIZE(ITEMS, 1) void decide_light(__global const int4* measured,
                                                 __global const int4* tints, int2 tiles,
                                                 __global int4* lights) {
   __local testimony said[2];
@@ -191,7 +191,7 @@ __kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured,
     tinted = tint_witnesses = red_sum = blue_sum = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (int i = me; i < count; i += GROUP) {
+  for (int i = me; i < count; i += ITEMS) {
     const int4 tile = measured[i];
     if (tile.w == OUT_OF_THE_DARK)
       atomic_inc(&lit_up);
@@ -222,7 +222,7 @@ __kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured,
   const int to_do = has_changed ? count : 0;
   if (me == 0)
     lights[count] = (int4)(has_changed, count > LEAST_WITNESSES && MOSTLY(lit_up, count), 0, 0);
-  for (int i = me; i < to_do; i += GROUP)
+  for (int i = me; i < to_do; i += ITEMS)
     if (is_believed(measured[i], gains)) {
       atomic_inc(&believed);
       atomic_add(&gain_sum, light_of(measured[i]).x);
@@ -230,7 +230,7 @@ __kernel GROUP_SIZE(GROUP, 1) void decide_light(__global const int4* measured,
     }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int i = me; i < to_do; i += GROUP) {
+  for (int i = me; i < to_do; i += ITEMS) {
     const int column = i % tiles.x, row = i / tiles.x;
     int2 sum = 0;
     int lenders = 0;

@@ -17,7 +17,7 @@ INLINE int contrast(int grey, int other_grey, int chroma, int other_chroma) {
 
 // A box is its left, top, width and height. Boxes may overlap, so marks are only ever set here.
 // There may be no chroma.
-__kernel GROUP_SIZE(GROUP,
+__kernel GROUP_SIZE(ITEMS,
                     1) void judge_outlines(__global const int4* boxes, IMAGE(const uchar, found),
                                            IMAGE(const uchar, grey), IMAGE(const ushort, chroma),
                                            IMAGE(const ushort, states), int2 size,
@@ -37,7 +37,7 @@ __kernel GROUP_SIZE(GROUP,
     for (int line = 0; line < lines; ++line) {
       const int2 start = box.xy + across * ((2 * line + 1) * breadth / (2 * lines));
       // The outline may run between `at` and the pixel before it.
-      for (int place = me; place <= length; place += GROUP) {
+      for (int place = me; place <= length; place += ITEMS) {
         const int2 at = start + along * place, before = at - along;
         if (before.x < 0 || before.y < 0 || at.x >= size.x || at.y >= size.y ||
             !ROW(found, at.y)[at.x] == !ROW(found, before.y)[before.x])
@@ -64,10 +64,10 @@ __kernel GROUP_SIZE(GROUP,
   const bool is_object =
       in_frame > in_background + in_background / 2 && GHOST_SHARE * ghostly < crossings;
   for (int y = box.y; y < box.y + box.w && is_object; ++y)
-    for (int x = box.x + me; x < box.x + box.z; x += GROUP)
+    for (int x = box.x + me; x < box.x + box.z; x += ITEMS)
       HELD_ROW(y)[x] = 1;
   for (int y = box.y; y < box.y + box.w && is_ghost; ++y)
-    for (int x = box.x + me; x < box.x + box.z; x += GROUP)
+    for (int x = box.x + me; x < box.x + box.z; x += ITEMS)
       if (ROW(found, y)[x])
         GHOST_ROW(y)[x] = 1;
 }
