@@ -72,6 +72,6 @@ if(VIENNACL_EXT_BUILD_TOOLS)
   add_subdirectory(fuzz)
 endif()
 foreach(folder IN ITEMS seams parallel linalg stereo flow geometry consumer imgproc tracking core io
-                        synthetic)
+                        synthetic amdgcn)
   add_subdirectory(${folder})
 endforeach()
