@@ -4,7 +4,7 @@ add_oclgrind_test(stereo_oclgrind stereo_oracle small slow)
 
 add_test(NAME stereo_every_lane_shape COMMAND test_stereo_oracle --run_test=every_lane_shape*)
 set_tests_properties(stereo_every_lane_shape PROPERTIES LABELS slow
-                     ENVIRONMENT "VIENNACL_EXT_RANGES=90 192 256 512 700 1025 2048")
+                     ENVIRONMENT "VIENNACL_EXT_RANGES=90 192 256 280 512 700 1025 2048")
 
 add_vector_width_tests(stereo stereo_oracle small,wide_ranges*)
 

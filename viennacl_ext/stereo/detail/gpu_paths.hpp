@@ -83,6 +83,7 @@ private:
   /// How the range is spread over the lanes that follow a line.
   struct lane_shape {
     int count;
+    int busy;        ///< those that have disparities
     int disparities; ///< of each lane
     int steps;       ///< of a segment, which must fit the registers
 
@@ -91,10 +92,13 @@ private:
       count = std::clamp(viennacl_ext::detail::next_power_of_two(divide_up(total, wanted)), 8, 32);
       disparities = round_up(divide_up(total, count), 8);
       steps = disparities <= 16 ? 8 : disparities <= 32 ? 4 : 2;
+      // Finer steps would have an estimated range compile too many programs.
+      const int most = count * 3 / 4;
+      busy = disparities > 8 && most * disparities >= total ? most : count;
     }
 
     /// No two shapes have the same.
-    int range() const { return count * disparities; }
+    int range() const { return busy * disparities; }
   };
 
   /// Compiled for one padded range.
@@ -118,6 +122,7 @@ private:
                                                      },
                                                      map.with_sub_groups(map.pair_options())
                                                          .define("LANES", lanes.count)
+                                                         .define("BUSY_LANES", lanes.busy)
                                                          .define("STEPS", lanes.steps)
                                                          .define("SWEEP_ITEMS", sweep_items)
                                                          .define("GRID_MARGIN", grid_margin))) {

@@ -1,7 +1,8 @@
 R"CL(
-// A lane's share of a cell: in the volumes, in registers, and in the border rows of a strip.
+// A lane's share of a cell: in the volumes, in registers, and in the border rows of a strip. Only
+// BUSY_LANES of a line's lanes have one; the others read the last of those, and write nothing.
 
-#define LANE_OCTETS (RANGE / LANES / 8)
+#define LANE_OCTETS (RANGE / BUSY_LANES / 8)
 #define LANE_PAIRS (4 * LANE_OCTETS)
 
 // Memory is moved in the widest pieces that a lane's share allows, a cost piece for each sum piece.
@@ -13,7 +14,7 @@ typedef uint cost_piece;
 typedef uint2 sum_piece;
 #endif
 #define LANE_PIECES (LANE_OCTETS * 4 / (int)sizeof(cost_piece))
-#define CELL_PIECES (LANES * LANE_PIECES)
+#define CELL_PIECES (BUSY_LANES * LANE_PIECES)
 
 typedef union {
   cost_piece pieces[LANE_PIECES];
@@ -31,6 +32,14 @@ typedef struct {
 } lane_pairs;
 
 #define FOR_LANE(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+
+INLINE bool is_busy(void) {
+  return BUSY_LANES == LANES || my_lane() < BUSY_LANES;
+}
+
+INLINE int my_first_piece(void) {
+  return (is_busy() ? my_lane() : BUSY_LANES - 1) * LANE_PIECES;
+}
 
 INLINE lane_costs load_costs(__global const cost_piece* from) {
   lane_costs loaded;
@@ -63,8 +72,9 @@ INLINE void store_bytes(__global sum_piece* to, const lane_pairs* values) {
   lane_bytes packed;
   FOR_LANE (i, LANE_PAIRS / 2)
     packed.words[i] = interleaved_bytes(values->at[2 * i], values->at[2 * i + 1]);
-  FOR_LANE (i, LANE_PIECES)
-    to[i] = packed.pieces[i];
+  if (is_busy())
+    FOR_LANE (i, LANE_PIECES)
+      to[i] = packed.pieces[i];
 }
 
 INLINE void store_family_sum(__global sum_piece* to, const lane_pairs* a, const lane_pairs* b) {

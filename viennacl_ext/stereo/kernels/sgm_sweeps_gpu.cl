@@ -1,6 +1,6 @@
 R"CL(
-// Aggregates costs along all lines of all families, in two launches. A lane holds RANGE / LANES
-// disparities of its line.
+// Aggregates costs along all lines of all families, in two launches. A lane holds RANGE /
+// BUSY_LANES disparities of its line.
 //
 // Storing the outward path to add the return path to it would cost three passes over memory. So
 // the outward sweep keeps only a checkpoint before each segment, and the return sweep works the
@@ -23,12 +23,12 @@ INLINE void advance(lane_pairs* state, const lane_costs* costs, uint2 p1, uint p
   uint lowest = old.at[0];
   FOR_LANE (i, LANE_PAIRS - 1)
     lowest = small_pair_min(lowest, old.at[i + 1]);
-  lowest = small_pair_min(lowest, straddling(lowest, lowest));
+  lowest = is_busy() ? small_pair_min(lowest, straddling(lowest, lowest)) : pair_of(255);
 
   lane_news news = exchange(mailbox, old.at[0], old.at[LANE_PAIRS - 1], lowest);
   if (my_lane() == 0)
     news.below = pair_of(255);
-  if (my_lane() == LANES - 1)
+  if (my_lane() == BUSY_LANES - 1)
     news.above = pair_of(255);
 
   FOR_LANE (i, LANE_PAIRS) {
@@ -58,7 +58,7 @@ INLINE segment_inputs fetch_segment(grid cells, line path, int segment,
                                     __global const uint2* penalties) {
   segment_inputs inputs;
   inputs.start =
-      cell_of(cells, segment_start(cells, path, segment)) * CELL_PIECES + my_lane() * LANE_PIECES;
+      cell_of(cells, segment_start(cells, path, segment)) * CELL_PIECES + my_first_piece();
   inputs.penalties = penalties[slot_of(path, segment)];
 #pragma unroll
   for (int k = 0; k < STEPS; ++k)
@@ -67,7 +67,7 @@ INLINE segment_inputs fetch_segment(grid cells, line path, int segment,
 }
 
 INLINE ulong checkpoint_of(line path, int segment) {
-  return slot_of(path, segment) * CELL_PIECES + my_lane() * LANE_PIECES;
+  return slot_of(path, segment) * CELL_PIECES + my_first_piece();
 }
 
 INLINE int last_column(grid cells, line path) {
