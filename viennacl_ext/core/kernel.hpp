@@ -88,7 +88,7 @@ public:
     handle_.reset(registered.handle().get(), clReleaseKernel);
     max_group_size_ = on_device<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE);
     const auto [x, y, z] = on_device<std::array<std::size_t, 3>>(CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
-    required_group_ = {x, y, z};
+    stated_group_ = {x, y, z};
   }
 
   /// Enqueues the kernel and returns. A shape with no items does nothing.
@@ -116,12 +116,13 @@ public:
   /// The largest work-group that this kernel can run with on the context's device.
   std::size_t max_group_size() const { return max_group_size_; }
 
-  /// The items of the work-group that it states with GROUP_SIZE; 0 if it states none.
-  int group_items() const { return static_cast<int>(required_group_.total()); }
+  /// The work-group that it states with GROUP_SIZE, and the items of that; 0 if it states none.
+  work_size stated_group() const { return stated_group_; }
+  int group_items() const { return static_cast<int>(stated_group_.total()); }
 
   /// Whether the device can run that work-group, and has the local memory that it declares.
   bool fits_device() const {
-    return required_group_.total() <= max_group_size_ &&
+    return stated_group_.total() <= max_group_size_ &&
            on_device<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE) <= context_.device().local_memory_bytes;
   }
 
@@ -135,10 +136,10 @@ private:
 
   launch_shape exact_shape(const launch_shape& asked) const {
     auto [items, group, rule] = asked;
-    if (rule == launch_shape::group_rule::as_required) {
-      if (required_group_.total() == 0)
+    if (rule == launch_shape::group_rule::as_stated) {
+      if (stated_group_.total() == 0)
         refuse("a number of groups, but states no GROUP_SIZE");
-      group = required_group_;
+      group = stated_group_;
       items = {items.x * group.x, items.y * group.y, items.z * group.z};
     }
     // Rows go last, as neighbours along them share their loads.
@@ -225,7 +226,7 @@ private:
   std::string name_;
   detail::shared_handle<cl_kernel> handle_;
   std::size_t max_group_size_ = 0;
-  work_size required_group_;
+  work_size stated_group_;
   mutable std::vector<const void*> accepted_; ///< lists of argument types
 };
 

@@ -26,7 +26,7 @@ struct work_size {
 
 /// The shape of a launch. `items` is rounded up to whole groups, so kernels check their bounds.
 struct launch_shape {
-  enum class group_rule { exactly, at_most, as_required };
+  enum class group_rule { exactly, at_most, as_stated };
 
   work_size items;
   work_size group;
@@ -38,7 +38,7 @@ struct launch_shape {
   }
 
   /// So many groups, of the size that the kernel states with GROUP_SIZE.
-  static launch_shape groups(work_size count) { return {count, {}, group_rule::as_required}; }
+  static launch_shape groups(work_size count) { return {count, {}, group_rule::as_stated}; }
 };
 
 } // namespace viennacl_ext

@@ -76,13 +76,12 @@ public:
     return {context_, registered_->get_kernel(kernel_name)};
   }
 
-  /// Whether each of its kernels does.
-  bool fits_device() const {
+  std::vector<kernel> kernels() const {
+    std::vector<kernel> all;
     std::istringstream names(kernel_names());
     for (std::string name; std::getline(names, name, ';');)
-      if (!(*this)[name].fits_device())
-        return false;
-    return true;
+      all.push_back((*this)[name]);
+    return all;
   }
 
   /// The program as ViennaCL holds it, for use with viennacl::ocl::enqueue.

@@ -59,10 +59,11 @@ public:
     return build_options().define("NVIDIA", traits_of(variant_).nvidia_capability);
   }
 
-  /// `options` for a program on sub_groups.cl.
-  build_options with_sub_groups(const build_options& options) const {
-    return detail::with_sub_groups(options, context_.device(),
-                                   variant_ == kernel_variant::sub_groups);
+  /// `build(options)`, for a program on sub_groups.cl in which `lanes` items work together.
+  template <typename Build>
+  program on_sub_groups(int lanes, const build_options& options, const Build& build) const {
+    return detail::on_sub_groups(context_.device(), variant_ == kernel_variant::sub_groups, lanes,
+                                 options, build);
   }
 
   /// How many long-running items, each with scratch memory of its own, share `tasks` on a CPU.

@@ -1,7 +1,7 @@
 R"CL(
-// Items that work together, on a device with sub-groups if SUB_GROUPS is set. The compiler chooses
-// each kernel's width, so kernels ask for it, and keep a way through local memory for one that is
-// too narrow.
+// Items that work together. With SUB_GROUPS, the host has made sure that sub-groups are wide enough
+// for them, and a power of two wide. Asking here instead would put barriers behind branches, which
+// PoCL takes exponential time to compile.
 
 #if SUB_GROUPS
 
@@ -18,11 +18,6 @@ R"CL(
 // OpenCL does not say which local ids a sub-group holds, so items are numbered by their sub-groups.
 INLINE int item_in_group(void) {
   return get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
-}
-
-// Whether each run of `items`, a power of two, lies within one sub-group.
-INLINE bool sub_groups_hold(uint items) {
-  return get_max_sub_group_size() % items == 0;
 }
 
 #else

@@ -16,32 +16,8 @@ struct hint_field {
 class node_matcher {
 public:
   explicit node_matcher(const mapping& map)
-      : map_(map), program_(map.ctx(), "flow_match",
-                            {
-                                span_source,
-                                viennacl_ext::detail::sub_groups_source,
-                                lattice_source,
-#include <viennacl_ext/flow/kernels/census.cl>
-                                ,
-#include <viennacl_ext/flow/kernels/lanes.cl>
-                                ,
-#include <viennacl_ext/flow/kernels/costs.cl>
-                                ,
-#include <viennacl_ext/flow/kernels/pan.cl>
-                                ,
-#include <viennacl_ext/flow/kernels/search.cl>
-                                ,
-#include <viennacl_ext/flow/kernels/paths.cl>
-                                ,
-#include <viennacl_ext/flow/kernels/propose.cl>
-                                ,
-#include <viennacl_ext/flow/kernels/choose.cl>
-                            },
-                            map.with_sub_groups(map.span_options())
-                                .define("TEAMS", teams)
-                                .define("FINDS", finds_per_node)),
-        proposals_(map.ctx(), {proposal_lists[0].data(), {lanes, proposal_lists.size()}}) {
-  }
+      : map_(map), program_(build(map)),
+        proposals_(map.ctx(), {proposal_lists[0].data(), {lanes, proposal_lists.size()}}) {}
 
   /// For pyramids of a new shape.
   void lay_out(const pyramid_pair& pyramids) {
@@ -108,6 +84,32 @@ private:
         : columns(field.vectors.width()), rows(field.vectors.height()), shift(log2_of(field.grid)) {
     }
   };
+
+  static program build(const mapping& map) {
+    const std::vector<std::string_view> sources{
+        span_source,
+        viennacl_ext::detail::sub_groups_source,
+        lattice_source,
+#include <viennacl_ext/flow/kernels/census.cl>
+        ,
+#include <viennacl_ext/flow/kernels/lanes.cl>
+        ,
+#include <viennacl_ext/flow/kernels/costs.cl>
+        ,
+#include <viennacl_ext/flow/kernels/pan.cl>
+        ,
+#include <viennacl_ext/flow/kernels/search.cl>
+        ,
+#include <viennacl_ext/flow/kernels/paths.cl>
+        ,
+#include <viennacl_ext/flow/kernels/propose.cl>
+        ,
+#include <viennacl_ext/flow/kernels/choose.cl>
+    };
+    return map.on_sub_groups(
+        lanes, map.span_options().define("TEAMS", teams).define("FINDS", finds_per_node),
+        [&](const build_options& all) { return program(map.ctx(), "flow_match", sources, all); });
+  }
 
   launch_shape lane_teams(std::size_t count, int layers = 1) const {
     return map_.for_cpu() ? launch_shape{{1, count, layers}, 1}

@@ -9,8 +9,8 @@ R"CL(
 
 typedef int lanes;
 #define LANE_GROUP GROUP_SIZE(LANES, TEAMS)
-#define MY_LANE (SUB_GROUPS ? item_in_group() % LANES : (int)get_local_id(0))
-#define TEAM_IN_GROUP (SUB_GROUPS ? item_in_group() / LANES : (int)get_local_id(1))
+#define MY_LANE ((int)(SUB_GROUPS ? (uint)item_in_group() % LANES : get_local_id(0)))
+#define TEAM_IN_GROUP ((int)(SUB_GROUPS ? (uint)item_in_group() / LANES : get_local_id(1)))
 #define MY_TEAM ((int)get_group_id(1) * TEAMS + TEAM_IN_GROUP)
 #define LANE_NUMBERS MY_LANE
 #define LOAD_LANES(T, first) ((int)(first)[MY_LANE])
@@ -21,16 +21,11 @@ typedef int lanes;
   __local int name##_of_teams[TEAMS][count][LANES] __attribute__((aligned(16)));                   \
   __local int(*name)[LANES] = name##_of_teams[TEAM_IN_GROUP]
 #define PIN(board, value) ((board)[MY_LANE] = (value))
-
-INLINE void sync_team(void) {
 #if SUB_GROUPS
-  if (sub_groups_hold(LANES))
-    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
-  else
+#define SYNC() sub_group_barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #endif
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-#define SYNC() sync_team()
 
 #else
 

@@ -27,7 +27,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void score_hypotheses(int observations_,
   for (int i_ = get_local_id(0); i_ < observations_ && !isnan(own_.score); i_ += ITEMS)
     sum_ += inlier_score(own_.values, i_, MODEL_ARGUMENTS);
   barrier(CLK_GLOBAL_MEM_FENCE);
-  sum_ = group_sum(shared_, sum_, ITEMS);
+  sum_ = group_sum(shared_, sum_);
   if (get_local_id(0) == 0)
     hypotheses_[get_group_id(0)].score = sum_;
 }

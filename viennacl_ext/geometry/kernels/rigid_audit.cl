@@ -48,7 +48,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void sum_blocks(MODEL_PARAMETERS, rigid_motion exp
   }
 #pragma unroll
   for (int j = 0; j < BLOCK_SUMS; ++j) {
-    const float total = group_sum(shared, sums[j], ITEMS);
+    const float total = group_sum(shared, sums[j]);
     if (get_local_id(0) == 0)
       blocks[(block.y * all.x + block.x) * BLOCK_SUMS + j] = total;
   }

@@ -71,14 +71,16 @@ public:
 #include <viennacl_ext/linalg/kernels/packs.cl>
         ;
     sources.insert(sources.begin(), {viennacl_ext::detail::sub_groups_source, packs});
-    const device_info& device = context_.device();
-    options = viennacl_ext::detail::with_sub_groups(options, device,
-                                                    !on_cpu_ && device.has_sub_group_shuffles);
     options.define("REAL", sizeof(T) == 4 ? "float" : "double")
         .define("REAL_BYTES", sizeof(T))
         .define("PACK", pack())
         .define("MOST_GROUPS", most_groups);
-    return viennacl_ext::detail::group_program(context_, name, most_items(), sources, options);
+    const device_info& device = context_.device();
+    return viennacl_ext::detail::on_sub_groups(device, !on_cpu_ && device.has_sub_group_shuffles, 1,
+                                               options, [&](const build_options& all) {
+                                                 return viennacl_ext::detail::group_program(
+                                                     context_, name, most_items(), sources, all);
+                                               });
   }
 
   /// Enough groups to keep the whole device busy.

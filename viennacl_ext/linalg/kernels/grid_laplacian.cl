@@ -30,7 +30,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void apply_laplacian(WEIGHTS, VECTOR(x), VECTOR(y)
     STORE(y, i, count, product);
     dot += centre * product;
   }
-  const real total = group_sum(shared, sum_of_lanes(dot), ITEMS);
+  const real total = group_sum(shared, sum_of_lanes(dot));
   if (partials && get_local_id(0) == 0)
     partials[get_group_id(0)] = total;
 }

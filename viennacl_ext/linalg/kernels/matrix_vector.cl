@@ -22,7 +22,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void dot_rows(MATRIX(a), VECTOR(x), long slice, re
   pack sum = 0;
   for (long j = first + lane * PACK; j < end; j += lanes * PACK)
     sum += load_pack(a, row_of(a_layout, row), j, end, 0) * LOAD(x, j, end);
-  const real total = group_sum(shared, sum_of_lanes(sum), lanes);
+  const real total = team_sum(shared, sum_of_lanes(sum), lanes);
   const vector_layout out_layout = my_slice(y_layout, a_layout.rows);
   __global real* out = y;
   if (lane == 0 && row < a_layout.rows)
@@ -61,7 +61,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void add_slices(__global const real* partials, int
   real sum = 0;
   for (int s = lane; s < slices && i < count; s += lanes)
     sum += partials[s * count + i];
-  sum = group_sum(shared, sum, lanes);
+  sum = team_sum(shared, sum, lanes);
   if (lane == 0 && i < count)
     ELEMENT(y, i) = UPDATED(alpha, sum, beta, ELEMENT(y, i));
 }

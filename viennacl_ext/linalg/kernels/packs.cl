@@ -97,11 +97,35 @@ INLINE real sum_of_lanes(pack value) {
   return sum;
 }
 
+// name(shared, value, lanes) combines the values of each `lanes` neighbouring items, a power of
+// two, and gives all of them the result. Every item of the group must call it. The number of
+// barriers is fixed, because PoCL 3.1 miscompiles a branch that follows a loop of them that may not
+// run.
+#define DEFINE_TEAM_REDUCTION(name, T, COMBINE)                                                    \
+  INLINE T name(__local T* shared, T value, uint lanes) {                                          \
+    if (ITEMS == 1)                                                                                \
+      return value;                                                                                \
+    const uint item = get_local_id(0);                                                             \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    shared[item] = value;                                                                          \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    for (uint distance = lanes / 2; distance > 0; distance /= 2) {                                 \
+      if ((item & (lanes - 1)) < distance)                                                         \
+        shared[item] = COMBINE(shared[item], shared[item + distance]);                             \
+      barrier(CLK_LOCAL_MEM_FENCE);                                                                \
+    }                                                                                              \
+    return shared[item & ~(lanes - 1)];                                                            \
+  }
+
+// name(shared, value) does the same for the whole group. Each sub-group combines all values for
+// itself, which takes no further barrier.
 #if SUB_GROUPS
-// Each sub-group combines all of the group's values for itself, which takes no more barriers.
-#define RETURN_COMBINED_BY_SHUFFLES(T, COMBINE)                                                    \
-  const uint width = get_max_sub_group_size(), own = get_sub_group_local_id();                     \
-  if (lanes == ITEMS && ITEMS % width == 0) {                                                      \
+#define DEFINE_GROUP_REDUCTION(name, T, COMBINE)                                                   \
+  INLINE T name(__local T* shared, T value) {                                                      \
+    const uint width = min(get_max_sub_group_size(), (uint)ITEMS), own = get_sub_group_local_id(); \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+    shared[get_local_id(0)] = value;                                                               \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
     union {                                                                                        \
       T whole;                                                                                     \
       uint words[sizeof(T) / sizeof(uint)];                                                        \
@@ -116,35 +140,20 @@ INLINE real sum_of_lanes(pack value) {
     return mine.whole;                                                                             \
   }
 #else
-#define RETURN_COMBINED_BY_SHUFFLES(T, COMBINE)
+#define DEFINE_GROUP_REDUCTION(name, T, COMBINE)                                                   \
+  DEFINE_TEAM_REDUCTION(name##_of_team, T, COMBINE)                                                \
+  INLINE T name(__local T* shared, T value) {                                                      \
+    return name##_of_team(shared, value, ITEMS);                                                   \
+  }
 #endif
 
-// name(shared, value, lanes) combines the values of each `lanes` neighbouring items, a power of
-// two, and gives all of them the result. Every item of the group must call it. The number of
-// barriers is fixed, because PoCL 3.1 miscompiles a branch that follows a loop of them that may not
-// run.
-#define DEFINE_GROUP_REDUCTION(name, T, COMBINE)                                                   \
-  INLINE T name(__local T* shared, T value, uint lanes) {                                          \
-    if (ITEMS == 1)                                                                                \
-      return value;                                                                                \
-    const uint item = get_local_id(0);                                                             \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
-    shared[item] = value;                                                                          \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
-    RETURN_COMBINED_BY_SHUFFLES(T, COMBINE)                                                        \
-    for (uint distance = lanes / 2; distance > 0; distance /= 2) {                                 \
-      if ((item & (lanes - 1)) < distance)                                                         \
-        shared[item] = COMBINE(shared[item], shared[item + distance]);                             \
-      barrier(CLK_LOCAL_MEM_FENCE);                                                                \
-    }                                                                                              \
-    return shared[item & ~(lanes - 1)];                                                            \
-  }
 #define ADDED(a, b) ((a) + (b))
+DEFINE_TEAM_REDUCTION(team_sum, real, ADDED)
 DEFINE_GROUP_REDUCTION(group_sum, real, ADDED)
 
 // A reduction's first launch leaves one partial result for each group.
 INLINE void leave_partial(__local real* shared, real value, __global real* partials) {
-  value = group_sum(shared, value, ITEMS);
+  value = group_sum(shared, value);
   if (get_local_id(0) == 0)
     partials[get_group_id(0)] = value;
 }
@@ -153,7 +162,7 @@ INLINE real sum_of_partials(__local real* shared, __global const real* partials,
   real sum = 0;
   for (int i = get_local_id(0); i < count; i += ITEMS)
     sum += partials[i];
-  return group_sum(shared, sum, ITEMS);
+  return group_sum(shared, sum);
 }
 
 // Element (i, j) of a matrix is at start + i * row_step + j * column_step of its buffer.

@@ -77,7 +77,7 @@ INLINE real finished(int kind, real4 total) {
     __local real4 shared[ITEMS];                                                                   \
     real4 mine = 0;                                                                                \
     CHOOSE_LOOP;                                                                                   \
-    mine = group_reduction(shared, mine, ITEMS);                                                   \
+    mine = group_reduction(shared, mine);                                                          \
     if (get_local_id(0) == 0 && get_num_groups(0) == 1)                                            \
       *result = finished(kind, mine);                                                              \
     else if (get_local_id(0) == 0)                                                                 \
@@ -89,7 +89,7 @@ INLINE real finished(int kind, real4 total) {
     real4 mine = neutral;                                                                          \
     for (int i = get_local_id(0); i < count; i += ITEMS)                                           \
       mine = COMBINE(partials[i], mine);                                                           \
-    mine = group_reduction(shared, mine, ITEMS);                                                   \
+    mine = group_reduction(shared, mine);                                                          \
     if (get_local_id(0) == 0)                                                                      \
       *result = finished(kind, mine);                                                              \
   }

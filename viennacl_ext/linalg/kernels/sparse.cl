@@ -27,7 +27,7 @@ __kernel GROUP_SIZE(ITEMS, 1) void multiply_short_rows(SPARSE_MATRIX, long rows,
     if (partials)
       dot += sum * x[row * stride];
   }
-  dot = group_sum(shared, dot, ITEMS);
+  dot = group_sum(shared, dot);
   if (partials && get_local_id(0) == 0)
     partials[get_group_id(0)] = dot;
 }
@@ -47,13 +47,13 @@ __kernel GROUP_SIZE(ITEMS, 1) void multiply_long_rows(SPARSE_MATRIX, long rows, 
     if (row < rows)
       for (uint k = starts[row] + lane; k < starts[row + 1]; k += lanes)
         sum += values[k] * ELEMENT(x, columns[k]);
-    sum = group_sum(shared, sum, lanes);
+    sum = team_sum(shared, sum, lanes);
     if (lane == 0 && row < rows) {
       ELEMENT(y, row) = sum;
       dot += partials ? sum * ELEMENT(x, row) : 0;
     }
   }
-  dot = group_sum(shared, dot, ITEMS);
+  dot = group_sum(shared, dot);
   if (partials && get_local_id(0) == 0)
     partials[get_group_id(0)] = dot;
 }

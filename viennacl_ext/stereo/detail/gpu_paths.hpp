@@ -101,32 +101,37 @@ private:
     int range() const { return busy * disparities; }
   };
 
+  static program build(const mapping& map, const lane_shape& lanes) {
+    const std::vector<std::string_view> sources{
+        viennacl_ext::detail::sub_groups_source,
+        sgm_recurrence_source,
+#include <viennacl_ext/stereo/kernels/sgm_grid.cl>
+        ,
+#include <viennacl_ext/stereo/kernels/sgm_costs_gpu.cl>
+        ,
+#include <viennacl_ext/stereo/kernels/sgm_lanes.cl>
+        ,
+#include <viennacl_ext/stereo/kernels/sgm_lane_values.cl>
+        ,
+#include <viennacl_ext/stereo/kernels/sgm_sweeps_gpu.cl>
+        ,
+#include <viennacl_ext/stereo/kernels/sgm_totals_gpu.cl>
+    };
+    build_options options = map.pair_options();
+    options.define("LANES", lanes.count)
+        .define("BUSY_LANES", lanes.busy)
+        .define("STEPS", lanes.steps)
+        .define("SWEEP_ITEMS", sweep_items)
+        .define("GRID_MARGIN", grid_margin);
+    return map.on_sub_groups(lanes.count, options, [&](const build_options& all) {
+      return matching_program(map, "sgm_gpu", lanes.range(), sources, all);
+    });
+  }
+
   /// Compiled for one padded range.
   struct kernel_set {
     kernel_set(const mapping& map, int disparities)
-        : lanes(disparities), built(matching_program(map, "sgm_gpu", lanes.range(),
-                                                     {
-                                                         viennacl_ext::detail::sub_groups_source,
-                                                         sgm_recurrence_source,
-#include <viennacl_ext/stereo/kernels/sgm_grid.cl>
-                                                         ,
-#include <viennacl_ext/stereo/kernels/sgm_costs_gpu.cl>
-                                                         ,
-#include <viennacl_ext/stereo/kernels/sgm_lanes.cl>
-                                                         ,
-#include <viennacl_ext/stereo/kernels/sgm_lane_values.cl>
-                                                         ,
-#include <viennacl_ext/stereo/kernels/sgm_sweeps_gpu.cl>
-                                                         ,
-#include <viennacl_ext/stereo/kernels/sgm_totals_gpu.cl>
-                                                     },
-                                                     map.with_sub_groups(map.pair_options())
-                                                         .define("LANES", lanes.count)
-                                                         .define("BUSY_LANES", lanes.busy)
-                                                         .define("STEPS", lanes.steps)
-                                                         .define("SWEEP_ITEMS", sweep_items)
-                                                         .define("GRID_MARGIN", grid_margin))) {
-    }
+        : lanes(disparities), built(build(map, lanes)) {}
 
     lane_shape lanes;
     program built;

@@ -63,6 +63,21 @@ INLINE lane_news exchange(__local lane_mailbox* unused, uint first, uint last, u
   return news;
 }
 
+#elif SUB_GROUPS
+
+typedef char lane_mailbox;
+
+// What the ends of a line get from beyond it is not used.
+INLINE lane_news exchange(__local lane_mailbox* unused, uint first, uint last, uint lowest) {
+  const uint own = get_sub_group_local_id();
+#pragma unroll
+  for (uint distance = 1; distance < LANES; distance *= 2)
+    lowest = min(lowest, WORD_OF_LANE(lowest, own ^ distance));
+  const lane_news news = {WORD_OF_LANE(last, own - (my_lane() > 0)),
+                          WORD_OF_LANE(first, own + (my_lane() < LANES - 1)), lowest};
+  return news;
+}
+
 #else
 
 // Use two in turn: one barrier a step is then enough.
@@ -74,24 +89,7 @@ typedef struct {
   uint ends[SWEEP_ITEMS];
 } lane_mailbox;
 
-#if SUB_GROUPS
-// What the ends of a line get from beyond it is not used.
-INLINE lane_news shuffled_news(uint first, uint last, uint lowest) {
-  const uint own = get_sub_group_local_id();
-#pragma unroll
-  for (uint distance = 1; distance < LANES; distance *= 2)
-    lowest = min(lowest, WORD_OF_LANE(lowest, own ^ distance));
-  const lane_news news = {WORD_OF_LANE(last, own - (my_lane() > 0)),
-                          WORD_OF_LANE(first, own + (my_lane() < LANES - 1)), lowest};
-  return news;
-}
-#endif
-
 INLINE lane_news exchange(__local lane_mailbox* mailbox, uint first, uint last, uint lowest) {
-#if SUB_GROUPS
-  if (sub_groups_hold(LANES))
-    return shuffled_news(first, last, lowest);
-#endif
   const int item = my_item();
   mailbox->ends[item] = (first & 0xFFFF) | (last & 0xFFFF0000u);
   mailbox->lowest.each[item] = lowest;
