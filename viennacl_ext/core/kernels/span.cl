@@ -96,12 +96,16 @@ INLINE span span_distance(span a, span b) {
 
 // For work that goes pixel by pixel: declares y and loops over this item's x, which on a CPU is a
 // whole row, so that the row's addresses are worked out once.
+#if SPAN == 1
+// Plainly one turn: out of what may be a loop, a compiler hoists more than the registers hold.
 #define FOR_MY_PIXELS(width, height)                                                               \
-  for (int y = get_global_id(1), x = SPAN == 1 ? get_global_id(0) : 0,                             \
-           end_of_mine = y >= (height) ? 0                                                         \
-                         : SPAN == 1   ? LESSER(x + 1, width)                                      \
-                                       : (width);                                                    \
-       x < end_of_mine; ++x)
+  for (int y = get_global_id(1), x = get_global_id(0), is_mine = x < (width) && y < (height);      \
+       is_mine; is_mine = 0)
+#else
+#define FOR_MY_PIXELS(width, height)                                                               \
+  for (int y = get_global_id(1), x = 0, end_of_mine = y < (height) ? (width) : 0; x < end_of_mine; \
+       ++x)
+#endif
 
 // For such a loop over a mask that is mostly 0: the last x of a CPU's span of zeros that starts at
 // x, and else x.

@@ -44,7 +44,7 @@ public:
     const path_borders& borders = pass.borders;
     const bool down = pass.relay == direction::down;
     plan_penalties(prm, pass);
-    (down ? kernels_.relay_down : kernels_.relay_up)(
+    relay_kernel(down)(
         {count_lines(cells, pass.families).crossing * kernels_.lanes.count, sweep_items}, costs_,
         penalties_, cells, path_params_of(prm), prm.disparities,
         down ? borders.from_above : borders.from_below, down ? borders.to_below : borders.to_above);
@@ -101,31 +101,60 @@ private:
     int range() const { return busy * disparities; }
   };
 
-  static program build(const mapping& map, const lane_shape& lanes) {
-    const std::vector<std::string_view> sources{
+  /// The sources that follow lines, and then `own`.
+  static std::vector<std::string_view> with_lines(std::initializer_list<std::string_view> own) {
+    std::vector<std::string_view> sources{
         viennacl_ext::detail::sub_groups_source,
         sgm_recurrence_source,
 #include <viennacl_ext/stereo/kernels/sgm_grid.cl>
-        ,
-#include <viennacl_ext/stereo/kernels/sgm_costs_gpu.cl>
         ,
 #include <viennacl_ext/stereo/kernels/sgm_lanes.cl>
         ,
 #include <viennacl_ext/stereo/kernels/sgm_lane_values.cl>
         ,
-#include <viennacl_ext/stereo/kernels/sgm_sweeps_gpu.cl>
-        ,
-#include <viennacl_ext/stereo/kernels/sgm_totals_gpu.cl>
+#include <viennacl_ext/stereo/kernels/sgm_step_gpu.cl>
     };
-    build_options options = map.pair_options();
-    options.define("LANES", lanes.count)
+    sources.insert(sources.end(), own);
+    return sources;
+  }
+
+  static build_options options_for(const mapping& map, const lane_shape& lanes) {
+    return map.pair_options()
+        .define("LANES", lanes.count)
         .define("BUSY_LANES", lanes.busy)
         .define("STEPS", lanes.steps)
         .define("SWEEP_ITEMS", sweep_items)
         .define("GRID_MARGIN", grid_margin);
-    return map.on_sub_groups(lanes.count, options, [&](const build_options& all) {
+  }
+
+  static program build(const mapping& map, const lane_shape& lanes) {
+    const std::vector<std::string_view> sources = with_lines({
+#include <viennacl_ext/stereo/kernels/sgm_costs_gpu.cl>
+        ,
+#include <viennacl_ext/stereo/kernels/sgm_sweeps_gpu.cl>
+        ,
+#include <viennacl_ext/stereo/kernels/sgm_totals_gpu.cl>
+    });
+    return map.on_sub_groups(lanes.count, options_for(map, lanes), [&](const build_options& all) {
       return matching_program(map, "sgm_gpu", lanes.range(), sources, all);
     });
+  }
+
+  /// Built at first need, as only strips have one and it takes long.
+  const kernel& relay_kernel(bool down) {
+    if (!kernels_.relays) {
+      std::vector<std::string_view> sources = with_lines({
+#include <viennacl_ext/stereo/kernels/sgm_relays_gpu.cl>
+      });
+      sources.insert(sources.begin(), {viennacl_ext::detail::pairs_source, conventions_source});
+      const program built = map_.on_sub_groups(
+          kernels_.lanes.count, options_for(map_, kernels_.lanes).define("RANGE", range()),
+          [&](const build_options& all) {
+            return program(map_.ctx(), "sgm_relays", sources, all);
+          });
+      kernels_.relays = {built["relay_up"], built["relay_down"]};
+    }
+    return (*kernels_.relays)[down ? 1 : 0];
   }
 
   /// Compiled for one padded range.
@@ -139,9 +168,8 @@ private:
     kernel plan_penalties = built["plan_penalties"];
     kernel sweep_outwards = built["sweep_outwards"];
     kernel sweep_back = built["sweep_back"];
-    kernel relay_down = built["relay_down"];
-    kernel relay_up = built["relay_up"];
     kernel pick_winners = built["pick_path_winners"];
+    std::optional<std::array<kernel, 2>> relays;
   };
 
   /// As in kernels/sgm_grid.cl.
