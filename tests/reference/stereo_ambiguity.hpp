@@ -14,8 +14,9 @@ class ambiguity {
 public:
   ambiguity(const view& left, const view& right, const viennacl_ext::stereo::matching_params& prm,
             const plane& unchecked, const plane& checked, int noise_correlation)
-      : left_(left), right_(right), prm_(prm), noise_(noise_correlation),
-        cells_{(left.size().width + 3) / 4, (left.size().height + 3) / 4},
+      : left_(left), right_(right), prm_(prm),
+        noise_(noise_correlation), cells_{(left.size().width + 3) / 4,
+                                          (left.size().height + 3) / 4},
         found_(plane_of(cells_, [&](int x, int y) { return middle(unchecked, x, y); })),
         passed_(plane_of(cells_, [&](int x, int y) { return middle(checked, x, y) != unknown; })) {
     periods_ = plane_of({(cells_.width + 7) / 8, (cells_.height + 3) / 4},

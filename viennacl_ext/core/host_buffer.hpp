@@ -25,16 +25,21 @@ namespace detail {
 /// Page-locked host memory: a buffer that the driver allocates and that stays mapped.
 class pinned_memory {
 public:
-  pinned_memory(context ctx, std::size_t bytes, bool upload_only)
-      : context_(std::move(ctx)),
-        memory_(context_, bytes,
-                CL_MEM_ALLOC_HOST_PTR |
-                    (upload_only ? CL_MEM_READ_ONLY | CL_MEM_HOST_WRITE_ONLY : CL_MEM_READ_WRITE)) {
+  pinned_memory(const context& ctx, std::size_t bytes, bool upload_only)
+      : pinned_memory(
+            ctx,
+            buffer(ctx, bytes,
+                   CL_MEM_ALLOC_HOST_PTR | (upload_only ? CL_MEM_READ_ONLY | CL_MEM_HOST_WRITE_ONLY
+                                                        : CL_MEM_READ_WRITE)),
+            upload_only) {}
+
+  pinned_memory(context ctx, buffer memory, bool upload_only)
+      : context_(std::move(ctx)), memory_(std::move(memory)) {
     cl_int status = CL_SUCCESS;
     data_ = clEnqueueMapBuffer(context_.queue(), memory_.handle(), CL_TRUE,
                                upload_only ? CL_MAP_WRITE_INVALIDATE_REGION
                                            : CL_MAP_READ | CL_MAP_WRITE,
-                               0, bytes, 0, nullptr, nullptr, &status);
+                               0, bytes(), 0, nullptr, nullptr, &status);
     check(status, "map pinned memory");
   }
 

@@ -84,4 +84,11 @@ std::string query_text(Getter getter, Keys... keys) {
   return text;
 }
 
+/// Null if the device's driver has none of this name.
+template <typename Function>
+Function extension_function(cl_device_id device, const char* name) {
+  return reinterpret_cast<Function>(clGetExtensionFunctionAddressForPlatform(
+      query<cl_platform_id>(clGetDeviceInfo, device, CL_DEVICE_PLATFORM), name));
+}
+
 } // namespace viennacl_ext::detail

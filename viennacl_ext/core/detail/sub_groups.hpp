@@ -16,9 +16,7 @@ inline std::size_t sub_group_width(const kernel& compiled, const device_info& de
   using getter = cl_int(CL_API_CALL*)(cl_kernel, cl_device_id, cl_uint, std::size_t, const void*,
                                       std::size_t, void*, std::size_t*);
   constexpr cl_uint max_sub_group_size_for_ndrange = 0x2033;
-  const auto get = reinterpret_cast<getter>(clGetExtensionFunctionAddressForPlatform(
-      query<cl_platform_id>(clGetDeviceInfo, device.id, CL_DEVICE_PLATFORM),
-      "clGetKernelSubGroupInfoKHR"));
+  const auto get = extension_function<getter>(device.id, "clGetKernelSubGroupInfoKHR");
   const work_size stated = compiled.stated_group();
   const std::array<std::size_t, 3> group{stated.x, stated.y, stated.z};
   std::size_t width = 0;
