@@ -72,9 +72,12 @@ BOOST_AUTO_TEST_CASE(a_limit_on_memory_is_heeded_or_named) {
     return;
   const std::string few_threads = "POCL_DEVICES=pthread POCL_MAX_PTHREAD_COUNT=2 ";
   const std::string limited = few_threads + "prlimit --as=1600000000";
-  BOOST_TEST(has(vclx("devices", limited).out, " 1525 MiB"));
   // So that no kernel is compiled under the limit.
   BOOST_TEST(vclx("flow l.png r.png -o f.flo", few_threads).status == 0);
+  const std::string stereo = " -o d.pfm --preset fast --disparities 256";
+  BOOST_TEST(vclx("stereo l.png r.png" + stereo, few_threads).status == 0);
+  vx::io::write_png(here / "tall.png", noise<std::uint8_t>({1000, 3000}, 1));
+  BOOST_TEST(vclx("stereo tall.png tall.png" + stereo, limited).status == 0);
   vx::io::write_png(here / "large.png", vx::host_image<std::uint8_t>({8000, 6000}));
   const outcome refused = vclx("flow large.png large.png -o f.flo", limited);
   BOOST_TEST(refused.status == 1);

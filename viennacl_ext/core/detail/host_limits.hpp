@@ -15,6 +15,13 @@
 
 namespace viennacl_ext::detail {
 
+inline bool can_allocate(std::size_t bytes) {
+  void* volatile trial = std::malloc(bytes); // never touched, so it costs no pages
+  const bool got = trial != nullptr;
+  std::free(trial);
+  return got;
+}
+
 /// The most that `ulimit` and a container leave this process.
 inline std::uint64_t process_memory_limit() {
   std::uint64_t least = UINT64_MAX;
@@ -22,6 +29,11 @@ inline std::uint64_t process_memory_limit() {
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
     if (rlimit limit{}; getrlimit(resource, &limit) == 0)
       least = std::min<std::uint64_t>(least, limit.rlim_cur);
+  // Libraries and threads hold much of that address space already.
+  constexpr int steps = 16;
+  if (const std::uint64_t step = least / steps; least < RLIM_INFINITY)
+    while (least > step && !can_allocate(least))
+      least -= step;
 #endif
   for (const char* file :
        {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"})
@@ -34,12 +46,7 @@ inline std::uint64_t process_memory_limit() {
 /// and run kernels. PoCL aborts when it cannot get that.
 inline void require_host_room(std::size_t bytes) {
   constexpr std::size_t drivers_share = 96 << 20, too_small_to_matter = 1 << 20;
-  if (bytes < too_small_to_matter)
-    return;
-  void* volatile trial = std::malloc(bytes + drivers_share); // never touched, so it costs no pages
-  const bool has_room = trial != nullptr;
-  std::free(trial);
-  if (!has_room)
+  if (bytes >= too_small_to_matter && !can_allocate(bytes + drivers_share))
     throw device_error(concat("the host is out of memory for a buffer of ", bytes,
                               " bytes: raise this process's limit, or give it a smaller job"));
 }
