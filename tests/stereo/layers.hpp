@@ -70,8 +70,8 @@ inline layered_scene render(viennacl_ext::extent size, const std::vector<layer>&
     return static_cast<std::uint8_t>(
         std::clamp(std::round(level + noise * normal(random)), 0.0, 255.0));
   };
-  using bytes = viennacl_ext::host_image<std::uint8_t>;
-  layered_scene made{bytes(size), bytes(size), viennacl_ext::host_image<float>(size)};
+  using pixels = viennacl_ext::host_image<std::uint8_t>;
+  layered_scene made{pixels(size), pixels(size), viennacl_ext::host_image<float>(size)};
   for (int y = 0; y < size.height; ++y)
     for (int x = 0; x < size.width; ++x) {
       double v = y, left = 0, right = 0;

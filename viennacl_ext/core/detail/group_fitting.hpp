@@ -19,7 +19,7 @@ inline int allowed_group(const device_info& device, int wanted) {
 template <typename Build>
 program with_largest_groups(const device_info& device, int wanted, const Build& build) {
   for (int items = allowed_group(device, wanted);; items /= 2) {
-    const program built = build(items);
+    program built = build(items);
     const std::vector<kernel> kernels = built.kernels();
     if (items <= smallest_group ||
         std::all_of(kernels.begin(), kernels.end(), std::mem_fn(&kernel::fits_device)))

@@ -44,7 +44,7 @@ program on_sub_groups(const device_info& device, bool wanted, int lanes, build_o
       const auto width = static_cast<int>(sub_group_width(each, device));
       return width >= lanes && width == next_power_of_two(width);
     };
-    const program built = build(with);
+    program built = build(with);
     const std::vector<kernel> kernels = built.kernels();
     if (std::all_of(kernels.begin(), kernels.end(), holds_lanes))
       return built;
