@@ -1,5 +1,6 @@
 #include <support/device.hpp>
 #include <support/errors.hpp>
+#include <support/folder.hpp>
 
 #include <viennacl_ext/core/variant.hpp>
 
@@ -49,6 +50,24 @@ BOOST_AUTO_TEST_CASE(the_best_device_is_one_that_works) {
   BOOST_TEST(!vx::detail::names_an_emulator("AMD Radeon RX 7900 XTX (radeonsi, navi31, LLVM 15)"));
   BOOST_TEST(vx::detail::version_number("OpenCL 1.1 Mesa 22.3.6") == 11);
   BOOST_TEST(vx::detail::version_number("OpenCL C 3.0 ") == 30);
+}
+
+BOOST_AUTO_TEST_CASE(a_job_has_the_least_memory_of_the_groups_it_is_in) {
+  const test::folder root;
+  std::filesystem::create_directories(root / "job/step");
+  std::filesystem::create_directories(root / "memory/old");
+  root.with("job/memory.max", "5000\n");
+  root.with("job/step/memory.max", "max\n");
+  root.with("memory/old/memory.limit_in_bytes", "7000\n");
+  const auto limit_in = [&](const char* listing) {
+    root.with("listing", listing);
+    return vx::detail::control_group_limit(root / "listing", root / "");
+  };
+  BOOST_TEST(limit_in("0::/job/step\n") == 5000U);
+  BOOST_TEST(limit_in("3:cpu:/job\n2:memory:/old\n") == 7000U);
+  BOOST_TEST(limit_in("0::/\n") == UINT64_MAX);
+  root.with("memory.max", "900\n");
+  BOOST_TEST(limit_in("0::/\n") == 900U);
 }
 
 BOOST_AUTO_TEST_CASE(each_device_gets_the_newest_variant_it_can_run) {

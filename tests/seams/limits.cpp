@@ -1,4 +1,5 @@
-// Kernels that can run only the smallest work-groups, as on a GPU with few registers.
+// Kernels that can run only the smallest work-groups, as on a GPU with few registers; and
+// sub-groups.
 
 #include <seams/footage.hpp>
 #include <support/faults.hpp>
@@ -139,5 +140,29 @@ BOOST_AUTO_TEST_CASE(products) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+// A failed build falls back to local memory, which would hide a fault from all other tests.
+BOOST_AUTO_TEST_CASE(kernels_on_sub_groups_do_build) {
+  if (!device().device().has_sub_group_shuffles)
+    return;
+  auto matching = narrow<vx::stereo::sgm_params>();
+  vx::flow::params flowing;
+  matching.variant = flowing.variant = vx::kernel_variant::sub_groups;
+  const vx::stereo::sgm match(device(), matching);
+  const vx::flow::estimator estimate(device(), flowing);
+  std::async(std::launch::async, [] {
+    vx::linalg::detail::forcing_gpu_mapping() = true;
+    const vx::image<float> ones(device(), floats({9000, 1}, 1));
+    BOOST_TEST(vx::linalg::dot(ones.as_vector(), ones.as_vector()) == 9000);
+  }).get();
+  const auto programs = device().viennacl().get_programs();
+  for (const char* name : {"/sgm_gpu ", "/flow_match ", "/reductions "})
+    BOOST_TEST(std::any_of(programs.begin(), programs.end(),
+                           [&](const auto& each) {
+                             return each->name().find(name) != std::string::npos &&
+                                    each->name().find("SUB_GROUPS=1") != std::string::npos;
+                           }),
+               name);
+}
 
 } // namespace seams_limits_tests

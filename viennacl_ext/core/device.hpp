@@ -31,7 +31,7 @@ struct device_info {
   device_kind kind = device_kind::cpu;
   unsigned compute_units = 0;
   unsigned clock_mhz = 0;
-  std::uint64_t memory_bytes = 0; ///< of a CPU, no more than the process is allowed
+  std::uint64_t memory_bytes = 0; ///< of a CPU, no more than a container or a job is allowed
   std::uint64_t max_allocation_bytes = 0;
   std::uint64_t local_memory_bytes = 0;
   std::size_t max_work_group_size = 0;
@@ -43,6 +43,8 @@ struct device_info {
   std::string defect{};     ///< why the library cannot use it, such as "it has no compiler"
   /// The workers or processes that divide its memory. A device group counts its own.
   unsigned sharers = 1;
+  /// Of a CPU: what `ulimit` leaves this process, or this worker of it.
+  std::uint64_t address_space_bytes = UINT64_MAX;
 };
 
 namespace detail {
@@ -103,8 +105,10 @@ inline device_info describe_device(cl_device_id id) {
       query<std::size_t>(clGetDeviceInfo, id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
   device.shares_host_memory =
       query<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
-  if (device.kind == device_kind::cpu)
-    device.memory_bytes = std::min(device.memory_bytes, detail::process_memory_limit());
+  if (device.kind == device_kind::cpu) {
+    device.memory_bytes = std::min(device.memory_bytes, detail::control_group_limit());
+    device.address_space_bytes = detail::free_address_space();
+  }
   device.is_emulator = detail::names_an_emulator(device.name);
   device.defect = detail::defect_of(id);
   device.has_sub_group_shuffles =

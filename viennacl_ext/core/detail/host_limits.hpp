@@ -6,47 +6,58 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <fstream>
+#include <string>
 
 #if __has_include(<sys/resource.h>)
 #include <sys/resource.h>
+#include <unistd.h>
 #endif
 
 namespace viennacl_ext::detail {
 
-inline bool can_allocate(std::size_t bytes) {
-  void* volatile trial = std::malloc(bytes); // never touched, so it costs no pages
-  const bool got = trial != nullptr;
-  std::free(trial);
-  return got;
+/// The least limit on the memory of a control group that `listing` names, or of one above it: a
+/// container's, or a batch job's.
+inline std::uint64_t control_group_limit(const std::string& listing = "/proc/self/cgroup",
+                                         const std::string& root = "/sys/fs/cgroup") {
+  std::uint64_t least = UINT64_MAX;
+  std::ifstream groups(listing);
+  for (std::string number, controllers, path; std::getline(groups, number, ':') &&
+                                              std::getline(groups, controllers, ':') &&
+                                              std::getline(groups, path);) {
+    // Version 2 names no controller.
+    const bool unified = controllers.empty();
+    if (!unified && controllers != "memory")
+      continue;
+    for (std::size_t end = path.size(); end != std::string::npos; end = path.rfind('/')) {
+      path.resize(end);
+      if (std::uint64_t bytes = 0;
+          std::ifstream(unified ? concat(root, path, "/memory.max")
+                                : concat(root, "/memory", path, "/memory.limit_in_bytes")) >>
+          bytes)
+        least = std::min(least, bytes);
+    }
+  }
+  return least;
 }
 
-/// The most that `ulimit` and a container leave this process.
-inline std::uint64_t process_memory_limit() {
-  std::uint64_t least = UINT64_MAX;
+/// What `ulimit -v` leaves this process, whose libraries and threads hold much of it already.
+inline std::uint64_t free_address_space() {
 #ifdef RLIMIT_AS
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
-      least = std::min<std::uint64_t>(least, limit.rlim_cur);
-  // Libraries and threads hold much of that address space already.
-  constexpr int steps = 16;
-  if (const std::uint64_t step = least / steps; least < RLIM_INFINITY)
-    while (least > step && !can_allocate(least))
-      least -= step;
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    std::uint64_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    return limit.rlim_cur - std::min<std::uint64_t>(limit.rlim_cur, pages * sysconf(_SC_PAGESIZE));
+  }
 #endif
-  for (const char* file :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"})
-    if (std::uint64_t bytes = 0; std::ifstream(file) >> bytes)
-      least = std::min(least, bytes);
-  return least;
+  return UINT64_MAX;
 }
 
 /// Throws device_error unless `bytes` can be had and still leave a driver what it needs to load
 /// and run kernels. PoCL aborts when it cannot get that.
 inline void require_host_room(std::size_t bytes) {
   constexpr std::size_t drivers_share = 96 << 20, too_small_to_matter = 1 << 20;
-  if (bytes >= too_small_to_matter && !can_allocate(bytes + drivers_share))
+  if (bytes >= too_small_to_matter && bytes + drivers_share > free_address_space())
     throw device_error(concat("the host is out of memory for a buffer of ", bytes,
                               " bytes: raise this process's limit, or give it a smaller job"));
 }

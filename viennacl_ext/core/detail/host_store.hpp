@@ -25,6 +25,8 @@ public:
       return;
     release();
     const device_info& device = context_.device();
+    if (device.kind == device_kind::cpu)
+      require_host_room(bytes);
     const bool pins =
         !device.shares_host_memory && bytes <= std::min(most_pinned, device.max_allocation_bytes);
     if (pins && device.nvidia_capability == 0)

@@ -44,10 +44,14 @@ program on_sub_groups(const device_info& device, bool wanted, int lanes, build_o
       const auto width = static_cast<int>(sub_group_width(each, device));
       return width >= lanes && width == next_power_of_two(width);
     };
-    program built = build(with);
-    const std::vector<kernel> kernels = built.kernels();
-    if (std::all_of(kernels.begin(), kernels.end(), holds_lanes))
-      return built;
+    try {
+      program built = build(with);
+      const std::vector<kernel> kernels = built.kernels();
+      if (std::all_of(kernels.begin(), kernels.end(), holds_lanes))
+        return built;
+    } catch (const build_error&) {
+      // A driver may list an extension that its compiler lacks.
+    }
   }
   return build(options.define("SUB_GROUPS", 0));
 }

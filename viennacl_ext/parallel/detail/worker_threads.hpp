@@ -37,8 +37,11 @@ public:
     });
     for (const device_info& device : devices) {
       worker& added = shared->workers_.emplace_back(device);
-      added.device.sharers *= std::count_if(
-          devices.begin(), devices.end(), [&](const auto& other) { return other.id == device.id; });
+      const auto alike = static_cast<unsigned>(
+          std::count_if(devices.begin(), devices.end(),
+                        [&](const auto& other) { return other.id == device.id; }));
+      added.device.sharers *= alike;
+      added.device.address_space_bytes /= alike;
       std::future<void> ready = added.ready.get_future();
       added.thread = boost::thread([shared, &added] { shared->serve(added); });
       ready.get();

@@ -8,7 +8,8 @@ namespace viennacl_ext::stereo::detail {
 
 /// Leaves room for a second matcher, or for whatever else uses the device.
 inline std::uint64_t default_budget(const device_info& device) {
-  return device.memory_bytes / 2 / std::max(device.sharers, 1U);
+  return std::min(device.memory_bytes / std::max(device.sharers, 1U), device.address_space_bytes) /
+         2;
 }
 
 /// Runs requests on one device, whole or in strips, within their memory budgets.
