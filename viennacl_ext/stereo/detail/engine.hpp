@@ -6,10 +6,11 @@
 
 namespace viennacl_ext::stereo::detail {
 
-/// Leaves room for a second matcher, or for whatever else uses the device.
+/// Leaves room for a second matcher, or for whatever else uses the device. Of a limited address
+/// space it leaves more, as threads that start later take some 70 MB each.
 inline std::uint64_t default_budget(const device_info& device) {
-  return std::min(device.memory_bytes / std::max(device.sharers, 1U), device.address_space_bytes) /
-         2;
+  return std::min(device.memory_bytes / std::max(device.sharers, 1U) / 2,
+                  device.address_space_bytes / 4);
 }
 
 /// Runs requests on one device, whole or in strips, within their memory budgets.
