@@ -1,5 +1,6 @@
 #include <support/device.hpp>
 #include <support/errors.hpp>
+#include <support/folder.hpp>
 
 #include <viennacl_ext/core/profiler.hpp>
 #include <viennacl_ext/core/program.hpp>
@@ -34,6 +35,31 @@ BOOST_AUTO_TEST_CASE(is_built_once_for_each_set_of_options) {
     BOOST_TEST(out.download()(4, 2) == 14 * step);
   }
   BOOST_TEST(ctx.viennacl().program_num() == before + 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_cached_binary_is_used_only_if_it_is_whole_and_of_the_same_source) {
+  const vx::context& ctx = test::device();
+  const test::folder here;
+  const auto compile = [&](const std::string& name) {
+    const auto built = vx::detail::compile(
+        ctx.handle(), ctx.device(), name, "__kernel void " + name + "(__global int* a) { *a = 1; }",
+        "", here / "");
+    BOOST_TEST(vx::detail::query_text(clGetProgramInfo, built.get(), CL_PROGRAM_KERNEL_NAMES) ==
+               name);
+  };
+  compile("one");
+  BOOST_TEST_REQUIRE(here.files() == 1);
+  const std::filesystem::path file = *std::filesystem::directory_iterator(here / "");
+  const auto long_ago = std::filesystem::last_write_time(file) - std::chrono::hours(1);
+  std::filesystem::last_write_time(file, long_ago);
+  compile("one");
+  BOOST_TEST((std::filesystem::last_write_time(file) < long_ago + std::chrono::minutes(1)));
+  const std::uintmax_t half = std::filesystem::file_size(file) / 2;
+  std::filesystem::resize_file(file, half);
+  compile("one");
+  BOOST_TEST(std::filesystem::file_size(file) > half);
+  compile("other");
+  BOOST_TEST(here.files() == 2);
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_build_has_the_log_and_leaves_the_name_free) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/compiler.hpp>
 #include <viennacl_ext/core/kernel.hpp>
 
 #include <algorithm>
@@ -91,43 +92,25 @@ public:
   }
 
 private:
-  using handle = detail::shared_handle<cl_program>;
-
   std::string kernel_names() const {
     return detail::query_text(clGetProgramInfo, registered_->handle().get(),
                               CL_PROGRAM_KERNEL_NAMES);
   }
 
-  handle compile(std::string_view name, const std::string& source, build_options options) const {
-    const char* text = source.c_str();
-    cl_int status = CL_SUCCESS;
-    cl_program raw = clCreateProgramWithSource(context_.handle(), 1, &text, nullptr, &status);
-    detail::check(status, "create a program");
-    handle compiled(raw, clReleaseProgram);
-
+  detail::program_handle compile(std::string_view name, const std::string& source,
+                                 build_options options) const {
     const device_info& device = context_.device();
     // PoCL can abort if identical kernels run at once on grids of different sizes, as its cache of
     // loaded code mixes up their reference counts. So no two contexts get identical ones.
     if (device.platform == "Portable Computing Language")
       options.define("VIENNACL_EXT_CONTEXT",
                      detail::context_pool::instance().number_of(context_.handle()));
-    const auto build = [&](const std::string& flags) {
-      return clBuildProgram(raw, 1, &device.id, flags.c_str(), nullptr, nullptr);
-    };
-    // Launches check their arguments by what this flag keeps. With it, NVIDIA's compiler fails on a
-    // kernel that has no parameters.
-    status = build(options.text() + " -cl-kernel-arg-info");
-    if (status == CL_BUILD_PROGRAM_FAILURE)
-      status = build(options.text());
-    if (status != CL_SUCCESS)
-      throw build_error(
-          concat("the program ", name, " did not build on ", device.name, " (OpenCL error ", status,
-                 ")"),
-          detail::query_text(clGetProgramBuildInfo, raw, device.id, CL_PROGRAM_BUILD_LOG));
-    return compiled;
+    return detail::compile(context_.handle(), device, name, source, options.text(),
+                           detail::cached_binary::folder_for(device));
   }
 
-  viennacl::ocl::program& enrol(const handle& compiled, const std::string& full_name) const {
+  viennacl::ocl::program& enrol(const detail::program_handle& compiled,
+                                const std::string& full_name) const {
     cl_uint count = 0;
     detail::check(clCreateKernelsInProgram(compiled.get(), 0, nullptr, &count), "count kernels");
     std::vector<cl_kernel> kernels(count);
