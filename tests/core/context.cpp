@@ -79,6 +79,10 @@ BOOST_AUTO_TEST_CASE(each_device_gets_the_newest_variant_it_can_run) {
   auto gpu = described("gpu", vx::device_kind::gpu, 8, false);
   BOOST_TEST(chosen(gpu) == "portable");
   BOOST_CHECK_THROW(vx::resolve_variant(kernel_variant::sub_groups, gpu), vx::device_error);
+  vx::device_info software;
+  software.name = "llvmpipe (LLVM 15.0.6, 256 bits)";
+  BOOST_TEST(vx::resolve_variant(kernel_variant::automatic, software) == kernel_variant::portable);
+  BOOST_CHECK_THROW(vx::resolve_variant(kernel_variant::cpu, software), vx::device_error);
   gpu.has_sub_group_shuffles = true;
   BOOST_TEST(chosen(gpu) == "sub_groups");
   gpu.nvidia_capability = 75;

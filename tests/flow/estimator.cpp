@@ -68,8 +68,8 @@ BOOST_AUTO_TEST_CASE(a_cpus_blocks_give_what_single_pixels_do) {
         return flow_of(estimate, drive.first, drive.second);
       };
       BOOST_TEST(
-          vx::flow::score(flow_by(vx::kernel_variant::cpu), flow_by(vx::kernel_variant::portable))
-              .epe < 0.01);
+          vx::flow::score(flow_by(shapes().back()), flow_by(vx::kernel_variant::portable)).epe <
+          0.01);
     }
   }
 }

@@ -118,7 +118,7 @@ void check_presets(unsigned seed, Make make) {
   for (const preset level : all_presets)
     for (const int grid : {1, 4}) {
       vx::flow::params prm{level, grid, false, true};
-      prm.variant = flow_variants()[(grid + seed) % 2];
+      prm.variant = shape_in_turn(grid + seed);
       vx::flow::estimator estimate(device(), prm);
       const room scene = make(random);
       BOOST_TEST_CONTEXT(to_string(level)

@@ -21,9 +21,9 @@ using bytes = vx::host_image<std::uint8_t>;
 using vectors = vx::host_image<flow_vector>;
 
 inline constexpr std::array all_presets{preset::fast, preset::medium, preset::slow};
-/// Those with kernels of their own for flow: `portable` and `cpu` first.
+/// Those with kernels of their own for flow: the shapes() first.
 inline std::vector<vx::kernel_variant> flow_variants() {
-  std::vector variants{vx::kernel_variant::portable, vx::kernel_variant::cpu};
+  std::vector variants = shapes();
   if (device().device().has_sub_group_shuffles)
     variants.push_back(vx::kernel_variant::sub_groups);
   return variants;

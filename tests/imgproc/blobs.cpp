@@ -81,7 +81,7 @@ std::size_t check(const bytes& mask, int min_area = 1, int max_area = INT_MAX) {
       vx::image<std::uint8_t>(device(), bytes({mask.width() + 2, mask.height() + 2}, 255))
           .region(1, 1, mask.size());
   view.upload(mask);
-  for (const auto variant : {vx::kernel_variant::portable, vx::kernel_variant::cpu})
+  for (const auto variant : test::shapes())
     BOOST_TEST_CONTEXT(to_string(variant) << ' ' << mask.size()) {
       const std::vector<blob> found =
           vx::imgproc::blob_finder(device(), {min_area, max_area, 5000, true}, variant)(view);

@@ -15,7 +15,7 @@ constexpr std::uint16_t background = vx::imgproc::detail::components::background
 long check_against_flood_fill(const plane& pixels, int tolerance, int largest_erased) {
   plane expected = pixels;
   reference::erase_small(expected, background, tolerance, largest_erased);
-  for (auto variant : {vx::kernel_variant::portable, vx::kernel_variant::cpu}) {
+  for (auto variant : test::shapes()) {
     vx::image<std::uint16_t> on_device(test::device(), pixels);
     vx::imgproc::detail::components({test::device(), variant})
         .erase_small(on_device, tolerance, largest_erased);

@@ -16,8 +16,6 @@ using reference::bytes;
 using on_device = vx::image<std::uint8_t>;
 using vx::imgproc::pixel_format;
 
-constexpr std::array variants{vx::kernel_variant::portable, vx::kernel_variant::cpu};
-
 /// `filter(source, out)` must give `expected`, from a view with gaps and in place.
 template <typename Filter>
 void check(const bytes& pixels, const bytes& expected, Filter filter) {
@@ -56,7 +54,7 @@ void check_boxes(vx::kernel_variant variant, const bytes& pixels, int radius) {
 BOOST_AUTO_TEST_SUITE(filters)
 
 BOOST_AUTO_TEST_CASE(boxes_equal_their_windows) {
-  for (const vx::kernel_variant variant : variants) {
+  for (const vx::kernel_variant variant : test::shapes()) {
     // A vectorised loop over 26 rows ends in narrower vectors, and then in single steps.
     check_boxes(variant, noise<std::uint8_t>({9, 40}, 1), 13);
     for (const vx::extent size : {vx::extent{1, 1}, {1, 70}, {150, 1}, {67, 131}})
@@ -72,7 +70,7 @@ BOOST_AUTO_TEST_CASE(boxes_equal_their_windows) {
 }
 
 BOOST_AUTO_TEST_CASE(tiny, *boost::unit_test::label("tiny")) {
-  for (const vx::kernel_variant variant : variants) {
+  for (const vx::kernel_variant variant : test::shapes()) {
     check_boxes(variant, noise<std::uint8_t>({21, 10}, 1), 2);
     const vx::imgproc::point_filters point(device(), variant);
     const bytes ramp = reference::each_pixel({37, 7}, [](int x, int y) { return 37 * y + x; });
@@ -131,7 +129,7 @@ BOOST_AUTO_TEST_CASE(every_format_becomes_grey_from_any_memory) {
       vx::detail::copy_pixels(held.view(), pinned.view());
       const on_device resident(device(), held);
       vx::imgproc::grey_converter convert(device(), {mirror == 1, mirror == 2},
-                                          variants[mirror % 2]);
+                                          test::shape_in_turn(mirror));
       for (const vx::imgproc::frame& frame : {vx::imgproc::frame(held, each.format),
                                               {pinned, each.format},
                                               {resident, each.format}}) {

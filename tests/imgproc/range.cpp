@@ -16,7 +16,7 @@ reference::grey_range checked_range(const words& pixels, const bytes& mask = {})
   std::vector<int> values;
   reference::add_unmasked(values, pixels, mask);
   const reference::grey_range expected = reference::range_in_use(values);
-  for (const auto variant : {vx::kernel_variant::portable, vx::kernel_variant::cpu}) {
+  for (const auto variant : test::shapes()) {
     vx::imgproc::detail::range_finder find({test::device(), variant});
     find.start();
     find.add({vx::image<std::uint16_t>(test::device(), pixels), {test::device(), mask}});

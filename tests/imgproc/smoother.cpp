@@ -14,12 +14,6 @@ using floats = vx::host_image<float>;
 
 const vx::extent size{19, 13};
 
-vx::imgproc::smoother_params tried() {
-  vx::imgproc::smoother_params prm;
-  prm.least_confidence = 40;
-  return prm;
-}
-
 /// A noisy step with a hole across it.
 floats noisy_step(unsigned seed) {
   floats values = test::noise<float>(size, seed, 16);
@@ -32,8 +26,8 @@ floats noisy_step(unsigned seed) {
 
 /// The documented energy of some channels, minimised for one of them.
 std::vector<double> direct_solution(const std::vector<floats>& channels, std::size_t channel,
-                                    const bytes& confidence, const bytes& guide) {
-  const vx::imgproc::smoother_params prm = tried();
+                                    const bytes& confidence, const bytes& guide,
+                                    const vx::imgproc::smoother_params& prm) {
   reference::sparse_rows rows(size.pixels());
   std::vector<double> pull(size.pixels());
   const auto join = [&](unsigned i, unsigned j) {
@@ -60,7 +54,8 @@ std::vector<double> direct_solution(const std::vector<floats>& channels, std::si
 }
 
 template <typename Value>
-void check_against_direct_solution(const std::vector<floats>& channels) {
+void check_against_direct_solution(const std::vector<floats>& channels,
+                                   const vx::imgproc::smoother_params& prm) {
   const vx::context& ctx = test::device();
   const bytes confidence = test::noise<std::uint8_t>(size, 5),
               guide = test::noise<std::uint8_t>(size, 6, 40);
@@ -70,12 +65,12 @@ void check_against_direct_solution(const std::vector<floats>& channels) {
         channels[i % channels.size()].data()[i / channels.size()];
 
   vx::image<Value> smoothed;
-  BOOST_TEST(vx::imgproc::smoother<Value>(ctx, tried())({ctx, values}, {ctx, confidence},
-                                                        {ctx, guide}, smoothed)
+  BOOST_TEST(vx::imgproc::smoother<Value>(ctx, prm)({ctx, values}, {ctx, confidence}, {ctx, guide},
+                                                    smoothed)
                  .converged());
   values = smoothed.download();
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-    const std::vector<double> expected = direct_solution(channels, channel, confidence, guide);
+    const std::vector<double> expected = direct_solution(channels, channel, confidence, guide, prm);
     for (std::size_t i = 0; i < size.pixels(); ++i)
       BOOST_TEST_REQUIRE(
           std::abs(reinterpret_cast<float*>(values.data())[i * channels.size() + channel] -
@@ -88,8 +83,12 @@ void check_against_direct_solution(const std::vector<floats>& channels) {
 BOOST_AUTO_TEST_SUITE(smoother)
 
 BOOST_AUTO_TEST_CASE(disparity_and_flow_match_a_direct_solve) {
-  check_against_direct_solution<float>({noisy_step(1)});
-  check_against_direct_solution<vx::flow_vector>({noisy_step(2), noisy_step(3)});
+  vx::imgproc::smoother_params prm;
+  for (const int least_confidence : {prm.least_confidence, 40}) {
+    prm.least_confidence = least_confidence;
+    check_against_direct_solution<float>({noisy_step(1)}, prm);
+    check_against_direct_solution<vx::flow_vector>({noisy_step(2), noisy_step(3)}, prm);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(refusals) {

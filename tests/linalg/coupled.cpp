@@ -41,6 +41,8 @@ reference::sparse_rows weigh(la::coupled_laplacian<T>& a, viennacl_ext::extent s
 BOOST_AUTO_TEST_SUITE(coupled_grid, *boost::unit_test::label("small"))
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(products_and_both_solvers, T, test::precisions) {
+  if (test::lacks_precision<T>())
+    return;
   la::coupled_laplacian<T> a(test::device());
   BOOST_CHECK_EXCEPTION(a.blocks(), viennacl_ext::argument_error, test::says("resize()"));
   for (const viennacl_ext::extent size : {viennacl_ext::extent{1, 1}, {7, 5}, {1, 6}, {6, 1}}) {
@@ -65,6 +67,29 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(products_and_both_solvers, T, test::precisions) {
     BOOST_TEST(x.as_expected(1e-4));
     BOOST_CHECK_EXCEPTION(a.relax(b.whole(), unknown, 1, 2), viennacl_ext::argument_error,
                           test::says("omega"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_few_sweeps_are_those_of_the_textbook) {
+  const viennacl_ext::extent size{57, 25};
+  constexpr double omega = 1.5;
+  la::coupled_laplacian<float> a(test::device());
+  const reference::sparse_rows rows = weigh(a, size);
+  const arena<float> b(rows.size());
+  for (const int sweeps : {1, 5, 6}) {
+    arena<float> x(rows.size());
+    auto unknown = x.whole();
+    a.relax(b.whole(), unknown, sweeps, omega);
+    for (unsigned half = 0; half < 2U * sweeps; ++half)
+      for (unsigned i = 0; i < rows.size(); ++i) {
+        if ((i / 2 % size.width + i / 2 / size.width + half) % 2 != 0)
+          continue;
+        double residual = b.expected[i];
+        for (const auto& [j, weight] : rows[i])
+          residual -= weight * x.expected[j];
+        x.expected[i] += omega * residual / rows[i].at(i);
+      }
+    BOOST_TEST(x.as_expected(1e-5));
   }
 }
 

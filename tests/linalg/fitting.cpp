@@ -102,6 +102,8 @@ BOOST_AUTO_TEST_CASE(few_enough_for_oclgrind, *label("small")) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(twelve_unknowns_under_every_loss, T, test::precisions) {
+  if (test::lacks_precision<T>())
+    return;
   for (auto kind : {la::loss::squared, la::loss::huber, la::loss::cauchy, la::loss::tukey})
     check_sums<T>(12, 30011, kind);
 }
@@ -128,6 +130,8 @@ BOOST_AUTO_TEST_CASE(a_circle_among_outliers) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(no_data_values_do_not_defeat_a_robust_fit, T, test::precisions) {
+  if (test::lacks_precision<T>())
+    return;
   using limits = std::numeric_limits<T>;
   for (const double no_data : {T(1e9), T(-1e20), limits::max(), limits::infinity()})
     for (const int every : {200, 4})

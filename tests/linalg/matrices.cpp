@@ -73,11 +73,15 @@ BOOST_AUTO_TEST_CASE(few_enough_for_oclgrind, *label("small")) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(with_vectors_in_every_layout, T, precisions) {
+  if (test::lacks_precision<T>())
+    return;
   for (const auto& [rows, columns] : {std::pair(1, 1), {33, 70}, {260, 129}, {3, 9001}, {9001, 2}})
     check_with_vectors<T>(rows, columns);
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(products_in_every_layout, T, precisions) {
+  if (test::lacks_precision<T>())
+    return;
   check_products<T>(1, 1, 1, public_product);
   check_products<T>(131, 21, 67, public_product);
   check_products<T>(65, 8, 260, public_product);
@@ -89,6 +93,8 @@ BOOST_AUTO_TEST_CASE(a_large_product) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(an_output_may_be_its_own_input, T, precisions) {
+  if (test::lacks_precision<T>())
+    return;
   const matrix_place square{37, 37, false};
   arena<T> a(square.elements()), x(37);
   const test::doubles old = a.expected, old_x = x.expected;

@@ -99,11 +99,15 @@ BOOST_AUTO_TEST_CASE(few_enough_for_oclgrind, *label("small")) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_operator_finds_the_known_solution, T, precisions) {
+  if (test::lacks_precision<T>())
+    return;
   for (vx::extent size : {vx::extent{1, 1}, {1, 40}, {23, 9}, {260, 131}})
     check_every_operator<T>(size);
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(products_in_place, T, precisions) {
+  if (test::lacks_precision<T>())
+    return;
   const grid_system<T> system({13, 11});
   reference::sparse_rows long_rows = system.rows;
   for (unsigned i = 0; i < 143; ++i)
@@ -128,6 +132,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(products_in_place, T, precisions) {
 }
 
 BOOST_AUTO_TEST_CASE(viennacls_own_solver_accepts_the_laplacian) {
+  if (test::lacks_precision<double>())
+    return;
   const grid_system<double> system({12, 9});
   arena<double> x(108);
   const viennacl::vector<double> b = x.whole();

@@ -76,6 +76,8 @@ BOOST_AUTO_TEST_CASE(few_enough_for_oclgrind, *label("small")) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(ranges_slices_and_overlaps, T, precisions) {
+  if (test::lacks_precision<T>())
+    return;
   for (std::size_t n : {1, 15, 1000, 70001}) {
     check_scaled_sums<T>(n);
     check_reductions<T>(n);
@@ -84,6 +86,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(ranges_slices_and_overlaps, T, precisions) {
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(stock_containers_keep_their_padding_and_mix_with_ours, T,
                               precisions) {
+  if (test::lacks_precision<T>())
+    return;
   viennacl::vector<T> x = viennacl::scalar_vector<T>(130, 2, test::on_device());
   viennacl::vector<T> y(130, test::on_device());
   viennacl::scalar<T> total(0, test::on_device());
@@ -102,6 +106,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(stock_containers_keep_their_padding_and_mix_with_o
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(extreme_values, T, precisions) {
+  if (test::lacks_precision<T>())
+    return;
   for (double size :
        {double{std::numeric_limits<T>::max()} / 8, double{std::numeric_limits<T>::min()} * 64})
     BOOST_TEST(std::abs(la::norm_2(arena<T>({3 * size, 0, -4 * size}).whole()) / size - 5) < 1e-5);

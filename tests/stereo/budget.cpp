@@ -13,10 +13,7 @@ namespace vx = viennacl_ext;
 using vx::stereo::host_result;
 using vx::stereo::preset;
 
-/// Shares the test device's programs, but counts its memory from nothing.
-vx::context fresh_count() {
-  return vx::context(test::device().viennacl());
-}
+using test::fresh_count;
 
 template <typename Matcher>
 std::uint64_t least_budget(typename Matcher::params prm, const vx::stereo::frame& left,

@@ -44,11 +44,9 @@ void check_against_oracle(const reference::stereo_pair<T>& pair, Params prm) {
       std::conditional_t<std::is_same_v<Params, stereo::sgm::params>, stereo::sgm, stereo::bm>;
   const stereo::host_result expected = reference::match(pair, prm);
   const extent size = pair.left.size();
-  for (vx::kernel_variant variant : vx::supported_variants(test::device().device())) {
-    // A GPU's compiler takes minutes over the CPU kernels' unrolled vectors for a wide range.
-    if (variant == vx::kernel_variant::cpu && prm.disparities > 64 &&
-        test::device().device().nvidia_capability != 0)
-      continue;
+  for (vx::kernel_variant variant : prm.variant == vx::kernel_variant::automatic
+                                        ? test::variants_for_range(prm.disparities)
+                                        : std::vector{prm.variant}) {
     BOOST_TEST_CONTEXT(to_string(variant) << ", " << size << ", " << prm.disparities << " from "
                                           << prm.min_disparity) {
       prm.variant = variant;
@@ -199,6 +197,16 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_lane_shape, Params, both_params) {
   std::istringstream ranges(wanted != nullptr ? wanted : "64");
   for (int disparities = 0; ranges >> disparities;)
     check_scene({disparities + 61, 10}, searching<Params>(disparities, -7), disparities);
+}
+
+// `./run runtime intel` runs it at every width.
+BOOST_AUTO_TEST_CASE(lines_of_8_16_and_32_lanes_in_sub_groups, *boost::unit_test::disabled()) {
+  for (const int disparities : {128, 300, 600}) {
+    auto prm = searching<stereo::sgm::params>(disparities, -7, stereo::preset::fast);
+    prm.variant = vx::kernel_variant::sub_groups;
+    prm.reject_plain = prm.reject_repeats = false;
+    check_scene({disparities + 61, 10}, prm, disparities);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(input_depths) {

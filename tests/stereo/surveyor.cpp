@@ -189,7 +189,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_variant_and_budget_finds_what_the_host_does,
   const thumbnail_findings expected = on_the_host(left, right);
   BOOST_TEST(expected.patches.size() > 20U);
   BOOST_TEST(expected.probes.nearest > 0);
-  for (const vx::kernel_variant variant : vx::supported_variants(test::device().device()))
+  for (const vx::kernel_variant variant :
+       test::variants_for_range(vx::stereo::detail::thumbnail_disparities))
     for (const std::uint64_t budget : {0, 16 << 20}) {
       const vx::context counted(test::device().viennacl());
       vx::stereo::detail::thumbnail_matcher match(counted, variant);

@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(each_stage_of_touch_is_its_filter_of_the_one_before) {
                                      below(3),       40 * below(5), below(20), 3 * below(2)};
     tracking::detector_params all;
     all.method = prm;
-    all.variant = trial % 2 == 0 ? vx::kernel_variant::portable : vx::kernel_variant::cpu;
+    all.variant = test::shape_in_turn(trial);
     tracking::detector detect(device(), all);
     BOOST_TEST(detect(empty).empty());
     detect(frame);
@@ -166,7 +166,7 @@ BOOST_AUTO_TEST_CASE(the_background_is_captured_again_on_request) {
 }
 
 BOOST_AUTO_TEST_CASE(the_model_equals_its_oracle) {
-  for (const auto variant : {vx::kernel_variant::portable, vx::kernel_variant::cpu})
+  for (const auto variant : test::shapes())
     for (const bool in_colour : {false, true})
       check_model(variant, {41, 9}, 80, in_colour);
 }

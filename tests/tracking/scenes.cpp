@@ -68,7 +68,7 @@ struct outcome {
 
 /// Of the frames from `first` to before `end`. Both variants must give the same masks throughout.
 outcome watch(const scene& seen, int first, int end, tracking::detector_params prm) {
-  prm.variant = vx::kernel_variant::cpu;
+  prm.variant = test::shapes().back();
   tracking::detector detect(device(), prm);
   prm.variant = vx::kernel_variant::portable;
   tracking::detector twin(device(), prm);

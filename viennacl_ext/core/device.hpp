@@ -55,6 +55,15 @@ inline bool names_an_emulator(const std::string& name) {
                      [&](const char* mark) { return name.find(mark) != std::string::npos; });
 }
 
+/// Mesa's llvmpipe silently ends an item's loops after 65535 turns in all.
+inline bool runs_long_loops(const device_info& device) {
+  return device.name.find("llvmpipe") == std::string::npos;
+}
+
+inline bool suits_cpu_kernels(const device_info& device) {
+  return device.kind == device_kind::cpu && runs_long_loops(device);
+}
+
 /// As 12 for 1.2, of a text that starts "OpenCL 1.2" or "OpenCL C 1.2".
 inline int version_number(const std::string& text) {
   const std::size_t dot = text.find('.');
@@ -106,7 +115,9 @@ inline device_info describe_device(cl_device_id id) {
   device.shares_host_memory =
       query<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
   if (device.kind == device_kind::cpu) {
-    device.memory_bytes = std::min(device.memory_bytes, detail::control_group_limit());
+    // Read once, as each call of the linear algebra describes its device.
+    static const std::uint64_t allowed = detail::control_group_limit();
+    device.memory_bytes = std::min(device.memory_bytes, allowed);
     device.address_space_bytes = detail::free_address_space();
   }
   device.is_emulator = detail::names_an_emulator(device.name);

@@ -16,7 +16,7 @@ namespace viennacl_ext {
 enum class kernel_variant {
   automatic,   ///< the fastest that the device can run
   portable,    ///< OpenCL C 1.2 shaped for GPUs: runs anywhere
-  cpu,         ///< OpenCL C 1.2 shaped for CPUs: long loops over wide vectors; runs anywhere
+  cpu,         ///< OpenCL C 1.2 shaped for CPUs: long loops over wide vectors
   nvidia_sm50, ///< warp shuffles
   nvidia_sm80, ///< also warp reductions and packed half-precision minima
   nvidia_sm90, ///< also packed 16-bit integer arithmetic
@@ -49,6 +49,8 @@ inline const variant_traits& traits_of(kernel_variant variant) {
 }
 
 inline bool can_run(const device_info& device, kernel_variant variant) {
+  if (variant == kernel_variant::cpu)
+    return runs_long_loops(device);
   return variant == kernel_variant::sub_groups
              ? device.has_sub_group_shuffles
              : traits_of(variant).nvidia_capability <= device.nvidia_capability;
@@ -85,7 +87,7 @@ inline std::vector<kernel_variant> supported_variants(const device_info& device)
 /// The variant that `wanted` means on `device`. Throws device_error if the device cannot run it.
 inline kernel_variant resolve_variant(kernel_variant wanted, const device_info& device) {
   if (wanted == kernel_variant::automatic) {
-    if (device.kind == device_kind::cpu)
+    if (detail::suits_cpu_kernels(device))
       return kernel_variant::cpu;
     for (const kernel_variant tuned : {kernel_variant::nvidia_sm90, kernel_variant::nvidia_sm80,
                                        kernel_variant::nvidia_sm50, kernel_variant::sub_groups})

@@ -36,7 +36,8 @@ public:
 
   explicit pack_mapping(context ctx)
       : context_(std::move(ctx)),
-        on_cpu_(context_.device().kind == device_kind::cpu && !forcing_gpu_mapping()) {
+        on_cpu_(viennacl_ext::detail::suits_cpu_kernels(context_.device()) &&
+                !forcing_gpu_mapping()) {
     require_precision<T>(context_.device());
   }
 
