@@ -37,17 +37,26 @@ public:
   frame_result operator()(const frame& pair, vx::parallel::frame_transfer& transfer) {
     const shared_image held = std::exchange(held_, nullptr);
     const shared_image &first = pair.image(0), &second = pair.image(1);
+    // A transfer's device memory lies outside a budget, so under one nothing overlaps.
+    const bool overlaps = estimate_.get_params().memory_budget == 0;
+    const auto sent = [&](const vx::imgproc::frame& pixels) {
+      return overlaps ? transfer.upload(pixels) : pixels;
+    };
+    const auto fetched = [&](const auto& pixels) -> decltype(transfer.download(pixels)) {
+      if (overlaps)
+        return transfer.download(pixels);
+      return pixels.download();
+    };
     if (held == first)
-      estimate_.next(upload_grey(*second, transfer), result_);
+      estimate_.next(sent(*second), result_);
     else
-      estimate_(upload_grey(*first, transfer), upload_grey(*second, transfer), result_);
+      estimate_(sent(*first), sent(*second), result_);
     held_ = second;
 
     using flow_view = vx::host_view<const vx::flow_vector>;
-    return {[forwards = wants_forward_ ? transfer.download(result_.forward) : flow_view(),
-             backwards = transfer.download(result_.backward),
-             costs = transfer.download(result_.cost),
-             occluded = transfer.download(result_.occlusion), style = style_,
+    return {[forwards = wants_forward_ ? fetched(result_.forward) : flow_view(),
+             backwards = fetched(result_.backward), costs = fetched(result_.cost),
+             occluded = fetched(result_.occlusion), style = style_,
              size = size_of(*first)](vx::io::output_file& file, std::size_t which) {
       if (which == forward || which == backward)
         write_flow(file, which == forward ? forwards : backwards);
@@ -89,6 +98,7 @@ struct flow_command {
   vx::extent reach;
   bool temporal_hints = false;
   double picture_scale = 0;
+  std::uint64_t memory_budget = 0;
   device_option devices;
 
   void add_options(const command& parser) {
@@ -103,6 +113,8 @@ struct flow_command {
                     "The largest motion to search for; by the frames' size if not given", 0,
                     vx::flow::max_frame_side, true);
     parser.add_flag("--temporal-hints", temporal_hints, "Try each pair's motion in the next");
+    parser.add_bytes("--memory-budget", memory_budget,
+                     "Most bytes on each device, such as 2G or 500M; larger frames go in tiles");
     parser
         .add_positive("--picture-scale", picture_scale,
                       "The length that gets full colour; if not given, by the flow, or in a "
@@ -120,7 +132,9 @@ struct flow_command {
                                outputs.has(index::cost),
                                outputs.has(index::occlusion),
                                temporal_hints,
-                               reach};
+                               reach,
+                               vx::kernel_variant::automatic,
+                               memory_budget};
     const bool wants_forward = outputs.has(index::forward) || outputs.has(index::picture);
     const std::unique_ptr<source> pairs =
         second.empty() ? consecutive_pairs(open_footage(first)) : open_images({{first}, {second}});

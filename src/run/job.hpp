@@ -70,14 +70,6 @@ T& make_or_end_run(std::optional<T>& place, const Arguments&... arguments) try {
   throw fatal_error(failure.what());
 }
 
-/// Of a frame that was read as grey.
-inline std::variant<vx::image<std::uint8_t>, vx::image<std::uint16_t>>
-upload_grey(const vx::any_image& pixels, vx::parallel::frame_transfer& transfer) {
-  if (const auto* deep = std::get_if<vx::host_image<std::uint16_t>>(&pixels))
-    return transfer.upload(*deep);
-  return transfer.upload(std::get<vx::host_image<std::uint8_t>>(pixels));
-}
-
 /// Reads ahead, computes and writes in the background, with progress and a summary. A bad frame is
 /// named and left out. Throws at the end if any was, or if a recording was cut short.
 void run_job(source& frames, const job& work);

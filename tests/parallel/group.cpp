@@ -151,7 +151,7 @@ BOOST_AUTO_TEST_CASE(workers_on_one_device_divide_its_default_budget) {
   shared.sharers = 2; // as with another process
   const vx::parallel::device_group group({shared, shared, shared});
   const auto budget = [](const vx::context& ctx) {
-    return vx::stereo::detail::default_budget(ctx.device());
+    return vx::detail::limits_on(ctx.device(), 0).total;
   };
   BOOST_TEST(group.submit(1, budget).get() == shared.memory_bytes / 12);
 }

@@ -62,6 +62,16 @@ BOOST_AUTO_TEST_CASE(a_pair_gives_what_the_library_finds) {
   BOOST_TEST(std::abs(png("p.png")(9, 9) - 166) < 6); // the luma of half-saturated red
 }
 
+BOOST_AUTO_TEST_CASE(a_budget_gives_tiles_or_names_the_least) {
+  const vx::extent large{520, 390};
+  vx::io::write_png(here / "a.png", texture(large));
+  vx::io::write_png(here / "b.png", texture(large, {5, -3}));
+  const std::string job = "flow a.png b.png -o f.flo --preset fast --reach 16x16 --memory-budget ";
+  fails(job + "100K", 1, "needs at least");
+  BOOST_TEST(vclx(job + "5M").status == 0);
+  BOOST_TEST(vx::flow::score(vx::io::read_flow(here / "f.flo"), vectors(large, {5, -3})).epe < 0.2);
+}
+
 BOOST_AUTO_TEST_CASE(eval_tells_flow_from_disparity) {
   vx::io::write_flow(here / "f.flo", vectors({2, 1}, {3, 4}));
   vx::io::write_flow(here / "t.png", vectors({7, 3}));

@@ -25,8 +25,8 @@ public:
 
   const params& get_params() const { return pipeline_.get_params(); }
 
-  /// Takes effect from the next call, and keeps the regions. With another preset, reach or variant,
-  /// next() starts a new sequence. If it throws, nothing has changed.
+  /// Takes effect from the next call, and keeps the regions. With another preset, reach, variant or
+  /// budget, next() starts a new sequence. If it throws, nothing has changed.
   void set_params(const params& prm) { pipeline_.set_params(prm); }
 
   kernel_variant variant() const { return pipeline_.map().variant(); }

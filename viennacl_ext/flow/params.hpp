@@ -29,6 +29,9 @@ struct params {
   /// grow smoothly from smaller ones, or are hinted. 0x0 chooses by the size of the frames.
   extent reach{};
   kernel_variant variant = kernel_variant::automatic;
+  /// The most bytes to hold on the device, outputs included; 0 is half of its memory. Frames that
+  /// need more are worked on in overlapping tiles.
+  std::uint64_t memory_budget = 0;
 };
 
 inline const char* to_string(preset level) {

@@ -34,6 +34,9 @@ public:
       pixels.ensure(*context_, size);
   }
 
+  /// For memory that a stage allocates by itself.
+  void note(std::size_t bytes) { sizes_.push_back(bytes); }
+
   std::uint64_t total() const {
     return std::accumulate(sizes_.begin(), sizes_.end(), std::uint64_t{0});
   }
@@ -58,5 +61,24 @@ private:
   std::vector<std::size_t> sizes_;
   bool replaces_ = false;
 };
+
+struct memory_limits {
+  std::uint64_t total;
+  std::uint64_t largest;
+
+  bool admit(const memory_plan& need) const {
+    return need.total() <= total && need.largest() <= largest;
+  }
+};
+
+/// For a `memory_budget`, or with 0 the default. That leaves room for a second algorithm, or for
+/// whatever else uses the device. Of a limited address space it leaves more, as threads that start
+/// later take some 70 MB each.
+inline memory_limits limits_on(const device_info& device, std::uint64_t budget) {
+  return {budget != 0 ? budget
+                      : std::min(device.memory_bytes / std::max(device.sharers, 1U) / 2,
+                                 device.address_space_bytes / 4),
+          device.max_allocation_bytes};
+}
 
 } // namespace viennacl_ext::detail

@@ -8,6 +8,9 @@ namespace viennacl_ext::flow::detail {
 /// Gives each node its trust, flow and slope, from the matches of both directions.
 class node_filler {
 public:
+  /// Of each node, in either of two buffers.
+  static constexpr std::size_t moment_bytes = sizeof(cl_float16);
+
   explicit node_filler(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_fill",
                             {
@@ -22,7 +25,7 @@ public:
   void check_forward_backward(const fill_params& prm, const node_set& own) {
     const lattice& shape = own.shape;
     for (buffer* moments : {&by_rows_, &by_columns_})
-      moments->reserve(map_.ctx(), shape.nodes() * sizeof(cl_float16));
+      moments->reserve(map_.ctx(), shape.nodes() * moment_bytes);
     const buffer& checked = by_columns_; // free until the first spreading
     check_(map_.pixels(shape.both_ways()), shape, prm, own.nodes, checked);
     seed_(map_.pixels(shape.both_ways()), shape, prm, checked, own.nodes, by_rows_);

@@ -15,6 +15,13 @@ struct hint_field {
 /// Finds each node's match, in both directions.
 class node_matcher {
 public:
+  static constexpr int paths = 4;
+  /// Of each node.
+  static constexpr std::size_t edge_bytes = 2 * sizeof(cl_short4),
+                               find_bytes = finds_per_node * sizeof(cl_short2),
+                               list_bytes = sizeof(cl_short) * 3 * lanes,
+                               sum_bytes = sizeof(cl_ushort) * paths * lanes;
+
   explicit node_matcher(const mapping& map)
       : map_(map), program_(build(map)),
         proposals_(map.ctx(), {proposal_lists[0].data(), {lanes, proposal_lists.size()}}) {}
@@ -75,7 +82,6 @@ private:
   friend struct test_access;
 
   static constexpr int teams = 2;
-  static constexpr int paths = 4;
 
   struct hint_grid {
     cl_int columns, rows, shift;
@@ -112,19 +118,19 @@ private:
   }
 
   launch_shape lane_teams(std::size_t count, int layers = 1) const {
-    return map_.for_cpu() ? launch_shape{{1, count, layers}, 1}
-                          : launch_shape{{lanes, count, layers}, {lanes, teams}};
+    return launch_shape::groups(
+        {1, divide_up<std::size_t>(count, map_.for_cpu() ? 1 : teams), layers});
   }
 
   void inherit(const frame_pair& frames, const match_params& prm, const node_set& coarser,
                const node_set& own) {
-    edges_.reserve(map_.ctx(), 2 * own.shape.nodes() * sizeof(cl_short4));
+    edges_.reserve(map_.ctx(), own.shape.nodes() * edge_bytes);
     inherit_(map_.pixels(own.shape.both_ways()), own.shape, frames.pixels(), coarser.shape,
              coarser.nodes, coarser.reverse_matches, prm, own.nodes, own.reverse_matches, edges_);
   }
 
   void search(const lattice& shape, extent reach) {
-    finds_.reserve(map_.ctx(), shape.nodes() * finds_per_node * sizeof(cl_short2));
+    finds_.reserve(map_.ctx(), shape.nodes() * find_bytes);
     search_(lane_teams(shape.nodes()), shape, codes_.handle(), reach.width, reach.height,
             pan_level_ ? pan_ : buffer(), 1 << (pan_level_.value_or(shape.level) - shape.level),
             finds_);
@@ -132,7 +138,7 @@ private:
 
   void propose(pass kind, const match_params& prm, hint_field hinted, hint_field remembered,
                const node_set& own) {
-    lists_.reserve(map_.ctx(), own.shape.nodes() * 3 * lanes * sizeof(cl_short));
+    lists_.reserve(map_.ctx(), own.shape.nodes() * list_bytes);
     propose_(map_.pixels({own.shape.columns * lanes, 2 * own.shape.rows}), own.shape,
              codes_.handle(), proposals_.handle(), static_cast<cl_int>(kind), own.nodes, finds_,
              own.reverse_matches, hinted.vectors, hint_grid(hinted), remembered.vectors,
@@ -140,7 +146,7 @@ private:
   }
 
   void sweep(const lattice& shape, const match_params& prm) {
-    sums_.reserve(map_.ctx(), shape.nodes() * paths * lanes * sizeof(cl_ushort));
+    sums_.reserve(map_.ctx(), shape.nodes() * sum_bytes);
     sweep_(lane_teams(2 * std::max(shape.columns, shape.rows), paths), shape, lists_, edges_,
            prm.step_weight, sums_);
   }

@@ -35,25 +35,23 @@ public:
                                 .define("COST_UNIT", concat(cost_unit, 'f'))) {
   }
 
-  /// The field covers `crop` of the frames; no regions means all of them.
+  /// Writes the cells that `parts` of the frames touch. The field covers `crop`.
   void operator()(const matching& found, const field& flows, const cost_params& prm, int grid,
-                  rectangle crop, const std::vector<rectangle>& regions,
-                  const outputs& whole) const {
+                  rectangle crop, const std::vector<rectangle>& parts, const outputs& whole) const {
     const outputs out = whole.part(cells_under(crop, grid));
-    const auto write = [&](rectangle pixels) {
+    for (const rectangle& pixels : parts) {
       const rectangle cells =
           cells_under({pixels.x - crop.x, pixels.y - crop.y, pixels.size}, grid);
       write_outputs_(map_.pixels(cells.size), found.finest.shape, found.finest.nodes,
                      found.direction, flows.shape, flows.flows, grid, cells, prm, out.vectors,
                      out.costs, out.occlusion);
-    };
-    if (regions.empty()) {
-      write(crop);
-      return;
     }
+  }
+
+  /// Marks all cells as having no flow.
+  void blank(const outputs& whole) const {
     blank_(map_.pixels(whole.vectors.size()), whole.vectors.width(), whole.vectors.height(),
            whole.vectors, whole.costs, whole.occlusion);
-    std::for_each(regions.begin(), regions.end(), write);
   }
 
 private:

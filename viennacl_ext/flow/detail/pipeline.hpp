@@ -1,15 +1,10 @@
 #pragma once
 
 #include <viennacl_ext/core/detail/overlap.hpp>
-#include <viennacl_ext/flow/detail/history.hpp>
-#include <viennacl_ext/flow/detail/mask_steps.hpp>
-#include <viennacl_ext/flow/detail/node_filler.hpp>
-#include <viennacl_ext/flow/detail/output_writer.hpp>
-#include <viennacl_ext/flow/detail/plain_filler.hpp>
-#include <viennacl_ext/flow/detail/refiner.hpp>
+#include <viennacl_ext/flow/detail/held_pair.hpp>
+#include <viennacl_ext/flow/detail/stages.hpp>
+#include <viennacl_ext/flow/detail/workload.hpp>
 #include <viennacl_ext/flow/hints.hpp>
-
-#include <optional>
 
 namespace viennacl_ext::flow::detail {
 
@@ -20,30 +15,24 @@ enum class succession {
   chained  ///< starts with the other's second frame
 };
 
-/// The stages of the flow (see execute), and the frames and nodes that a sequence keeps.
+/// Takes pairs and sequences through the stages: whole, or in tiles if the budget demands it.
 class pipeline {
 public:
   pipeline(const context& ctx, const params& prm, preset_settings how)
-      : params_(validated(prm)), settings_(std::move(how)), map_(ctx, prm.variant) {
-    if (!settings_.refinements.empty())
-      refine_.emplace(map_);
-  }
+      : params_(validated(prm)), stages_(mapping(ctx, prm.variant), std::move(how)) {}
 
   const params& get_params() const { return params_; }
 
   void set_params(const params& prm) {
     validate(prm);
     if (prm.preset != params_.preset || prm.reach != params_.reach ||
-        prm.variant != params_.variant) {
-      pipeline rebuilt(map_.ctx(), prm, settings_for(prm.preset));
-      rebuilt.regions_ = regions_;
-      *this = std::move(rebuilt);
-    }
+        prm.variant != params_.variant || prm.memory_budget != params_.memory_budget)
+      rebuild(prm, settings_for(prm.preset));
     params_ = prm;
   }
 
-  const mapping& map() const { return map_; }
-  const std::optional<refiner>& refinement_step() const { return refine_; }
+  const mapping& map() const { return stages_.map(); }
+  const std::optional<refiner>& refinement_step() const { return stages_.refinement_step(); }
   bool holds_frame() const { return holds_frame_; }
 
   void forget() { holds_frame_ = holds_nodes_ = false; }
@@ -62,7 +51,7 @@ public:
   /// Takes the first frame of a sequence.
   void start(const imgproc::frame& first) {
     check(&first, first, {});
-    prepare(first.size(), false);
+    lay_out(make_room(&first, first, {}));
     forget();
     add_frame(first);
     holds_frame_ = true;
@@ -72,62 +61,56 @@ public:
   void operator()(const imgproc::frame* first, const imgproc::frame& second, succession kind,
                   const hints& external, result& out) {
     check(first, second, external);
+    const layout wanted = make_room(first, second, external);
     const std::array<outputs, 2> views = views_of(out, grid_extent(second.size(), params_.grid));
-    if (first != nullptr)
-      prepare(second.size(), external.given_);
+    lay_out(wanted);
     const bool remembers = params_.temporal_hints && kind != succession::unrelated && holds_nodes_;
-    const hint_field remembered =
-        remembers ? history_.hints_from(nodes_.back(), kind == succession::chained ? 1 : 0)
-                  : hint_field{no_vectors_, 1};
+    const hint_field remembered = remembers
+                                      ? stages_.temporal_hints(kind == succession::chained ? 1 : 0)
+                                      : hint_field{no_vectors_, 1};
     forget();
     if (first != nullptr)
       add_frame(*first);
     add_frame(second);
 
-    execute({pyramids_, 1 - newest_slot_}, {on_device(external), external.grid_}, remembered,
-            views);
-    holds_frame_ = holds_nodes_ = true;
+    bool blanks = !regions_.empty();
+    for (const tile& each : layout_.cut.tiles(layout_.area.x, layout_.area.y)) {
+      const std::vector<rectangle> parts = parts_within(regions_, each.core);
+      if (parts.empty() && !blanks)
+        continue;
+      if (is_tiled())
+        for (const imgproc::frame* held : {&held_.first(), &held_.second()})
+          stages_.describe(*held, each.crop, held);
+      stages_.execute(params_, {on_device(external, each.crop), external.grid_}, remembered,
+                      {views, each.crop, parts, std::exchange(blanks, false)});
+    }
+    holds_frame_ = true;
+    holds_nodes_ = !is_tiled();
   }
 
-  bool at_scene_cut() const { return holds_nodes_ && history_.is_cut(nodes_.back()); }
+  bool at_scene_cut() const { return holds_nodes_ && stages_.is_cut(); }
 
 private:
-  /// The algorithm, on two pyramids that have their census codes. Sparse matches in both directions
-  /// go from coarse to fine; the finest are interpolated to a dense field, which may be refined.
-  void execute(const frame_pair& frames, hint_field external, hint_field temporal,
-               const std::array<outputs, 2>& out) {
-    // A reach that was given is taken at its word.
-    match_nodes_.find_pan(frames,
-                          params_.reach == extent{} ? std::optional(plan_.stages.front().level)
-                                                    : std::nullopt,
-                          plan_.reach);
-    const node_set none;
-    for (std::size_t i = 0; i < nodes_.size(); ++i) {
-      const stage& work = plan_.stages[i];
-      node_set& nodes = nodes_[i];
-      // Candidates from the coarser level, a search and hints; SGM among them; a sub-pixel step.
-      match_nodes_(frames, work, settings_.matching, plan_.reach, i > 0 ? nodes_[i - 1] : none,
-                   external, temporal, nodes);
-      masks_.distrust_matches(frames, nodes);
-      fit_.check_forward_backward(settings_.filling, nodes);
-      fit_.fit_affine_flow(work, settings_.filling, nodes);
-    }
-    fill_plain_areas_(frames, settings_.background, nodes_.back());
-    for (cl_int direction = 0; direction < (params_.backward ? 2 : 1); ++direction) {
-      const matching found{frames, nodes_.back(), direction};
-      interpolate_dense_field(found);
-      for (const refinement& work : settings_.refinements)
-        refine_variationally(found, work);
-      write_outputs_(found, field_, settings_.costs, params_.grid, crop_, regions_, out[direction]);
-      masks_.blank_outputs(found, params_.grid,
-                           out[direction].part(cells_under(crop_, params_.grid)));
-    }
+  struct layout {
+    extent frame;
+    rectangle area; ///< of the frame, that is worked on
+    tiling cut = tiling::whole(area.size);
+  };
+
+  const context& ctx() const { return map().ctx(); }
+  bool is_tiled() const { return layout_.cut.count() > 1; }
+
+  /// Gives back all memory. Only the regions stay.
+  void rebuild(const params& prm, preset_settings how) {
+    pipeline rebuilt(ctx(), prm, std::move(how));
+    rebuilt.regions_ = regions_;
+    *this = std::move(rebuilt);
   }
 
   void check(const imgproc::frame* first, const imgproc::frame& second,
              const hints& external) const {
     const char* earlier = first != nullptr ? "the first frame" : "the frame before";
-    require_same_size(earlier, first != nullptr ? first->size() : frame_size_, "the next",
+    require_same_size(earlier, first != nullptr ? first->size() : layout_.frame, "the next",
                       second.size());
     check_frame_size(second.size());
     const int bits = first != nullptr ? first->bits() : bits_;
@@ -136,10 +119,10 @@ private:
                                   "; they must have the same depth"));
     for (const imgproc::frame* each : {first, &second})
       if (each != nullptr)
-        imgproc::detail::require_usable_in(map_.ctx(), *each);
+        imgproc::detail::require_usable_in(ctx(), *each);
     if (!external.given_)
       return;
-    viennacl_ext::detail::require_usable_in(map_.ctx(), external.vectors_.on_device());
+    viennacl_ext::detail::require_usable_in(ctx(), external.vectors_.on_device());
     check_hint_grid(external.grid_, params_.grid);
     require_same_size("the image of hints", external.vectors_.size(),
                       concat("the frames' grid of ", external.grid_),
@@ -151,7 +134,7 @@ private:
     const auto view = [&](auto& whole, bool wanted) {
       if (!wanted)
         return std::decay_t<decltype(whole)>();
-      whole.ensure(map_.ctx(), cells);
+      whole.ensure(ctx(), cells);
       return whole.region(0, 0, cells);
     };
     std::array<outputs, 2> views{{{view(out.forward, true), view(out.cost, params_.cost),
@@ -168,82 +151,73 @@ private:
     return views;
   }
 
-  /// A hint may point anywhere, so with hints the frames are not cropped to the regions.
-  void prepare(extent size, bool hinted) {
-    const extent reach =
-        size == frame_size_ ? plan_.reach : plan_for(settings_, size, params_.reach).reach;
-    const rectangle crop = crop_for(regions_, size, hinted ? size : reach);
-    if (size == frame_size_ && crop == crop_)
+  /// Chooses a layout within the budget, unless a sequence goes on in its own. Memory is kept from
+  /// call to call, unless what was needed before and what is needed now would exceed it together.
+  layout make_room(const imgproc::frame* first, const imgproc::frame& second,
+                   const hints& external) {
+    const extent size = second.size();
+    const workload job{params_,
+                       stages_.settings(),
+                       plan_for(stages_.settings(), size, params_.reach),
+                       first != nullptr ? *first : second,
+                       second,
+                       external.given_ ? external.grid_ : 0};
+    const memory_limits limits =
+        viennacl_ext::detail::limits_on(ctx().device(), params_.memory_budget);
+    layout wanted = layout_;
+    if (first != nullptr) {
+      // A hint may point anywhere, so with hints the frames are not cropped to the regions.
+      const rectangle area = crop_for(regions_, size, external.given_ ? size : job.stages.reach);
+      wanted = {size, area, job.cut_to_fit(area.size, limits)};
+    }
+    const memory_plan need = job.need(wanted.cut);
+    if (const memory_plan both = memory_.merged_with(need); !limits.admit(both)) {
+      if (first == nullptr)
+        job.refuse(both, limits);
+      ctx().finish(); // memory that queued work still uses is not free
+      rebuild(params_, stages_.settings());
+    }
+    memory_ = memory_.merged_with(need);
+    return wanted;
+  }
+
+  void lay_out(const layout& wanted) {
+    if (wanted.frame == layout_.frame && wanted.area == layout_.area &&
+        wanted.cut.crop() == layout_.cut.crop())
       return;
     forget();
-    frame_size_ = {};
-    plan_ = plan_for(settings_, size, params_.reach);
-    crop_ = crop;
-    pyramids_.lay_out(crop_.size, plan_.stages.front().level);
-    match_nodes_.lay_out(pyramids_);
-    nodes_.resize(plan_.stages.size());
-    frame_size_ = size;
+    layout_ = {};
+    stages_.lay_out(plan_for(stages_.settings(), wanted.frame, params_.reach), wanted.cut.crop());
+    layout_ = wanted;
   }
 
-  /// Builds its pyramid and census codes, in place of the older frame's.
+  /// In place of the older one.
   void add_frame(const imgproc::frame& given) {
-    newest_slot_ = 1 - newest_slot_;
     bits_ = given.bits();
-    pyramids_.build(newest_slot_, given, crop_.x, crop_.y);
-    match_nodes_.describe(pyramids_, newest_slot_, plan_.stages.back().level);
+    if (is_tiled())
+      held_.add(given);
+    else
+      stages_.describe(given, layout_.area, nullptr);
   }
 
-  image<flow_vector> on_device(const hints& external) {
+  image<flow_vector> on_device(const hints& external, rectangle crop) {
     if (!external.given_)
       return {};
-    const rectangle cells = cells_under(crop_, external.grid_);
-    return hint_upload_(map_.ctx(), external.vectors_.region(cells.x, cells.y, cells.size));
-  }
-
-  void interpolate_dense_field(const matching& found) {
-    resample_.from_nodes(found, settings_.from_nodes,
-                         refine_ ? settings_.refinements.front().level : log2_of(params_.grid),
-                         field_);
-  }
-
-  /// Brings the field to the level of `work`, and follows each warp with a weighted median.
-  void refine_variationally(const matching& found, const refinement& work) {
-    const auto filter = [&](const blend_params& prm, int spacing) {
-      resample_.from_field(found, prm, field_, spacing, work.level, spare_field_);
-      std::swap(field_, spare_field_);
-    };
-    if (work.level != field_.shape.level)
-      filter(settings_.from_coarser, 1);
-    for (int warp = 0; warp < work.warps; ++warp) {
-      (*refine_)(found, settings_, work, field_);
-      filter(settings_.from_field, work.spacing);
-    }
+    const rectangle cells = cells_under(crop, external.grid_);
+    return hint_upload_(ctx(), external.vectors_.region(cells.x, cells.y, cells.size));
   }
 
   params params_;
-  preset_settings settings_;
-  mapping map_;
-  pyramid_pair pyramids_{map_};
-  node_matcher match_nodes_{map_};
-  node_filler fit_{map_};
-  plain_filler fill_plain_areas_{map_};
-  resampler resample_{map_};
-  std::optional<refiner> refine_;
-  output_writer write_outputs_{map_};
-  history history_{map_};
-  mask_steps masks_{map_};
-
-  std::vector<rectangle> regions_;
-  extent frame_size_;
-  int bits_ = 0;
-  plan plan_;
-  rectangle crop_;
-  bool holds_frame_ = false, holds_nodes_ = false;
-  int newest_slot_ = 0;
-  std::vector<node_set> nodes_;
-  field field_, spare_field_;
+  stages stages_;
+  held_pair held_{map()};
   viennacl_ext::detail::upload_slot hint_upload_;
   image<flow_vector> no_vectors_;
+
+  std::vector<rectangle> regions_;
+  layout layout_{};
+  memory_plan memory_; ///< the most that is held
+  int bits_ = 0;
+  bool holds_frame_ = false, holds_nodes_ = false;
 };
 
 } // namespace viennacl_ext::flow::detail

@@ -9,6 +9,9 @@ namespace viennacl_ext::flow::detail {
 /// The fill alone would let them follow whatever moves in front.
 class plain_filler {
 public:
+  /// A kind and a tally.
+  static constexpr std::size_t node_bytes = 1 + sizeof(cl_int4);
+
   explicit plain_filler(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_plain",
                             {

@@ -9,6 +9,10 @@ namespace viennacl_ext::flow::detail {
 /// Variational refinement; kernels/variational.cl has the energy.
 class refiner {
 public:
+  /// Of a pixel, in each buffer: the constraints, the smoothness terms, the blocks, the links, the
+  /// right-hand side and the steps.
+  static constexpr std::array<std::size_t, 6> pixel_bytes{48, 32, 12, 8, 8, 8};
+
   explicit refiner(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_refine",
                             {
@@ -50,8 +54,8 @@ private:
     system_.resize(size);
     steps_.resize(map_.ctx(), system_.size1());
     right_side_.resize(map_.ctx(), system_.size1());
-    constraints_.reserve(map_.ctx(), 3 * size.pixels() * sizeof(cl_float4));
-    smoothness_.reserve(map_.ctx(), 2 * size.pixels() * sizeof(cl_float4));
+    constraints_.reserve(map_.ctx(), size.pixels() * pixel_bytes[0]);
+    smoothness_.reserve(map_.ctx(), size.pixels() * pixel_bytes[1]);
     linearise_(map_.pixels(size), found.finest.shape, found.finest.nodes, found.direction,
                current.shape, current.flows, found.frames.pixels(), found.frames.tones(), prm,
                constraints_, smoothness_, *steps_);

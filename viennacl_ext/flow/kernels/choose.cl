@@ -19,10 +19,7 @@ INLINE int best_lane(__global const ushort* sums, ulong path_size) {
                       sixteen_sums(sums + 2 * path_size) + sixteen_sums(sums + 3 * path_size)) *
                          LANES +
                      (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  const int8 eight = LESSER(keys.lo, keys.hi);
-  const int4 four = LESSER(eight.lo, eight.hi);
-  const int2 two = LESSER(four.lo, four.hi);
-  return LESSER(two.x, two.y) % LANES;
+  return least_of(keys) % LANES;
 }
 
 // Of the gradients (x, y) and the difference t of two windows, each less its mean.

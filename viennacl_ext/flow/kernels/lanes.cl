@@ -8,19 +8,22 @@ R"CL(
 #if SPAN == 1
 
 typedef int lanes;
-#define LANE_GROUP GROUP_SIZE(LANES, TEAMS)
-#define MY_LANE ((int)(SUB_GROUPS ? (uint)item_in_group() % LANES : get_local_id(0)))
-#define TEAM_IN_GROUP ((int)(SUB_GROUPS ? (uint)item_in_group() / LANES : get_local_id(1)))
+typedef float float_lanes;
+#define TO_LANES(values) (int)(values)
+#define LANE_GROUP GROUP_SIZE(LANES* TEAMS, 1)
+#define MY_LANE ((int)((uint)item_in_group() % LANES))
+#define TEAM_IN_GROUP ((int)((uint)item_in_group() / LANES))
 #define MY_TEAM ((int)get_group_id(1) * TEAMS + TEAM_IN_GROUP)
 #define LANE_NUMBERS MY_LANE
 #define LOAD_LANES(T, first) ((int)(first)[MY_LANE])
-#define STORE_LANES(T, first, value) ((first)[MY_LANE] = (value))
+#define STORE_LANES(T, first, lane, value) ((first)[lane] = (value))
 #define count_lane_bits popcount
 
 #define DECLARE_BOARDS(name, count)                                                                \
-  __local int name##_of_teams[TEAMS][count][LANES] __attribute__((aligned(16)));                   \
+  __local int name##_of_teams[TEAMS][count][LANES] __attribute__((aligned(64)));                   \
   __local int(*name)[LANES] = name##_of_teams[TEAM_IN_GROUP]
 #define PIN(board, value) ((board)[MY_LANE] = (value))
+#define LEAST_ON(board) least_of(*(__local const int16*)(board))
 #if SUB_GROUPS
 #define SYNC() sub_group_barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -30,6 +33,8 @@ typedef int lanes;
 #else
 
 typedef int16 lanes;
+typedef float16 float_lanes;
+#define TO_LANES(values) CONVERTED(int16, values)
 #define LANE_GROUP GROUP_SIZE(1, 1)
 #define MY_LANE 0
 #define TEAM_IN_GROUP 0
@@ -37,7 +42,7 @@ typedef int16 lanes;
 #define LANE_NUMBERS ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 DEFINE_SPAN_ACCESS(short)
 #define LOAD_LANES(T, first) CONVERTED(int16, ((__global const unaligned_##T*)(first))->pixels)
-#define STORE_LANES(T, first, value)                                                               \
+#define STORE_LANES(T, first, lane, value)                                                         \
   (((__global unaligned_##T*)(first))->pixels = CONVERTED(T##16, value))
 // An intrinsic's argument must fit a register; a wider one would be passed by its address.
 #if defined(__clang__) && defined(__AVX512F__)
@@ -53,6 +58,7 @@ INLINE int16 count_lane_bits(int16 value) {
 
 #define DECLARE_BOARDS(name, count) int name[count][LANES] __attribute__((aligned(64)))
 #define PIN(board, value) (*(int16*)(board) = (value))
+#define LEAST_ON(board) least_of(*(const int16*)(board))
 #define SYNC()
 
 #endif
@@ -65,9 +71,16 @@ INLINE lanes lanes_distance(lanes a, lanes b) {
 #if SPAN == 1
   return abs_diff(a, b);
 #else
-  return GREATER(a - b, b - a);
+  return MAGNITUDE(a - b);
 #endif
 }
 
 #define FOR_EACH_LANE(lane) FOR_UP_TO (lane, LANES)
+
+INLINE int least_of(int16 values) {
+  const int8 eight = LESSER(values.lo, values.hi);
+  const int4 four = LESSER(eight.lo, eight.hi);
+  const int2 two = LESSER(four.lo, four.hi);
+  return LESSER(two.x, two.y);
+}
 )CL"

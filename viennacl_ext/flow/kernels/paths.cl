@@ -82,21 +82,20 @@ __kernel LANE_GROUP void sweep_candidates(lattice l, __global const candidates* 
       const lanes expected_x = x - sense * here.before.step_x;
       const lanes expected_y = y - sense * here.before.step_y;
       SYNC();
-      int least = INT_MAX;
+      const int least = LEAST_ON(boards[old + 2]);
       lanes cheapest = INT_MAX;
-      FOR_EACH_LANE (j) {
-        least = LESSER(least, boards[old + 2][j]);
+      FOR_EACH_LANE (j)
         cheapest = lanes_min(cheapest, lanes_distance(expected_x, boards[old][j]) +
                                            lanes_distance(expected_y, boards[old + 1][j]) +
                                            boards[old + 2][j]);
-      }
       const lanes sum =
           here.cost + lanes_min(cheapest - least, position == 0 ? 0 : here.before.cap);
       PIN(boards[fresh], x);
       PIN(boards[fresh + 1], y);
       PIN(boards[fresh + 2], sum);
       if (line < lines && position < walk.length)
-        STORE_LANES(ushort, sums + (ulong)(walk.first + position * walk.step) * LANES, sum);
+        STORE_LANES(ushort, sums + (ulong)(walk.first + position * walk.step) * LANES, MY_LANE,
+                    sum);
     }
   }
 }

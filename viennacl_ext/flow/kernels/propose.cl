@@ -111,9 +111,14 @@ INLINE float2 neighbours_flow(lattice l, __global const node* nodes, int directi
   const int dx = clamped(wanted.x, -column, l.columns - 1 - column),
             dy = clamped(wanted.y, -row, l.rows - 1 - row);
   __global const node* other = nodes + (direction * l.rows + row + dy) * l.columns + column + dx;
-  const float2 flow = (wanted.source == FROM_NEIGHBOUR_FLOW ? other->flow : other->match) -
-                      change_over(other->slope, (float2)(dx * l.stride, dy * l.stride));
-  return GREATER((float2)-LONGEST_MOVE, LESSER(flow, (float2)LONGEST_MOVE));
+  return (wanted.source == FROM_NEIGHBOUR_FLOW ? other->flow : other->match) -
+         change_over(other->slope, (float2)(dx * l.stride, dy * l.stride));
+}
+
+// Within LONGEST_MOVE.
+INLINE lanes whole_moves(float_lanes flows) {
+  flows = GREATER((float_lanes)-LONGEST_MOVE, LESSER(flows, (float_lanes)LONGEST_MOVE));
+  return TO_LANES(flows + (flows < 0 ? (float_lanes)-0.5f : (float_lanes)0.5f));
 }
 
 // An item takes one candidate of a node on a GPU, and a row of nodes on a CPU. A source with
@@ -126,14 +131,11 @@ __kernel void propose(lattice shape, __global const uint* codes, __global const 
   const lattice l = shape; // PoCL would read an argument again after every store
   FOR_MY_PIXELS (l.columns*(LANES / SPAN), 2 * l.rows) {
     const int column = x / (LANES / SPAN), index = y * l.columns + column;
-    const int direction = DIRECTION(l, y), row = NODE_ROW(l, y);
+    const int direction = DIRECTION(l, y), row = NODE_ROW(l, y), first_lane = x % (LANES / SPAN);
     const float2 centre = node_centre(l, column, row);
-    const int2 corner = window_corner(l, column, row);
-    int2 first_move = INT_MAX;
-    int first_cost = 0;
+    float_lanes flows_x, flows_y;
     FOR_UP_TO (turn, SPAN) {
-      const int lane = x % (LANES / SPAN) + turn;
-      const proposal wanted = proposals[pass * LANES + lane];
+      const proposal wanted = proposals[pass * LANES + first_lane + turn];
       float2 flow = NAN;
       if (wanted.source == FROM_FLOW) {
         flow = nodes[index].flow + (float2)(wanted.x, wanted.y);
@@ -152,17 +154,14 @@ __kernel void propose(lattice shape, __global const uint* codes, __global const 
       }
       if (!(squared(flow) < LONGEST_MOVE * LONGEST_MOVE))
         flow = neighbours_flow(l, nodes, direction, column, row, wanted);
-
-      const int2 move = (int2)(rounded(flow.x), rounded(flow.y));
-      const int cost = move.x == first_move.x && move.y == first_move.y
-                           ? first_cost
-                           : match_cost(l, codes, direction, corner, move, outside_cost);
-      if (turn == 0)
-        first_move = move, first_cost = cost;
-      lists[index].x[lane] = move.x;
-      lists[index].y[lane] = move.y;
-      lists[index].cost[lane] = cost;
+      ELEMENT(flows_x, turn) = flow.x, ELEMENT(flows_y, turn) = flow.y;
     }
+    const lanes moves_x = whole_moves(flows_x), moves_y = whole_moves(flows_y);
+    STORE_LANES(short, lists[index].x, first_lane, moves_x);
+    STORE_LANES(short, lists[index].y, first_lane, moves_y);
+    STORE_LANES(short, lists[index].cost, first_lane,
+                match_costs(l, codes, direction, window_corner(l, column, row), moves_x, moves_y,
+                            outside_cost));
   }
 }
 )CL"

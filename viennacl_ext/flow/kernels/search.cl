@@ -13,12 +13,30 @@ R"CL(
 #define TAPS 8
 #define TAP_OFFSET(tap, pitch) ((tap) / 2 * (pitch) + (tap) % 2 * 2 + (tap) / 2 % 2)
 
+// Adds bit by bit: `low` gets the sums and `high` the carries.
+INLINE void full_adder(lanes a, lanes b, lanes c, lanes* low, lanes* high) {
+  *low = a ^ b ^ c;
+  *high = (a & b) | (c & (a ^ b));
+}
+
+// Counting bits is slow, so carry-save adders first make three words of seven.
+INLINE lanes bits_of_taps(const lanes* taps) {
+  lanes ones[2], twos[3], fours;
+  full_adder(taps[0], taps[1], taps[2], &ones[0], &twos[0]);
+  full_adder(taps[3], taps[4], taps[5], &ones[1], &twos[1]);
+  full_adder(ones[0], ones[1], taps[6], &ones[0], &twos[2]);
+  full_adder(twos[0], twos[1], twos[2], &twos[0], &fours);
+  return count_lane_bits(taps[7]) + count_lane_bits(ones[0]) + 2 * count_lane_bits(twos[0]) +
+         4 * count_lane_bits(fours);
+}
+
 INLINE lanes best_in_row(const int* own, __global const uint* first, int pitch, int moves, int y) {
   lanes best = NO_MOVE;
   for (int x = 0; x < moves; x += LANES) {
-    lanes cost = 0;
+    lanes taps[TAPS];
     FOR_UP_TO (tap, TAPS)
-      cost += count_lane_bits(LOAD_LANES(uint, first + x + TAP_OFFSET(tap, pitch)) ^ own[tap]);
+      taps[tap] = LOAD_LANES(uint, first + x + TAP_OFFSET(tap, pitch)) ^ own[tap];
+    const lanes cost = bits_of_taps(taps);
     const lanes column = x + LANE_NUMBERS;
     best = lanes_min(best, column < moves ? MOVE_KEY(cost, column, y) : (lanes)NO_MOVE);
   }
@@ -58,9 +76,7 @@ __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, in
     SYNC();
     PIN(boards[0], lanes_min(lanes_min(best[0], best[1]), lanes_min(best[2], best[3])));
     SYNC();
-    int winner = NO_MOVE;
-    FOR_EACH_LANE (lane)
-      winner = LESSER(winner, boards[0][lane]);
+    const int winner = LEAST_ON(boards[0]);
     FOR_UP_TO (c, ROW_CLASSES)
       best[c] = lanes_distance(KEY_X(best[c]), KEY_X(winner)) <= 1 &&
                         lanes_distance(KEY_Y(best[c]), KEY_Y(winner)) <= 1

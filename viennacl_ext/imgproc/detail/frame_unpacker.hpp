@@ -22,6 +22,14 @@ public:
     return row.samples + row.mask + row.luma;
   }
 
+  /// The most that it holds for a pixel of either frame, in each of its buffers.
+  static std::array<std::size_t, 3> pixel_bytes(const frame& one, const frame& other) {
+    const row_needs a = needs_of(one), b = needs_of(other);
+    const auto width = static_cast<std::size_t>(one.size().width);
+    return {std::max(a.samples, b.samples) / width, std::max(a.mask, b.mask) / width,
+            std::max(a.luma, b.luma) / width};
+  }
+
   /// For grey() of `rows` rows at a time.
   void plan_memory(viennacl_ext::detail::memory_plan& need, const frame& given, int rows) {
     const row_needs row = needs_of(given);

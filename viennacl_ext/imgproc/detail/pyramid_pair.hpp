@@ -32,26 +32,30 @@ public:
                             map.span_options().define("MARGIN", margin)) {
   }
 
-  /// For frames of `size`, with levels 0 to `top`. The slots' contents are lost.
+  /// Of pixels(), for frames of `size` with levels 0 to `top`.
+  static extent extent_for(extent size, int top) {
+    const rectangle last = levels_of(size, top).back();
+    const int width = std::max(last.x + last.size.width, size.width) + 2 * margin;
+    return {viennacl_ext::detail::round_up(width, 32),
+            2 * (size.height + halved(size).height + 4 * margin)};
+  }
+
+  /// The slots' contents are lost.
   void lay_out(extent size, int top) {
-    levels_ = {{0, 0, size}};
-    int next_x = 0;
-    for (int level = 1; level <= top; ++level) {
-      levels_.push_back({next_x, size.height + 2 * margin, halved(levels_.back().size)});
-      next_x += levels_.back().size.width + 2 * margin;
-    }
-    slot_rows_ = size.height + halved(size).height + 4 * margin;
-    const int width = viennacl_ext::detail::round_up(std::max(next_x, size.width + 2 * margin), 32);
-    pixels_.ensure(map_.ctx(), {width, 2 * slot_rows_});
+    levels_ = levels_of(size, top);
+    pixels_.ensure(map_.ctx(), extent_for(size, top));
+    slot_rows_ = pixels_.height() / 2;
     viennacl_ext::detail::fill_memory(map_.ctx(), pixels_.handle(), 0,
                                       pixels_.size().pixels() * sizeof(std::uint16_t), 0);
   }
 
-  /// Enqueues building a slot from the part of `source` that starts at (x, y).
-  void build(int slot, const frame& source, int x, int y) {
+  /// Enqueues building a slot from the part of `source` that starts at (x, y). Deep pixels are
+  /// stretched by their own range in use, or by that of `measured`, a grey frame on the device.
+  void build(int slot, const frame& source, int x, int y, const frame* measured = nullptr) {
     const frame part = source.region(x, y, size_of(0));
     const frame sent = part.bits() == 8 ? unpack_[slot].upload(part) : unpack_[slot].grey(part);
-    sent.bits() == 8 ? take_bytes(sent, slot) : take_words(sent, slot);
+    sent.bits() == 8 ? take_bytes(sent, slot)
+                     : take_words(sent, measured != nullptr ? *measured : sent, slot);
     is_masked_[slot] = sent.has_mask();
     if (sent.has_mask())
       build_masked_levels(slot, sent.mask().on_device());
@@ -98,6 +102,16 @@ private:
     return {divide_up(size.width, 2), divide_up(size.height, 2)};
   }
 
+  static std::vector<rectangle> levels_of(extent size, int top) {
+    std::vector<rectangle> levels{{0, 0, size}};
+    int next_x = 0;
+    for (int level = 1; level <= top; ++level) {
+      levels.push_back({next_x, size.height + 2 * margin, halved(levels.back().size)});
+      next_x += levels.back().size.width + 2 * margin;
+    }
+    return levels;
+  }
+
   int top() const {
     return static_cast<int>(levels_.size()) - 1;
   }
@@ -116,12 +130,12 @@ private:
                 layout.red, size_of(0).width, size_of(0).height, target, tones_, slot);
   }
 
-  void take_words(const frame& grey, int slot) {
+  void take_words(const frame& grey, const frame& measured, int slot) {
     const image<std::uint16_t> target = with_margin(pixels_, slot, 0);
     const image<std::uint16_t>& words = device_samples<std::uint16_t>(grey);
     const auto [width, height] = words.size();
-    take_words_(map_.pixels(target.size()), words, find_range_(grey), width, height, target, tones_,
-                slot);
+    take_words_(map_.pixels(target.size()), words, find_range_(measured), width, height, target,
+                tones_, slot);
   }
 
   void build_levels(const image<std::uint16_t>& pyramids, int slot) const {

@@ -6,13 +6,6 @@
 
 namespace viennacl_ext::stereo::detail {
 
-/// Leaves room for a second matcher, or for whatever else uses the device. Of a limited address
-/// space it leaves more, as threads that start later take some 70 MB each.
-inline std::uint64_t default_budget(const device_info& device) {
-  return std::min(device.memory_bytes / std::max(device.sharers, 1U) / 2,
-                  device.address_space_bytes / 4);
-}
-
 /// Runs requests on one device, whole or in strips, within their memory budgets.
 template <typename Method>
 class engine {
@@ -77,8 +70,7 @@ private:
   const device_info& device() const { return tools_->map.ctx().device(); }
 
   memory_limits limits_of(const request<params>& job) const {
-    return {job.prm.memory_budget == 0 ? default_budget(device()) : job.prm.memory_budget,
-            device().max_allocation_bytes};
+    return limits_on(device(), job.prm.memory_budget);
   }
 
   /// All of the memory of a run in strips or, given none, of matching the pair whole.
@@ -135,7 +127,7 @@ private:
     memory_plan allocating(tools.map.ctx());
     plan_memory(allocating, job, nullptr);
     tools.method.execute(job, tools, job.on_device ? *job.on_device : tools.staged);
-    download_rows(tools.staged, job.all_rows(), job.on_host, 0);
+    download_rows(tools, job.all_rows(), job, 0);
   }
 
   kernel_variant asked_variant_;

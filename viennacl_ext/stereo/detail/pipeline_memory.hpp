@@ -9,7 +9,7 @@
 namespace viennacl_ext::stereo::detail {
 
 inline std::uint64_t budget_of(const device_info& device, const matching_params& prm) {
-  return prm.memory_budget != 0 ? prm.memory_budget : default_budget(device);
+  return limits_on(device, prm.memory_budget).total;
 }
 
 struct pipeline_memory {

@@ -15,7 +15,9 @@ namespace viennacl_ext::stereo::detail {
 
 using viennacl_ext::detail::buffer;
 using viennacl_ext::detail::divide_up;
+using viennacl_ext::detail::limits_on;
 using viennacl_ext::detail::mapping;
+using viennacl_ext::detail::memory_limits;
 using viennacl_ext::detail::memory_plan;
 using viennacl_ext::detail::round_up;
 

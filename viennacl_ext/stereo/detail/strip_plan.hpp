@@ -54,15 +54,6 @@ struct strip_plan {
   bool keeps_borders = false;
 };
 
-struct memory_limits {
-  std::uint64_t total;
-  std::uint64_t largest;
-
-  bool admit(const memory_plan& need) const {
-    return need.total() <= total && need.largest() <= largest;
-  }
-};
-
 /// A fast plan for `band_rows` within `limits`, which must admit the default plan. `need_of` gives
 /// the memory_plan of a strip_plan.
 ///

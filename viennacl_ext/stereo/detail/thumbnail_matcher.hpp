@@ -198,7 +198,7 @@ private:
     const std::uint64_t row_bytes =
         frame_unpacker::row_bytes(pair.given[0]) + frame_unpacker::row_bytes(pair.given[1]);
     const device_info& device = ctx().device();
-    const std::uint64_t budget = memory_budget != 0 ? memory_budget : default_budget(device);
+    const std::uint64_t budget = limits_on(device, memory_budget).total;
     int rows = layout_.full.height;
     pair.in_bands = row_bytes > 0 && (row_bytes * rows + layout_.ample_bytes(device) > budget ||
                                       row_bytes * rows > device.max_allocation_bytes);
