@@ -152,8 +152,11 @@ BOOST_AUTO_TEST_CASE(a_long_period_is_doubted_up_to_its_end) {
       test::render({600, 96}, {{texture(1, 120, 25), 20}, {repeating, 92, panel}}, 1);
   pipeline::params prm = searching();
   prm.matching().disparities = 128;
-  // A period off, the panel has the wall's own disparity, and a row may fit by chance.
-  BOOST_TEST(judge(match(scene, prm).disparity, scene, panel).wrong < 0.05);
+  const pipeline::host_result out = match(scene, prm);
+  // A period off, the panel has the wall's own disparity, which takes a row of cells on its edge.
+  BOOST_TEST(judge(out.disparity, scene, panel).wrong < 0.05);
+  const auto within = [&](int x, int y) { return panel(x, y - 3) && panel(x, y + 3); };
+  BOOST_TEST(judge(out.disparity, scene, within).wrong < 0.01);
   prm.matching().reject_repeats = false;
   BOOST_TEST(judge(match(scene, prm).disparity, scene, panel).wrong > 0.1);
 }

@@ -3,6 +3,7 @@
 #include <stereo/pairs.hpp>
 #include <support/device.hpp>
 #include <support/errors.hpp>
+#include <support/images.hpp>
 
 #include <viennacl_ext/stereo.hpp>
 
@@ -39,7 +40,7 @@ bytes upside_down(const bytes& pixels) {
 BOOST_AUTO_TEST_SUITE(matcher)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(after_changes_it_equals_a_fresh_one, Matcher, matchers) {
-  for (vx::kernel_variant variant : {vx::kernel_variant::portable, vx::kernel_variant::cpu}) {
+  for (vx::kernel_variant variant : test::shapes()) {
     Matcher reused(test::device(), small_range<Matcher>());
     stereo::host_result result;
     int turn = 0;
@@ -76,7 +77,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_repeated_call_allocates_and_compiles_nothing, Ma
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_range_seen_before_allocates_and_compiles_nothing, Matcher,
                               matchers) {
   const auto pair = test::layered_pair<std::uint8_t>({150, 20}, 0, 22, 6);
-  for (vx::kernel_variant variant : {vx::kernel_variant::portable, vx::kernel_variant::cpu}) {
+  for (vx::kernel_variant variant : test::shapes()) {
     const vx::context counted(test::device().viennacl());
     auto prm = small_range<Matcher>();
     prm.variant = variant;
@@ -159,6 +160,30 @@ BOOST_AUTO_TEST_CASE(filling_changes_no_match_and_says_where_it_acted) {
       dense.disparity.data()[i] = NAN;
   }
   test::check_same(dense, sparse);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(sixteenths_are_the_same_disparity_whole_or_in_strips, Matcher,
+                              matchers) {
+  const auto pair = test::layered_pair<std::uint8_t>({70, 900}, -6, 12, 4);
+  typename Matcher::params prm = small_range<Matcher>();
+  prm.min_disparity = -8;
+  const vx::context counted = test::fresh_count();
+  vx::host_image<float> pixels(pair.left.size());
+  Matcher(counted, prm)(pair.left, pair.right, pixels);
+  vx::host_image<std::int16_t> expected(pixels.size());
+  std::transform(pixels.begin(), pixels.end(), expected.begin(), [](float each) {
+    return std::isnan(each) ? stereo::unknown_sixteenths : static_cast<std::int16_t>(16 * each);
+  });
+  BOOST_TEST(std::count(expected.begin(), expected.end(), stereo::unknown_sixteenths) > 0);
+  for (const std::size_t budget : {std::size_t{0}, counted.peak_bytes() * 3 / 4}) {
+    prm.memory_budget = budget;
+    vx::host_image<std::int16_t> found(pixels.size());
+    Matcher(test::device(), prm)(pair.left, pair.right, found);
+    BOOST_TEST(test::same_pixels(found, expected));
+  }
+  prm.min_disparity = 2030;
+  BOOST_CHECK_EXCEPTION(Matcher(test::device(), prm)(pair.left, pair.right, expected),
+                        vx::argument_error, test::says("to 2047, not 2053"));
 }
 
 BOOST_AUTO_TEST_CASE(impossible_parameters_are_named) {

@@ -62,6 +62,22 @@ public:
     (*this)(left, right, result_views{disparity, {}, {}, {}});
   }
 
+  /// The same disparity in sixteenths of a pixel, as OpenCV and libSGM give it, which halves the
+  /// download. Throws argument_error if the range goes beyond ±2047.
+  void operator()(const frame& left, const frame& right,
+                  const host_view<std::int16_t>& sixteenths) {
+    using viennacl_ext::detail::require_between;
+    constexpr int farthest = INT16_MAX / detail::sixteenths;
+    detail::check_pair(left, right, params_.input_bits);
+    viennacl_ext::detail::require_same_size("the disparity image", sixteenths.size(),
+                                            "the left image", left.size());
+    for (const int end : {0, params_.disparities - 1})
+      require_between("for 16 bits, a disparity", params_.min_disparity + end, -farthest, farthest);
+    detail::require_own_memory(result_views{}, left, right,
+                               viennacl_ext::detail::operand{"the disparity", sixteenths});
+    engine_({params_, left, right, nullptr, {}, sixteenths});
+  }
+
 private:
   params params_;
   detail::engine<Method> engine_;

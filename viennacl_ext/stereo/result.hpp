@@ -26,6 +26,9 @@ using host_result = basic_result<host_image>;
 /// The caller's host memory. Images that are left empty are not downloaded.
 using result_views = basic_result<host_view>;
 
+/// In a disparity of 16-bit sixteenths, where one of floats has NaN.
+inline constexpr std::int16_t unknown_sixteenths = INT16_MIN;
+
 namespace detail {
 
 /// Calls `visit` with the images of one name from all the results, for each name.

@@ -22,8 +22,9 @@ INLINE int item_in_group(void) {
 
 #else
 
+// In groups of one dimension.
 INLINE int item_in_group(void) {
-  return get_local_id(1) * get_local_size(0) + get_local_id(0);
+  return get_local_id(0);
 }
 
 #endif

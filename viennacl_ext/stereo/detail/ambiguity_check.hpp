@@ -3,34 +3,14 @@
 #include <viennacl_ext/stereo/detail/planes.hpp>
 
 #include <climits>
+#include <optional>
 
 namespace viennacl_ext::stereo::detail {
 
 /// Rejects matches in plain areas, and those on repeating patterns that may be a period off.
 class ambiguity_check {
 public:
-  explicit ambiguity_check(const mapping& map)
-      : map_(map), period_items_(map.for_cpu() ? 1 : 32),
-        program_(map.ctx(), "stereo_ambiguity",
-                 {
-                     viennacl_ext::detail::span_source,
-                     conventions_source,
-#include <viennacl_ext/stereo/kernels/cells.cl>
-                     ,
-#include <viennacl_ext/stereo/kernels/plain_areas.cl>
-                     ,
-#include <viennacl_ext/stereo/kernels/repeats.cl>
-                     ,
-#include <viennacl_ext/stereo/kernels/ambiguity.cl>
-                 },
-                 map.span_options()
-                     .define("CELL", cell)
-                     .define("PLAIN_REACH", plain_reach)
-                     .define("TILE_COLUMNS", tile.width)
-                     .define("TILE_ROWS", tile.height)
-                     .define("SHIFTS", shifts)
-                     .define("PERIOD_ITEMS", period_items_)) {
-  }
+  explicit ambiguity_check(const mapping& map) : map_(map), period_items_(map.for_cpu() ? 1 : 32) {}
 
   static bool is_wanted(const matching_params& prm) {
     return prm.reject_plain || prm.reject_repeats;
@@ -52,24 +32,26 @@ public:
   /// Finds what to reject, from the winners' medians and those of them that passed the checks.
   void judge(const matching_params& prm, winner_traits traits, const prepared_pair& pair,
              const image<std::uint16_t>& unchecked, const image<std::uint16_t>& checked) {
+    build();
     const cell_grid grid = grid_of(pair);
     const extent cells{grid.columns, grid.rows}, tiles = tiles_of(cells);
     const int highest = prm.open_range ? INT_MAX : prm.min_disparity + prm.disparities - 1;
     const int longest = std::min(prm.open_range ? shifts : prm.disparities, shifts) - 1;
     if (prm.reject_repeats)
-      find_periods_({{tiles.width * period_items_, tiles.height}, period_items_}, pair.left.blurred,
-                    grid, longest, periods_);
-    measure_cells_(map_.pixels(cells), pair.left.blurred, pair.right.blurred, pair.left.guide,
-                   unchecked, checked, prm.reject_repeats ? periods_ : no_periods_, grid,
-                   prm.min_disparity, cl_int2{{prm.min_disparity, highest}}, evidence_, links_);
-    judge_cells_(map_.pixels(cells), evidence_, links_, grid, cl_int{prm.reject_plain},
-                 traits.noise_correlation, verdicts_);
+      kernels_->find_periods({{tiles.width * period_items_, tiles.height}, period_items_},
+                             pair.left.blurred, grid, longest, periods_);
+    kernels_->measure_cells(map_.pixels(cells), pair.left.blurred, pair.right.blurred,
+                            pair.left.guide, unchecked, checked,
+                            prm.reject_repeats ? periods_ : no_periods_, grid, prm.min_disparity,
+                            cl_int2{{prm.min_disparity, highest}}, evidence_, links_);
+    kernels_->judge_cells(map_.pixels(cells), evidence_, links_, grid, cl_int{prm.reject_plain},
+                          traits.noise_correlation, verdicts_);
   }
 
   void reject(const prepared_pair& pair, const image<std::uint16_t>& checked) {
     const cell_grid grid = grid_of(pair);
-    reject_ambiguous_(map_.pixels({grid.columns, grid.rows}), verdicts_, pair.left.guide, grid,
-                      checked);
+    kernels_->reject_ambiguous(map_.pixels({grid.columns, grid.rows}), verdicts_, pair.left.guide,
+                               grid, checked);
   }
 
 private:
@@ -78,10 +60,41 @@ private:
   static constexpr extent tile{8, 4};   ///< cells that share a period
   static constexpr int shifts = 128;    ///< pixels; periods are shorter
 
+  struct kernels {
+    kernel find_periods, measure_cells, judge_cells, reject_ambiguous;
+  };
+
   /// As in kernels/cells.cl.
   struct cell_grid {
     cl_int width, height, phase, columns, rows;
   };
+
+  /// At first need, as it takes long and a matcher may do without.
+  void build() {
+    if (kernels_)
+      return;
+    const program built(map_.ctx(), "stereo_ambiguity",
+                        {
+                            viennacl_ext::detail::span_source,
+                            conventions_source,
+#include <viennacl_ext/stereo/kernels/cells.cl>
+                            ,
+#include <viennacl_ext/stereo/kernels/plain_areas.cl>
+                            ,
+#include <viennacl_ext/stereo/kernels/repeats.cl>
+                            ,
+#include <viennacl_ext/stereo/kernels/ambiguity.cl>
+                        },
+                        map_.span_options()
+                            .define("CELL", cell)
+                            .define("PLAIN_REACH", plain_reach)
+                            .define("TILE_COLUMNS", tile.width)
+                            .define("TILE_ROWS", tile.height)
+                            .define("SHIFTS", shifts)
+                            .define("PERIOD_ITEMS", period_items_));
+    kernels_.emplace(kernels{built["find_periods"], built["measure_cells"], built["judge_cells"],
+                             built["reject_ambiguous"]});
+  }
 
   static extent cells_of(extent size, int phase) {
     return {divide_up(size.width, cell), divide_up(size.height + phase, cell)};
@@ -99,11 +112,7 @@ private:
 
   mapping map_;
   int period_items_;
-  program program_;
-  kernel find_periods_ = program_["find_periods"];
-  kernel measure_cells_ = program_["measure_cells"];
-  kernel judge_cells_ = program_["judge_cells"];
-  kernel reject_ambiguous_ = program_["reject_ambiguous"];
+  std::optional<kernels> kernels_;
   image<std::uint8_t> periods_, no_periods_;
   image<std::uint16_t> evidence_;
   image<std::uint32_t> links_, verdicts_;

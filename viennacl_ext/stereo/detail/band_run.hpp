@@ -131,7 +131,7 @@ private:
                    tools_.preprocess_for_filters(job_.prm, job_.left, job_.right, window, range_),
                    tools_.to_filter, tools_.staged);
     if (job_.on_device == nullptr)
-      return download_rows(tools_.staged, inner, job_.on_host, filtered_[i].first);
+      return download_rows(tools_, inner, job_, filtered_[i].first);
     for_each_image([&](const auto& from,
                        auto& to) { rows_of(to, filtered_[i]).copy_from(rows_of(from, inner)); },
                    tools_.staged, *job_.on_device);

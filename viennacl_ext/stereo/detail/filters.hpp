@@ -11,21 +11,20 @@ namespace viennacl_ext::stereo::detail {
 class filters {
 public:
   explicit filters(const mapping& map)
-      : map_(map), speckles_(map), ambiguity_(map),
-        program_(map.group_program("stereo_filters", fill_items,
-                                   {
-                                       viennacl_ext::detail::span_source,
-                                       conventions_source,
-                                       row_shift_source,
+      : map_(map), program_(map.group_program("stereo_filters", fill_items,
+                                              {
+                                                  viennacl_ext::detail::span_source,
+                                                  conventions_source,
+                                                  row_shift_source,
 #include <viennacl_ext/stereo/kernels/medians.cl>
-                                       ,
+                                                  ,
 #include <viennacl_ext/stereo/kernels/refine.cl>
-                                       ,
+                                                  ,
 #include <viennacl_ext/stereo/kernels/fill.cl>
-                                       ,
+                                                  ,
 #include <viennacl_ext/stereo/kernels/checks.cl>
-                                   },
-                                   map.span_options().define("FAR_REACH", far_reach))) {
+                                              },
+                                              map.span_options().define("FAR_REACH", far_reach))) {
   }
 
   /// How many rows of winners, above and below, decide a row of the result. A region that reaches
@@ -64,6 +63,14 @@ public:
     if (ambiguity_check::is_wanted(prm))
       ambiguity_.reject(pair, checked_);
     write_result(prm, traits, pair, found, values, out);
+  }
+
+  /// Of the last result. It takes the place of a plane, and so holds until the next.
+  image<std::int16_t> in_sixteenths(const image<float>& disparity) const {
+    const extent size = disparity.size();
+    auto converted = image<std::int16_t>::wrap(map_.ctx(), right_.handle(), size);
+    write_sixteenths_(map_.pixels(size), disparity, size.width, size.height, converted);
+    return converted;
   }
 
 private:
@@ -140,9 +147,9 @@ private:
   }
 
   mapping map_;
-  imgproc::detail::components speckles_;
-  ambiguity_check ambiguity_;
   program program_;
+  imgproc::detail::components speckles_{map_};
+  ambiguity_check ambiguity_{map_};
   kernel median_of_views_ = program_["median_of_views"];
   kernel check_matches_ = program_["check_matches"];
   kernel refine_fractions_ = program_["refine_fractions"];
@@ -152,6 +159,7 @@ private:
   kernel weigh_support_ = program_["weigh_support"];
   kernel write_left_view_ = program_["write_left_view"];
   kernel write_right_view_ = program_["write_right_view"];
+  kernel write_sixteenths_ = program_["write_sixteenths"];
   plane left_, right_, checked_, dense_, no_mask_;
   image<std::uint8_t> support_;
 };

@@ -15,6 +15,7 @@ struct request {
   const frame& right;
   result* on_device; ///< null if the result goes to `on_host`
   result_views on_host;
+  host_view<std::int16_t> sixteenths_on_host{};
 
   extent size() const { return left.size(); }
   strip all_rows() const { return {0, size().height}; }
@@ -42,14 +43,17 @@ struct stages : common_stages {
   Method method;
 };
 
-/// Waits, and copies rows `part` of a result to the rows from `first` on of the views given.
-inline void download_rows(const result& from, strip part, const result_views& to, int first) {
-  for_each_image(
-      [&](const auto& pixels, const auto& view) {
-        if (!view.empty())
-          rows_of(pixels, part).download(rows_of(view, {first, part.rows}));
-      },
-      from, to);
+/// Waits, and copies rows `part` of the staged result to the rows from `first` on of the job's
+/// views.
+template <typename Params>
+void download_rows(common_stages& tools, strip part, const request<Params>& job, int first) {
+  const auto download = [&](const auto& pixels, const auto& view) {
+    if (!view.empty())
+      rows_of(pixels, part).download(rows_of(view, {first, part.rows}));
+  };
+  for_each_image(download, tools.staged, job.on_host);
+  if (!job.sixteenths_on_host.empty())
+    download(tools.filters.in_sixteenths(tools.staged.disparity), job.sixteenths_on_host);
 }
 
 } // namespace viennacl_ext::stereo::detail

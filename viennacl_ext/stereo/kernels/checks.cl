@@ -118,4 +118,12 @@ __kernel void write_right_view(IMAGE(const ushort, checked), IMAGE(const ushort,
     out[x] = in_pixels(stands, agree(found, partner, 1) ? partner : found, min_disparity);
   }
 }
+
+__kernel void write_sixteenths(IMAGE(const float, disparity), int width, int height,
+                               OUTPUT_IMAGE(short, sixteenths)) {
+  FOR_MY_PIXELS (width, height) {
+    const float pixels = ROW(disparity, y)[x];
+    ROW(sixteenths, y)[x] = pixels == pixels ? (int)(pixels * SIXTEENTHS) : SHRT_MIN;
+  }
+}
 )CL"

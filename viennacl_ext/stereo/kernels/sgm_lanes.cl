@@ -3,16 +3,12 @@ R"CL(
 // needs: by warp instructions on NVIDIA's GPUs, by shuffles in sub-groups that hold a line, and
 // through local memory elsewhere.
 
-INLINE int my_item(void) {
-  return SUB_GROUPS ? item_in_group() : get_local_id(0);
-}
-
 INLINE int my_lane(void) {
-  return (uint)my_item() % LANES;
+  return (uint)item_in_group() % LANES;
 }
 
 INLINE int my_line(void) {
-  return get_group_id(0) * (SWEEP_ITEMS / LANES) + (uint)my_item() / LANES;
+  return get_group_id(0) * (SWEEP_ITEMS / LANES) + (uint)item_in_group() / LANES;
 }
 
 typedef struct {
@@ -90,7 +86,7 @@ typedef struct {
 } lane_mailbox;
 
 INLINE lane_news exchange(__local lane_mailbox* mailbox, uint first, uint last, uint lowest) {
-  const int item = my_item();
+  const int item = item_in_group();
   mailbox->ends[item] = (first & 0xFFFF) | (last & 0xFFFF0000u);
   mailbox->lowest.each[item] = lowest;
   barrier(CLK_LOCAL_MEM_FENCE);
