@@ -8,9 +8,9 @@ namespace benchmark {
 
 touch_run run_opencv_touch(const viennacl_ext::host_image<std::uint8_t>& background,
                            const viennacl_ext::host_image<std::uint8_t>& frame,
-                           const viennacl_ext::tracking::detector_params& prm) {
+                           const viennacl_ext::tracking::detector_params& prm, int threads) {
   const auto& touch = std::get<viennacl_ext::tracking::touch_params>(prm.method);
-  cv::setNumThreads(1);
+  cv::setNumThreads(threads);
   cv::Mat empty, grey, difference, smoothed, wide, sharp, amplified, mask;
   cv::cvtColor(as_mat(background).reshape(3), empty, cv::COLOR_BGR2GRAY);
   const auto blur = [](const cv::Mat& source, cv::Mat& out, int radius) {

@@ -12,6 +12,6 @@ struct touch_run {
 /// The same chain in OpenCV on one thread, for BGR frames.
 touch_run run_opencv_touch(const viennacl_ext::host_image<std::uint8_t>& background,
                            const viennacl_ext::host_image<std::uint8_t>& frame,
-                           const viennacl_ext::tracking::detector_params& prm);
+                           const viennacl_ext::tracking::detector_params& prm, int threads);
 
 } // namespace benchmark

@@ -42,7 +42,11 @@ void run(const vx::context& ctx, const std::string& scene, bool profile) {
               "blobs", "MB");
   const tracking::detector_params touch(tracking::preset::touch, size);
 #ifdef WITH_OPENCV
-  print("touch, OpenCV on one thread", benchmark::run_opencv_touch(empty, touched, touch));
+  print("touch, OpenCV on one thread", benchmark::run_opencv_touch(empty, touched, touch, 1));
+  if (ctx.device().kind == vx::device_kind::cpu)
+    print("touch, OpenCV on as many",
+          benchmark::run_opencv_touch(empty, touched, touch,
+                                      static_cast<int>(ctx.device().compute_units)));
 #endif
 
   const auto time = [&](const char* name, const tracking::detector_params& prm,

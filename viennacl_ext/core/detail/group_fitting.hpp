@@ -20,9 +20,10 @@ template <typename Build>
 program with_largest_groups(const device_info& device, int wanted, const Build& build) {
   for (int items = allowed_group(device, wanted);; items /= 2) {
     program built = build(items);
+    if (items <= smallest_group)
+      return built;
     const std::vector<kernel> kernels = built.kernels();
-    if (items <= smallest_group ||
-        std::all_of(kernels.begin(), kernels.end(), std::mem_fn(&kernel::fits_device)))
+    if (std::all_of(kernels.begin(), kernels.end(), std::mem_fn(&kernel::fits_device)))
       return built;
   }
 }

@@ -37,7 +37,7 @@ INLINE bool any_set(ulong4 bits) {
 #endif
 
 #define DEFINE_SPAN_ACCESS(T)                                                                      \
-  typedef struct __attribute__((packed)) {                                                         \
+  typedef struct __attribute__((packed, may_alias)) {                                              \
     T##16 pixels;                                                                                  \
   } unaligned_##T;                                                                                 \
   __attribute__((noinline, cold)) void load_edge_##T(__global const T* row, int x, int width,      \
@@ -107,10 +107,12 @@ INLINE span span_distance(span a, span b) {
        ++x)
 #endif
 
-// For such a loop over a mask that is mostly 0: the last x of a CPU's span of zeros that starts at
-// x, and else x.
+// For such a loop over a mask that is mostly 0: on a CPU the last x of the whole spans of zeros
+// that start at x, and else x.
 INLINE int end_of_zeros(__global const uchar* row, int x, int width) {
-  return SPAN > 1 && x % SPAN == 0 && !ANY(load_uchar(row, x, width)) ? LESSER(x + SPAN, width) - 1
-                                                                      : x;
+  int end = x;
+  while (SPAN > 1 && x % SPAN == 0 && end + SPAN <= width && !ANY(load_uchar(row + end, 0, SPAN)))
+    end += SPAN;
+  return GREATER(x, end - 1);
 }
 )CL"

@@ -46,10 +46,9 @@ public:
     const lattice& nodes = found.finest.shape;
     if (const int apart = (nodes.stride << nodes.level) >> level; in_blocks_ && apart >= block) {
       // The nodes around a pixel change halfway between two of them.
-      const int lead = apart / 2 % block;
-      return (*in_blocks_)({viennacl_ext::detail::divide_up(out.shape.height + lead, block), 1},
-                           nodes, found.finest.nodes, found.direction, out.shape,
-                           found.frames.pixels(), found.frames.tones(), prm, lead, out.flows);
+      return (*in_blocks_)({divide_up(out.shape.height + apart / 2, apart), 1}, nodes,
+                           found.finest.nodes, found.direction, out.shape, found.frames.pixels(),
+                           found.frames.tones(), prm, out.flows);
     }
     from_nodes_(map_.pixels(out.shape.size()), found.finest.shape, found.finest.nodes,
                 found.direction, out.shape, found.frames.pixels(), found.frames.tones(), prm,

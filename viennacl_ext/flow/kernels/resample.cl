@@ -13,6 +13,9 @@ typedef struct {
   float radius;         // within which flows are averaged
 } blend_params;
 
+// There is no need for a median where less of the weight than this lies far from the nearest vote.
+#define LEAST_DISSENT 0.05f
+
 // Votes go in packs of eight, which a CPU works on at once.
 #define OF_TAP(packs, member, tap) ELEMENT((packs)[(tap) / 8].member, (tap) % 8)
 
@@ -54,12 +57,13 @@ INLINE float8 closeness(votes some, float2 centre, blend_params prm) {
   return prm.radius * prm.radius - (dx * dx + dy * dy);
 }
 
-// Where all votes lie near `nearest`, there is no need for a median.
 INLINE float2 robust_mean(votes* all, int packs, float2 nearest, blend_params prm, lattice field,
                           frame_pair frames, int x, int y) {
   float8 beyond = 0;
   FOR_UP_TO (pack, packs)
-    beyond += GREATER(-closeness(all[pack], nearest, prm), (float8)0);
+    beyond +=
+        all[pack].weight * (closeness(all[pack], nearest, prm) < 0 ? (float8)(1 - LEAST_DISSENT)
+                                                                   : (float8)-LEAST_DISSENT);
 
   float2 centre = nearest;
   if (sum_of_eight(beyond) > 0) {

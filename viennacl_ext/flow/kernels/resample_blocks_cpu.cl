@@ -1,7 +1,7 @@
 R"CL(
 // resample_nodes for a CPU, where nodes are at least BLOCK pixels of the field apart. Then the
 // pixels of a block have the same 4x4 nodes around them, and a vector holds one value of each. An
-// item takes a row of blocks.
+// item takes the blocks between two rows of nodes.
 
 #define BLOCK 4
 #define VOTERS 16
@@ -21,23 +21,59 @@ typedef struct __attribute__((packed, may_alias)) {
 } block_row;
 
 // It may reach into the level's margin.
-INLINE float16 block_at(__global const ushort* corner, int pitch) {
+INLINE ushort16 pixels_of_block(__global const ushort* corner, int pitch) {
 #define PIXEL_ROW(y) ((__global const pixel_row*)(corner + (y)*pitch))->pixels
-  const ushort16 pixels = (ushort16)(PIXEL_ROW(0), PIXEL_ROW(1), PIXEL_ROW(2), PIXEL_ROW(3));
+  return (ushort16)(PIXEL_ROW(0), PIXEL_ROW(1), PIXEL_ROW(2), PIXEL_ROW(3));
+}
+
+INLINE float16 widened(ushort16 pixels) {
   return CONVERTED(float16, CONVERTED(int16, pixels));
 }
 
-// Bilinear, with its corner at any point.
-INLINE float16 other_block(lattice l, frame_pair frames, float x, float y) {
-  x = clamped_float(x + BLOCK, 0, l.width + BLOCK),
-  y = clamped_float(y + BLOCK, 0, l.height + BLOCK);
-  const int column = (int)x, row = (int)y;
-  __global const ushort* corner = frames.other + (row - BLOCK) * l.pitch + column - BLOCK;
-  x -= column, y -= row;
-  const float16 upper = (1 - x) * block_at(corner, l.pitch) + x * block_at(corner + 1, l.pitch);
-  corner += l.pitch;
-  const float16 lower = (1 - x) * block_at(corner, l.pitch) + x * block_at(corner + 1, l.pitch);
-  return (upper + y * (lower - upper)) * frames.gain + frames.offset;
+// `share` is in 65536ths. What rounding loses is a hundredth of an 8-bit step.
+INLINE ushort16 mixed(ushort16 first, ushort16 second, ushort share) {
+#define SHARE_OF(pixels, part)                                                                     \
+  CONVERTED(ushort16, CONVERTED(uint16, pixels) * CONVERTED(uint16, (ushort16)(part)) >> 16)
+  return SHARE_OF(first, (ushort)~share) + SHARE_OF(second, share);
+}
+
+// Where the voters take a block's corner in the other frame: pixels, and 65536ths of one.
+typedef struct {
+  int16 index, across, down;
+} block_targets;
+
+INLINE block_targets targets_at(lattice l, float16 x, float16 y) {
+  x = GREATER((float16)0, LESSER(x + BLOCK, (float16)(l.width + BLOCK)));
+  y = GREATER((float16)0, LESSER(y + BLOCK, (float16)(l.height + BLOCK)));
+  const int16 across = CONVERTED(int16, x * 65536), down = CONVERTED(int16, y * 65536);
+  const block_targets found = {((down >> 16) - BLOCK) * l.pitch + (across >> 16) - BLOCK, across,
+                               down};
+  return found;
+}
+
+// Bilinear.
+INLINE float16 other_block(lattice l, frame_pair frames, const block_targets* targets, int voter) {
+  __global const ushort* upper = frames.other + ((const int*)&targets->index)[voter];
+  __global const ushort* lower = upper + l.pitch;
+  const ushort across = ((const int*)&targets->across)[voter];
+  return widened(mixed(
+             mixed(pixels_of_block(upper, l.pitch), pixels_of_block(upper + 1, l.pitch), across),
+             mixed(pixels_of_block(lower, l.pitch), pixels_of_block(lower + 1, l.pitch), across),
+             ((const int*)&targets->down)[voter])) *
+             frames.gain +
+         frames.offset;
+}
+
+// Good to a few parts in 10,000, which is enough for a weight and much faster than dividing.
+#if defined(__clang__) && defined(__AVX512F__)
+#define ROUGH_INVERSE(values) __builtin_ia32_rcp14ps512_mask(values, values, 0xFFFF)
+#else
+#define ROUGH_INVERSE(values) (1 / (values))
+#endif
+
+// FALLING, of one more than the square.
+INLINE float16 falling_of(float16 raised) {
+  return ROUGH_INVERSE(raised * raised);
 }
 
 // Lists the voters from the least of their `values` to the greatest.
@@ -65,51 +101,105 @@ INLINE void sort_voters(const float* values, uchar* order) {
 
 INLINE float16 block_closeness(block_vote vote, block_vote centre, blend_params prm) {
   const float16 dx = vote.x - centre.x, dy = vote.y - centre.y;
-  return prm.radius * prm.radius - (dx * dx + dy * dy);
+  return prm.radius * prm.radius - dx * dx - dy * dy;
 }
 
-// As robust_mean; pixels whose votes agree keep their weights and their centre. Gathers and sorts
-// for each pixel would be slow, so a voter's target and rank go by its vote in the block's middle.
-INLINE block_vote block_mean(block_vote* all, blend_params prm, lattice field, frame_pair frames,
-                             int left, int top, float16 own) {
-  block_vote centre = all[NEAREST_VOTER];
-  float16 least = 0;
-  for (int i = 0; i < VOTERS; ++i) {
-    const float16 close = block_closeness(all[i], centre, prm);
-    least = LESSER(least, close);
+// Adds a vote to the sums of a mean round `centre`, and gives its closeness to that.
+INLINE float16 add_vote(block_vote* sums, block_vote vote, block_vote centre, blend_params prm) {
+  const float16 close = block_closeness(vote, centre, prm);
+  const float16 weight = vote.weight * GREATER(close, (float16)0);
+  sums->x += weight * (vote.x - centre.x);
+  sums->y += weight * (vote.y - centre.y);
+  sums->weight += weight;
+  return close;
+}
+
+// The rest of robust_mean, for the pixels whose votes are `disputed`; the others keep their weights
+// and their centre. Gathers and sorts for each pixel would be slow, so a voter's target and rank go
+// by its vote in the block's middle.
+INLINE block_vote median_vote(block_vote* all, int16 disputed, float scale, blend_params prm,
+                              lattice field, frame_pair frames, int left, int top, float16 own) {
+  float16 middles[2], others[VOTERS], total = 0;
+  FOR_UP_TO (i, VOTERS) {
+    ELEMENT(middles[0], i) = ELEMENT(all[i].x, MIDDLE);
+    ELEMENT(middles[1], i) = ELEMENT(all[i].y, MIDDLE);
   }
-  const int16 disputed = least < 0;
-  if (ANY(CONVERTED(short16, disputed))) {
-    float middles[2][VOTERS] __attribute__((aligned(64)));
-    float16 total = 0;
-    for (int i = 0; i < VOTERS; ++i) {
-      const float x = 0.5f * (ELEMENT(all[i].x, MIDDLE) + ELEMENT(all[i].x, MIDDLE + BLOCK + 1));
-      const float y = 0.5f * (ELEMENT(all[i].y, MIDDLE) + ELEMENT(all[i].y, MIDDLE + BLOCK + 1));
-      middles[0][i] = x, middles[1][i] = y;
-      const float16 miss =
-          (other_block(field, frames, left + x, top + y) - own) * (1 / prm.mismatch);
-      total += all[i].weight *= disputed ? prm.least_match + FALLING(miss * miss) : (float16)1;
-    }
-    uchar order[2][VOTERS];
-    block_vote median = centre;
-    sort_voters(middles[0], order[0]);
-    sort_voters(middles[1], order[1]);
-    WEIGHTED_MEDIAN(all, x, order[0], total, median.x);
-    WEIGHTED_MEDIAN(all, y, order[1], total, median.y);
-    centre.x = disputed ? median.x : centre.x;
-    centre.y = disputed ? median.y : centre.y;
+  const block_targets targets =
+      targets_at(field, (float)left + scale * middles[0], (float)top + scale * middles[1]);
+  // Two short loops overlap their turns better than a long one.
+  for (int i = 0; i < VOTERS; ++i)
+    others[i] = other_block(field, frames, &targets, i);
+  FOR_UP_TO (i, VOTERS) {
+    const float16 miss = (others[i] - own) * (1 / prm.mismatch);
+    total += all[i].weight *= disputed ? prm.least_match + falling_of(1 + miss * miss) : (float16)1;
+  }
+  uchar order[2][VOTERS];
+  block_vote median = all[NEAREST_VOTER];
+  sort_voters((const float*)&middles[0], order[0]);
+  sort_voters((const float*)&middles[1], order[1]);
+  WEIGHTED_MEDIAN(all, x, order[0], total, median.x);
+  WEIGHTED_MEDIAN(all, y, order[1], total, median.y);
+  median.x = disputed ? median.x : all[NEAREST_VOTER].x;
+  median.y = disputed ? median.y : all[NEAREST_VOTER].y;
+  return median;
+}
+
+// The 4x4 nodes round a block.
+typedef struct {
+  __global const node* at[VOTERS];
+  float x[4], y[4];
+} voters;
+
+INLINE void find_voters(lattice l, __global const node* nodes, int direction, int left, int top,
+                        voters* near) {
+  FOR_UP_TO (i, VOTERS) {
+    const int column = clamped(left + i % 4, 0, l.columns - 1);
+    const int row = clamped(top + i / 4, 0, l.rows - 1);
+    const float2 centre = node_centre(l, column, row);
+    near->at[i] = nodes + (direction * l.rows + row) * l.columns + column;
+    near->x[i % 4] = centre.x, near->y[i / 4] = centre.y;
+  }
+}
+
+// As robust_mean, for the block whose corner is (left, top). Until the end, flows and the radius
+// are in the nodes' pixels.
+INLINE block_vote block_mean(const voters* near, blend_params prm, lattice l, lattice field,
+                             frame_pair frames, int left, int top) {
+  const float pixel = ratio_of_levels(field, l), per_spread = 1 / (l.stride * prm.spread);
+  prm.radius *= pixel;
+  const float2 corner = rescaled((float2)(left, top), pixel);
+  const float16 x = corner.x + pixel * (float16)(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3);
+  const float16 y = corner.y + pixel * (float16)((float4)0, (float4)1, (float4)2, (float4)3);
+  const float16 own =
+      GREY_STEP * widened(pixels_of_block(frames.own + top * field.pitch + left, field.pitch));
+
+  block_vote all[VOTERS], sums = {0, 0, 1e-30f};
+  float16 dissent = 0;
+  FOR_UP_TO (turn, VOTERS) {
+    const int i = (turn + NEAREST_VOTER) % VOTERS;
+    __global const float* flow = (__global const float*)&near->at[i]->flow;
+    __global const float* slope = (__global const float*)&near->at[i]->slope;
+    const float16 dx = x - near->x[i % 4], dy = y - near->y[i / 4];
+    const float16 far_x = 1 + dx * dx * (per_spread * per_spread);
+    const float16 far_y = dy * dy * (per_spread * per_spread);
+    const float16 contrast = (own - near->at[i]->guide) * (1 / prm.contrast);
+    all[i].x = flow[0] + slope[0] * dx + slope[2] * dy;
+    all[i].y = flow[1] + slope[1] * dx + slope[3] * dy;
+    all[i].weight = (prm.doubted_weight + near->at[i]->trust) *
+                    falling_of((far_x + far_y) * (1 + contrast * contrast));
+    const float16 close = add_vote(&sums, all[i], all[NEAREST_VOTER], prm);
+    dissent += all[i].weight * (close < 0 ? (float16)(1 - LEAST_DISSENT) : (float16)-LEAST_DISSENT);
   }
 
-  block_vote sums = {0, 0, 1e-30f};
-  for (int i = 0; i < VOTERS; ++i) {
-    const float16 close = block_closeness(all[i], centre, prm);
-    const float16 weight = all[i].weight * GREATER(close, (float16)0);
-    sums.x += weight * (all[i].x - centre.x);
-    sums.y += weight * (all[i].y - centre.y);
-    sums.weight += weight;
+  block_vote centre = all[NEAREST_VOTER];
+  if (ANY(CONVERTED(short16, dissent > 0))) {
+    centre = median_vote(all, dissent > 0, 1 / pixel, prm, field, frames, left, top, own);
+    sums = (block_vote){0, 0, 1e-30f};
+    FOR_UP_TO (i, VOTERS)
+      add_vote(&sums, all[i], centre, prm);
   }
-  centre.x += sums.x / sums.weight;
-  centre.y += sums.y / sums.weight;
+  centre.x = (centre.x + sums.x / sums.weight) * (1 / pixel);
+  centre.y = (centre.y + sums.y / sums.weight) * (1 / pixel);
   return centre;
 }
 
@@ -130,42 +220,24 @@ INLINE void store_block(lattice field, int left, int top, block_vote found,
   }
 }
 
-// The first block starts `lead` pixels before the field, along both axes.
 __kernel void resample_node_blocks(lattice shape, __global const node* nodes, int direction,
                                    lattice field_shape, __global const ushort* pixels,
-                                   __global const int2* tones, blend_params blend, int lead,
+                                   __global const int2* tones, blend_params blend,
                                    __global float2* restrict flows) {
   const lattice l = shape, field = field_shape; // PoCL would read them again after every store
   const blend_params prm = blend;
   const frame_pair frames = frames_of(field, pixels, tones, direction);
-  const float scale = ratio_of_levels(l, field), per_node = 1.0f / l.stride;
-  const float per_spread = per_node * per_node / (prm.spread * prm.spread);
-  const float16 across = (float16)(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3);
-  const float16 down = (float16)((float4)0, (float4)1, (float4)2, (float4)3);
-  const int top = get_global_id(0) * BLOCK - lead;
+  const float scale = ratio_of_levels(l, field);
+  // The blocks of a square between the same nodes.
+  const int side = (int)(l.stride * scale), top = get_global_id(0) * side - side / 2;
 
-  for (int left = -lead; left < field.width; left += BLOCK) {
-    const float2 corner = rescaled((float2)(left, top), 1 / scale);
-    const float2 place = (corner - node_centre(l, 0, 0)) * per_node;
-    const int first_column = (int)(place.x + 1) - 2, first_row = (int)(place.y + 1) - 2;
-    const float16 own = GREY_STEP * block_at(frames.own + top * field.pitch + left, field.pitch);
-    const float16 x = corner.x + across * (1 / scale), y = corner.y + down * (1 / scale);
-
-    block_vote all[VOTERS];
-    FOR_UP_TO (i, VOTERS) {
-      const int column = clamped(first_column + i % 4, 0, l.columns - 1);
-      const int row = clamped(first_row + i / 4, 0, l.rows - 1);
-      __global const node* voter = nodes + (direction * l.rows + row) * l.columns + column;
-      const float2 centre = node_centre(l, column, row);
-      const float16 dx = x - centre.x, dy = y - centre.y;
-      all[i].x = (voter->flow.x + voter->slope.x * dx + voter->slope.z * dy) * scale;
-      all[i].y = (voter->flow.y + voter->slope.y * dx + voter->slope.w * dy) * scale;
-      const float16 contrast = (own - voter->guide) * (1 / prm.contrast);
-      const float16 apart = (dx * dx + dy * dy) * per_spread, unlike = contrast * contrast;
-      all[i].weight =
-          (prm.doubted_weight + voter->trust) * FALLING(apart + unlike + apart * unlike);
-    }
-    store_block(field, left, top, block_mean(all, prm, field, frames, left, top, own), flows);
+  for (int left = -side / 2, column = -2; left < field.width; left += side, ++column) {
+    voters near;
+    find_voters(l, nodes, direction, column, get_global_id(0) - 2, &near);
+    for (int y = top; y < LESSER(top + side, field.height); y += BLOCK)
+      for (int x = left; x < LESSER(left + side, field.width); x += BLOCK)
+        if (x > -BLOCK && y > -BLOCK)
+          store_block(field, x, y, block_mean(&near, prm, l, field, frames, x, y), flows);
   }
 }
 )CL"

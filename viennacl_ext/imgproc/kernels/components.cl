@@ -107,10 +107,11 @@ __kernel GROUP_SIZE(ITEMS, 1) void label_tiles(IMAGE(const pixel, image), int wi
   const uint origin = top * width + left;
 
 #if OF_MASK && ITEMS == 1
-  uchar any_set = 0;
-  FOR_MY_TILE_PIXELS (x, y, columns, tile_rows)
-    any_set |= ROW(image, top + y)[left + x];
-  if (any_set == 0)
+  span seen = 0;
+  for (uint y = 0; y < tile_rows; ++y)
+    for (uint x = 0; x < TILE_WIDTH; x += SPAN)
+      seen |= load_uchar(ROW(image, top + y), left + x, width);
+  if (!ANY(seen))
     return;
 #endif
   FOR_MY (i, (TILE_HEIGHT + 1) * (TILE_WIDTH + 2))
@@ -122,7 +123,10 @@ __kernel GROUP_SIZE(ITEMS, 1) void label_tiles(IMAGE(const pixel, image), int wi
 
   FOR_MY (y, tile_rows) {
     row_bits row = {0, 0, 0};
-    for (uint x = 0; x < TILE_WIDTH; ++x) {
+    const bool is_empty = OF_MASK && SPAN > 1 &&
+                          end_of_zeros((__global const uchar*)ROW(image, top + y) + left, 0,
+                                       columns) == TILE_WIDTH - 1;
+    for (uint x = 0; x < TILE_WIDTH && !is_empty; ++x) {
       const int value = values[y + 1][x + 1];
       row.foreground |= (uint)(value != BACKGROUND) << x;
       row.joined_left |= (uint)joined(value, values[y + 1][x], tolerance) << x;
@@ -162,6 +166,8 @@ __kernel GROUP_SIZE(ITEMS, 1) void label_tiles(IMAGE(const pixel, image), int wi
 
   FOR_MY_TILE_PIXELS (x, y, columns, tile_rows) {
     const row_bits row = rows[y];
+    if (OF_MASK && ITEMS == 1 && row.foreground >> x == 0)
+      break;
     const uint own = y * TILE_WIDTH + x;
     const bool foreground = row.foreground >> x & 1;
     if (OF_MASK && !foreground)
