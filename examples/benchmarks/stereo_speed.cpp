@@ -30,8 +30,9 @@ public:
         profile_(profile), left_(ctx_, frame_.left), right_(ctx_, frame_.right) {}
 
   void run() const {
-    std::printf("\n%dx%d, %d disparities\n%-34s %11s %11s %9s %7s\n", left_.width(), left_.height(),
-                disparities_, "", "resident ms", "host ms", "MB", "D1 %");
+    std::printf("\n%dx%d, %d disparities\n%-34s %11s %11s %11s %9s %7s\n", left_.width(),
+                left_.height(), disparities_, "", "resident ms", "host ms", "in 16 bits", "MB",
+                "D1 %");
     const bool on_cpu = ctx_.device().kind == vx::device_kind::cpu;
     run_peers(on_cpu);
     for (int paths : {8, 4})
@@ -84,14 +85,16 @@ private:
     ours.device_bytes = static_cast<double>(ctx_.allocated_bytes() - before);
     ours.host_ms =
         benchmark::median_milliseconds([&] { match(frame_.left, frame_.right, ours.disparity); });
-    print(ours);
+    vx::host_image<std::int16_t> sixteenths(left_.size());
+    print(ours,
+          benchmark::median_milliseconds([&] { match(frame_.left, frame_.right, sixteenths); }));
     if (profile_)
       benchmark::print_profile(ctx_, [&] { match(left_, right_, result); });
   }
 
-  void print(const stereo_run& done) const {
-    std::printf("%-34s %11.3f %11.3f %9.0f %7.2f\n", done.name.c_str(), done.resident_ms,
-                done.host_ms, done.device_bytes / 1e6,
+  void print(const stereo_run& done, double sixteenths_ms = NAN) const {
+    std::printf("%-34s %11.3f %11.3f %11.3f %9.0f %7.2f\n", done.name.c_str(), done.resident_ms,
+                done.host_ms, sixteenths_ms, done.device_bytes / 1e6,
                 stereo::score(done.disparity, frame_.truth).d1);
     std::fflush(stdout);
   }

@@ -2,6 +2,7 @@
 #include <support/errors.hpp>
 #include <support/images.hpp>
 
+#include <viennacl_ext/core/detail/staged_download.hpp>
 #include <viennacl_ext/core/detail/upload_slot.hpp>
 #include <viennacl_ext/core/image.hpp>
 
@@ -105,10 +106,25 @@ BOOST_AUTO_TEST_CASE(every_kind_of_host_buffer_carries_pixels) {
     vx::host_buffer<pixel> source(test::device(), pixels.size(), kind),
         target(test::device(), pixels.size());
     BOOST_TEST(source.is_pinned_for(test::device()) == (kind != host_memory::pageable));
+    BOOST_TEST(vx::detail::is_pinned(source.view().region(1, 1, {2, 2})) ==
+               (kind != host_memory::pageable));
     vx::detail::copy_pixels(pixels.view(), source.view());
     vx::image<pixel>(test::device(), source).download(target);
     BOOST_TEST(test::same_pixels(vx::host_image<pixel>(target.view()), pixels));
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_download_in_pieces_fills_only_its_region) {
+  const auto pixels = test::noise<pixel>({40, 45}, 3, 65535);
+  const vx::image<pixel> from(test::device(), pixels);
+  vx::detail::staged_download download;
+  for (const std::size_t stage_bytes : {1, 900, 100000})
+    for (const vx::extent size : {vx::extent{37, 43}, {5, 3}}) {
+      vx::host_image<pixel> found({50, 50}, 7), expected = found;
+      download.in_pieces(from.region(3, 2, size), found.view().region(6, 5, size), stage_bytes);
+      vx::detail::copy_pixels(pixels.view().region(3, 2, size), expected.view().region(6, 5, size));
+      BOOST_TEST(test::same_pixels(found, expected));
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -279,6 +279,7 @@ BOOST_AUTO_TEST_CASE(the_fill_continues_each_plane_up_to_the_edge) {
   for (const vx::kernel_variant variant : flow_variants()) {
     check_fill(variant, 150, 21);
     check_fill(variant, 31, 70);
+    check_fill(variant, 530, 12); // rows too long for a GPU's registers
   }
 }
 

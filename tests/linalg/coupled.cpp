@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(products_and_both_solvers, T, test::precisions) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_few_sweeps_are_those_of_the_textbook) {
+BOOST_AUTO_TEST_CASE(a_few_sweeps_over_several_tiles_are_those_of_the_textbook) {
   const viennacl_ext::extent size{57, 25};
   constexpr double omega = 1.5;
   la::coupled_laplacian<float> a(test::device());

@@ -134,6 +134,7 @@ namespace detail {
 struct context_access {
   /// For the library's own use, which ends before the context does.
   static viennacl::ocl::context& viennacl(const context& ctx) { return ctx.state_->lease->wrapped; }
+  static program_locks& locks(const context& ctx) { return ctx.state_->lease->locks; }
 };
 
 } // namespace detail

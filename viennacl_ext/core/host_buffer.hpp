@@ -26,20 +26,12 @@ namespace detail {
 class pinned_memory {
 public:
   pinned_memory(const context& ctx, std::size_t bytes, bool upload_only)
-      : pinned_memory(
-            ctx,
-            buffer(ctx, bytes,
-                   CL_MEM_ALLOC_HOST_PTR | (upload_only ? CL_MEM_READ_ONLY | CL_MEM_HOST_WRITE_ONLY
-                                                        : CL_MEM_READ_WRITE)),
-            upload_only) {}
-
-  pinned_memory(context ctx, buffer memory, bool upload_only)
-      : context_(std::move(ctx)), memory_(std::move(memory)) {
+      : context_(ctx), memory_(allocate(ctx, bytes, upload_only)) {
     cl_int status = CL_SUCCESS;
     data_ = clEnqueueMapBuffer(context_.queue(), memory_.handle(), CL_TRUE,
                                upload_only ? CL_MAP_WRITE_INVALIDATE_REGION
                                            : CL_MAP_READ | CL_MAP_WRITE,
-                               0, bytes(), 0, nullptr, nullptr, &status);
+                               0, bytes, 0, nullptr, nullptr, &status);
     check(status, "map pinned memory");
   }
 
@@ -61,10 +53,36 @@ public:
   }
 
 private:
+  /// NVIDIA's driver backs an ordinary pinned buffer with as much of the device's memory, so there
+  /// cl_nv_create_buffer is asked first.
+  static buffer allocate(const context& ctx, std::size_t bytes, bool upload_only) {
+    using creator =
+        cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+    constexpr cl_bitfield location_host = 1;
+    const cl_mem_flags access =
+        upload_only ? CL_MEM_READ_ONLY | CL_MEM_HOST_WRITE_ONLY : CL_MEM_READ_WRITE;
+    const auto create = ctx.device().nvidia_capability == 0
+                            ? nullptr
+                            : extension_function<creator>(ctx.device().id, "clCreateBufferNV");
+    cl_mem made = create == nullptr
+                      ? nullptr
+                      : create(ctx.handle(), access, location_host, bytes, nullptr, nullptr);
+    if (made == nullptr)
+      return {ctx, bytes, CL_MEM_ALLOC_HOST_PTR | access};
+    const shared_handle<cl_mem> owner(made, clReleaseMemObject);
+    return buffer(made);
+  }
+
   context context_;
   buffer memory_;
   void* data_ = nullptr;
 };
+
+/// Whether these are the pixels of a pinned host_buffer.
+template <typename T>
+bool is_pinned(const host_view<T>& pixels) {
+  return std::get_deleter<std::default_delete<pinned_memory>>(pixels.owner()) != nullptr;
+}
 
 } // namespace detail
 
@@ -89,7 +107,7 @@ public:
     if (kind == host_memory::pageable || size.empty())
       pageable_ = host_image<T>(size);
     else
-      pinned_ = std::make_shared<detail::pinned_memory>(ctx, size.pixels() * sizeof(T),
+      pinned_ = std::make_unique<detail::pinned_memory>(ctx, size.pixels() * sizeof(T),
                                                         kind == host_memory::pinned_for_upload);
   }
 

@@ -62,10 +62,18 @@ public:
     const std::string full_name =
         concat(detail::program_prefix, name, ' ', options.text(), " #",
                std::hash<std::string>()(source), " @", context_.device().id);
+    detail::program_locks& locks = detail::context_access::locks(context_);
+    const std::lock_guard<std::mutex> building(locks.of_program(full_name));
     viennacl::ocl::context& registry = detail::context_access::viennacl(context_);
-    registered_ = registry.has_program(full_name)
-                      ? &registry.get_program(full_name)
-                      : &enrol(compile(name, source, options), full_name);
+    std::unique_lock<std::mutex> registering(locks.registry);
+    if (registry.has_program(full_name)) {
+      registered_ = &registry.get_program(full_name);
+      return;
+    }
+    registering.unlock();
+    const detail::program_handle compiled = compile(name, source, options);
+    registering.lock();
+    registered_ = &enrol(compiled, full_name);
   }
 
   /// The kernel of this name. Keep it rather than look it up for every launch.

@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/linalg/scaled_sum.hpp>
 
+#include <optional>
+
 namespace viennacl_ext::linalg {
 
 /// The matrix-free operator (A u)ᵢ = Bᵢ uᵢ + Σ wᵢⱼ (uᵢ - uⱼ) over the four neighbours of each cell
@@ -20,6 +22,8 @@ public:
     size_ = {};
     blocks_.resize(map_.ctx(), 3 * cells);
     links_.resize(map_.ctx(), 2 * cells);
+    if (relax_tiles_)
+      spare_.resize(map_.ctx(), 2 * cells);
     size_ = size;
   }
 
@@ -54,6 +58,9 @@ public:
     viennacl_ext::detail::require_between("the number of sweeps", sweeps, 0, 1 << 30);
     const detail::vector_operand<T> unknown = writable(x);
     const detail::safe_input<T> known(usable(b), unknown);
+    if (relax_tiles_)
+      return relax_in_tiles(known, unknown, 2 * static_cast<cl_uint>(sweeps),
+                            static_cast<T>(omega));
     for (int sweep = 0; sweep < sweeps; ++sweep)
       for (const cl_uint colour : {0, 1})
         launch(relax_, {detail::divide_up(size_.width, 2), size_.height}, known.memory,
@@ -61,6 +68,43 @@ public:
   }
 
 private:
+  /// In cells. A tile's unknowns fill 16 KiB.
+  static constexpr extent tile{64, 32};
+  static constexpr int tile_halo = 5, tile_items = 256;
+
+  /// Nothing where a tile would not fit a work-group's registers and local memory.
+  std::optional<kernel> tiled_kernel() const {
+    if (sizeof(T) > sizeof(float) || relax_.group_items() != tile_items)
+      return std::nullopt;
+    const kernel built = map_.build_exactly(tile_items, "coupled_tiles",
+                                            {
+                                                source,
+#include <viennacl_ext/linalg/kernels/coupled_tiles.cl>
+                                            },
+                                            build_options()
+                                                .define("TILE_WIDTH", tile.width)
+                                                .define("TILE_HEIGHT", tile.height)
+                                                .define("TILE_HALO", tile_halo))["relax_tiles"];
+    return built.fits_device() ? std::optional(built) : std::nullopt;
+  }
+
+  /// Tiles read what others write, so launches go to the spare vector and back.
+  void relax_in_tiles(const detail::safe_input<T>& known, const detail::vector_operand<T>& unknown,
+                      cl_uint half_sweeps, T omega) const {
+    const detail::vector_operand<T> spare(*spare_);
+    const launch_shape tiles =
+        map_.groups(detail::divide_up(size_.width, tile.width - 2 * tile_halo),
+                    detail::divide_up(size_.height, tile.height - 2 * tile_halo));
+    for (cl_uint done = 0; done < half_sweeps;)
+      for (const auto& [from, to] : {std::pair(&unknown, &spare), {&spare, &unknown}}) {
+        const cl_uint end = std::min(done + tile_halo, half_sweeps);
+        (*relax_tiles_)(tiles, blocks_.handle(), links_.handle(), size_.width, size_.height,
+                        known.memory, known.layout, from->memory, from->layout, to->memory,
+                        to->layout, omega, done, end);
+        done = end;
+      }
+  }
+
   viennacl::vector_base<T>& sized(const detail::own_vector<T>& weights) const {
     if (size_.empty())
       throw argument_error("the operator has no size yet: call resize() first");
@@ -83,15 +127,18 @@ private:
          links_.handle(), size_.width, size_.height, arguments...);
   }
 
-  detail::pack_mapping<T> map_;
-  program program_ = map_.build("coupled_laplacian", {
+  static constexpr std::string_view source =
 #include <viennacl_ext/linalg/kernels/coupled_laplacian.cl>
-                                                     });
+      ;
+
+  detail::pack_mapping<T> map_;
+  program program_ = map_.build("coupled_laplacian", {source});
   kernel apply_ = program_["apply_coupled"];
   kernel diagonal_ = program_["coupled_diagonal"];
   kernel relax_ = program_["relax_coupled"];
+  std::optional<kernel> relax_tiles_ = tiled_kernel();
   extent size_;
-  detail::own_vector<T> blocks_, links_;
+  detail::own_vector<T> blocks_, links_, spare_;
 };
 
 } // namespace viennacl_ext::linalg

@@ -58,11 +58,10 @@ public:
 
   void describe(const params& prm, const prepared_pair& pair) {
     const extent size = pair.size();
-    for (auto [planes, gradients] : {std::pair(&pair.left, &left_), {&pair.right, &right_}}) {
-      gradients->lay_out(map_.ctx(), size);
-      describe_(map_.spans(size), planes->guide, size.width, size.height, planes->rightwards,
-                prm.prefilter_cap, gradients->margin(), gradients->handle());
-    }
+    left_.lay_out(map_.ctx(), size);
+    right_.lay_out(map_.ctx(), size);
+    describe_(map_.spans(size, 2), pair.left.guide, pair.right.guide, size.width, size.height,
+              prm.prefilter_cap, left_.margin(), left_.handle(), right_.handle());
   }
 
   /// Matches all rows of the pair that was described last.

@@ -107,6 +107,8 @@ public:
     // What was kept for another size is not within this one's bounds.
     if (std::exchange(kept_for_, size) != size && has_memory_budget())
       release_stages();
+    if (!std::exchange(has_built_, true))
+      build_programs(left.bits(), memory.survey > 0);
 
     const std::array<frame, 2> pair{take(left, frames_[0]), take(right, frames_[1])};
     out.report = {};
@@ -165,6 +167,21 @@ private:
   const device_info& device() const { return map_.ctx().device(); }
   std::uint64_t budget() const { return detail::budget_of(device(), params_.matching()); }
   detail::pipeline_memory memory_for(extent size) const { return {device(), params_, size}; }
+
+  /// The matcher's own has to wait for the range, unless that is given.
+  void build_programs(int bits, bool surveys) const {
+    detail::build_jobs jobs{[&] { detail::preprocessor(map_).build_for(bits); }};
+    if (surveys)
+      detail::add_survey_jobs(jobs, map_, bits);
+    if (params_.range == range_choice::given && !elsewhere_) {
+      if (const auto* prm = std::get_if<sgm_params>(&params_.method))
+        detail::add_matcher_jobs<detail::sgm_method>(jobs, map_, *prm);
+      else
+        detail::add_matcher_jobs<detail::bm_method>(jobs, map_,
+                                                    std::get<bm_params>(params_.method));
+    }
+    viennacl_ext::detail::build_ahead(map_.ctx(), jobs);
+  }
 
   frame take(const frame& given, std::optional<unpacker>& unpack) const {
     if (!unpack)
@@ -311,6 +328,7 @@ private:
   detail::mapping map_;
   std::shared_ptr<external_matcher> elsewhere_;
 
+  bool has_built_ = false;
   extent kept_for_;
   std::array<std::optional<unpacker>, 2> frames_;
   std::optional<surveyor> surveyor_;

@@ -17,9 +17,8 @@ public:
   using params = sgm_params;
 
   sgm_method(const mapping& map, const params& prm)
-      : map_(map), describe_(describing_program(map)["describe_census"]),
-        paths_(map.for_cpu() ? either_paths(cpu_paths(map, prm.disparities))
-                             : either_paths(gpu_paths(map, prm.disparities))) {}
+      : map_(map), paths_(map.for_cpu() ? either_paths(cpu_paths(map, prm.disparities))
+                                        : either_paths(gpu_paths(map, prm.disparities))) {}
 
   /// Keeps the memory. If it throws, nothing has changed.
   void select_kernels(const params& prm) {
@@ -86,11 +85,11 @@ private:
 
   void census_transform(const prepared_pair& pair) {
     const extent size = pair.size();
-    for (auto [planes, features] : {std::pair(&pair.left, &left_), {&pair.right, &right_}}) {
-      features->lay_out(map_.ctx(), size);
-      describe_(map_.spans(size), planes->blurred, planes->guide, size.width, size.height,
-                planes->rightwards, features->margin(), features->handle());
-    }
+    left_.lay_out(map_.ctx(), size);
+    right_.lay_out(map_.ctx(), size);
+    describe_(map_.spans(size, 2), pair.left.blurred, pair.right.blurred, pair.left.guide,
+              pair.right.guide, size.width, size.height, left_.margin(), left_.handle(),
+              right_.handle());
   }
 
   /// The CPU's kernels keep no cost volume: they work each cost out as they reach it.
@@ -133,8 +132,8 @@ private:
   }
 
   mapping map_;
-  kernel describe_;
   either_paths paths_;
+  kernel describe_ = describing_program(map_)["describe_census"];
   margined_plane left_{range(), sizeof(cl_uint), 0};
   margined_plane right_{range(), sizeof(cl_uint), 0};
   image<std::uint32_t> no_view_;

@@ -38,6 +38,20 @@ inline context_map::iterator find_by_address(context_map& contexts,
 using thread_number = std::uint64_t;
 inline constexpr thread_number no_thread = 0;
 
+/// Let the threads of side_by_side() make programs in one context, each program once.
+class program_locks {
+public:
+  std::mutex registry;
+
+  std::mutex& of_program(const std::string& name) {
+    const std::lock_guard<std::mutex> lock(registry);
+    return each_[name];
+  }
+
+private:
+  std::map<std::string, std::mutex> each_;
+};
+
 /// One user's hold on a ViennaCL context.
 struct context_lease {
   explicit context_lease(viennacl::ocl::context& held) : wrapped(held) {}
@@ -45,6 +59,7 @@ struct context_lease {
   viennacl::ocl::context& wrapped;
   /// The last thread that was given `wrapped`, and so may go on using it after the lease.
   std::atomic<thread_number> handed_to{no_thread};
+  program_locks locks;
 };
 
 class context_pool {

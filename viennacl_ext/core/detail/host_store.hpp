@@ -27,12 +27,8 @@ public:
     const device_info& device = context_.device();
     if (device.kind == device_kind::cpu)
       require_host_room(bytes);
-    const bool pins =
-        !device.shares_host_memory && bytes <= std::min(most_pinned, device.max_allocation_bytes);
-    if (pins && device.nvidia_capability == 0)
+    if (!device.shares_host_memory && bytes <= std::min(most_pinned, device.max_allocation_bytes))
       pinned_.emplace(context_, bytes, false);
-    else if (const buffer own = pins ? in_nvidias_host_memory(bytes) : buffer(); own.bytes() > 0)
-      pinned_.emplace(context_, own, false);
     else
       pageable_.reset(new std::byte[bytes]); // NOLINT(modernize-make-unique): left untouched
     bytes_ = bytes;
@@ -58,22 +54,6 @@ public:
   }
 
 private:
-  /// NVIDIA's driver backs an ordinary pinned buffer with as much of the device's memory. Empty
-  /// without cl_nv_create_buffer.
-  buffer in_nvidias_host_memory(std::size_t bytes) const {
-    using creator =
-        cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
-    constexpr cl_bitfield location_host = 1;
-    const auto create = extension_function<creator>(context_.device().id, "clCreateBufferNV");
-    cl_mem made = create == nullptr ? nullptr
-                                    : create(context_.handle(), CL_MEM_READ_WRITE, location_host,
-                                             bytes, nullptr, nullptr);
-    if (made == nullptr)
-      return {};
-    const shared_handle<cl_mem> owner(made, clReleaseMemObject);
-    return buffer(made);
-  }
-
   std::byte* data() const {
     return pinned_ ? static_cast<std::byte*>(pinned_->data()) : pageable_.get();
   }

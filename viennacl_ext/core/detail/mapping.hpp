@@ -33,8 +33,8 @@ public:
 
   /// For programs on span.cl, and the launch that gives each span of an image an item.
   build_options span_options() const { return build_options().define("SPAN", span()); }
-  launch_shape spans(extent size) const {
-    return independent({divide_up(size.width, span()), size.height}, 8);
+  launch_shape spans(extent size, int layers = 1) const {
+    return independent({divide_up(size.width, span()), size.height, layers}, 8);
   }
 
   /// The launch of a kernel that uses FOR_MY_PIXELS.
@@ -55,9 +55,9 @@ public:
   }
 
   /// For programs on pairs.cl.
-  build_options pair_options() const {
-    return build_options().define("NVIDIA", traits_of(variant_).nvidia_capability);
-  }
+  build_options pair_options() const { return build_options().define("NVIDIA", nvidia()); }
+  /// The compute capability whose instructions may be used, or 0.
+  int nvidia() const { return traits_of(variant_).nvidia_capability; }
 
   /// `build(options)`, for a program on sub_groups.cl in which `lanes` items work together.
   template <typename Build>

@@ -50,6 +50,17 @@ INLINE uint interleaved_bytes(uint even, uint odd) {
 DEFINE_PAIR_CHOICE(pair_min, min)
 DEFINE_PAIR_CHOICE(pair_max, max)
 
+// Of numbers below 256.
+INLINE uint byte_pair_distance(uint a, uint b) {
+#if NVIDIA >= 80
+  uint distance;
+  asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(distance) : "r"(a), "r"(b), "r"(0));
+  return distance;
+#else
+  return pair_max(a, b) - pair_min(a, b);
+#endif
+}
+
 // pair_min for numbers below 0x7C00, whose bits are ordered alike as half-precision floats.
 INLINE uint small_pair_min(uint a, uint b) {
 #if NVIDIA >= 80 && NVIDIA < 90
@@ -74,6 +85,19 @@ INLINE uint capped_pair_sum(uint a, uint b, uint limit) {
 #endif
 }
 
+// The least of a + b, c + d and e, all below 1024. As half-precision floats such numbers are
+// subnormal, and so exact. Hopper's unit for floats is idle, and it takes three minima at once.
+INLINE uint least_of_sums(uint a, uint b, uint c, uint d, uint e) {
+#if NVIDIA >= 90
+  uint first, second;
+  asm("add.rn.f16x2 %0, %1, %2;" : "=r"(first) : "r"(a), "r"(b));
+  asm("add.rn.f16x2 %0, %1, %2;" : "=r"(second) : "r"(c), "r"(d));
+  return pair_min(pair_min(first, second), e);
+#else
+  return capped_pair_sum(a, b, capped_pair_sum(c, d, e));
+#endif
+}
+
 // small_pair_min(a - b, limit), where a is at least b.
 INLINE uint capped_pair_difference(uint a, uint b, uint limit) {
 #if NVIDIA >= 90
@@ -85,8 +109,7 @@ INLINE uint capped_pair_difference(uint a, uint b, uint limit) {
 #endif
 }
 
-// a + b / 16, for multiples of 16 and results below 1024. As half-precision floats such numbers are
-// subnormal, and so exact.
+// a + b / 16, for multiples of 16 and results below 1024, which are exact as above.
 INLINE uint sixteenths_added(uint a, uint b) {
 #if NVIDIA >= 80
   uint sum;

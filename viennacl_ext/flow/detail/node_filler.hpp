@@ -12,13 +12,15 @@ public:
   static constexpr std::size_t moment_bytes = sizeof(cl_float16);
 
   explicit node_filler(const mapping& map)
-      : map_(map), program_(map.ctx(), "flow_fill",
-                            {
-                                span_source,
-                                lattice_source,
+      : map_(map), program_(map.group_program("flow_fill", most_items,
+                                              {
+                                                  span_source,
+                                                  lattice_source,
 #include <viennacl_ext/flow/kernels/fill.cl>
-                            },
-                            map.span_options().define("ITEMS", items())) {
+                                                  ,
+#include <viennacl_ext/flow/kernels/spread.cl>
+                                              },
+                                              map.span_options().define("HELD", held_nodes))) {
   }
 
   /// Sets each match's trust by the match that leads back, and by the support of its neighbours.
@@ -36,19 +38,26 @@ public:
     const lattice& shape = own.shape;
     for (int fit = 1; fit <= work.fits; ++fit)
       for (int round = 1; round <= work.rounds; ++round) {
-        spread_(lines(shape.rows), shape, prm, shape.rows, shape.columns, by_rows_, by_columns_,
-                buffer(), cl_int{0});
-        spread_(lines(shape.columns), shape, prm, shape.columns, shape.rows, by_columns_, by_rows_,
-                round == work.rounds ? own.nodes : buffer(), cl_int{fit == work.fits});
+        spread(shape, prm, {shape.columns, shape.rows}, by_rows_, by_columns_, buffer(), false);
+        spread(shape, prm, {shape.rows, shape.columns}, by_columns_, by_rows_,
+               round == work.rounds ? own.nodes : buffer(), fit == work.fits);
       }
   }
 
 private:
-  int items() const {
-    return map_.for_cpu() ? 1 : 64;
-  }
-  launch_shape lines(int count) const {
-    return {{items(), count, 2}, items()};
+  static constexpr int most_items = 128;
+  /// What an item's registers can hold, and what it is given if there are items enough.
+  static constexpr int held_nodes = 4, wanted_nodes = 2;
+
+  /// Along the rows of `lines`.
+  void spread(const lattice& shape, const fill_params& prm, extent lines, const buffer& in,
+              const buffer& out, const buffer& nodes, bool last) const {
+    const int items = spread_.group_items();
+    const int line_items = std::min(
+        items, viennacl_ext::detail::next_power_of_two(divide_up(lines.width, wanted_nodes)));
+    (lines.width <= line_items * held_nodes ? spread_held_ : spread_)(
+        launch_shape::groups({1, divide_up(lines.height, items / line_items), 2}), shape, prm,
+        lines.height, lines.width, line_items, in, out, nodes, cl_int{last});
   }
 
   mapping map_;
@@ -56,6 +65,7 @@ private:
   kernel check_ = program_["check_both_ways"];
   kernel seed_ = program_["seed_moments"];
   kernel spread_ = program_["spread_moments"];
+  kernel spread_held_ = map_.for_cpu() ? spread_ : program_["spread_held_moments"];
   buffer by_rows_, by_columns_;
 };
 

@@ -113,7 +113,11 @@ private:
 #include <viennacl_ext/flow/kernels/choose.cl>
     };
     return map.on_sub_groups(
-        lanes, map.span_options().define("TEAMS", teams).define("FINDS", finds_per_node),
+        lanes,
+        map.span_options()
+            .define("NVIDIA", map.nvidia())
+            .define("TEAMS", teams)
+            .define("FINDS", finds_per_node),
         [&](const build_options& all) { return program(map.ctx(), "flow_match", sources, all); });
   }
 

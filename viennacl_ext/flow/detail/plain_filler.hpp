@@ -12,17 +12,20 @@ public:
   /// A kind and a tally.
   static constexpr std::size_t node_bytes = 1 + sizeof(cl_int4);
 
-  explicit plain_filler(const mapping& map)
-      : map_(map), program_(map.ctx(), "flow_plain",
-                            {
-                                span_source,
-                                lattice_source,
-                                frames_source,
+  explicit plain_filler(const mapping& map) : map_(map), program_(build(map)) {}
+
+  static program build(const mapping& map) {
+    return {map.ctx(),
+            "flow_plain",
+            {
+                span_source,
+                lattice_source,
+                frames_source,
 #include <viennacl_ext/flow/kernels/background.cl>
-                                ,
+                ,
 #include <viennacl_ext/flow/kernels/plain.cl>
-                            },
-                            map.span_options().define("ITEMS", items()).define("TILES", tiles)) {
+            },
+            map.span_options().define("ITEMS", items(map)).define("TILES", tiles)};
   }
 
   void operator()(const frame_pair& frames, const background_params& prm, const node_set& own) {
@@ -43,12 +46,12 @@ private:
   static constexpr int window_level = 1;
   static constexpr int tiles = 16; ///< along each side of the frame
 
-  int items() const {
-    return map_.for_cpu() ? 1 : 64;
+  static int items(const mapping& map) {
+    return map.for_cpu() ? 1 : 64;
   }
   /// So many for each direction.
-  launch_shape groups(int count) const {
-    return {{items(), count, 2}, items()};
+  static launch_shape groups(int count) {
+    return launch_shape::groups({1, count, 2});
   }
 
   mapping map_;

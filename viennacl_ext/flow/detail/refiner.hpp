@@ -10,8 +10,8 @@ namespace viennacl_ext::flow::detail {
 class refiner {
 public:
   /// Of a pixel, in each buffer: the constraints, the smoothness terms, the blocks, the links, the
-  /// right-hand side and the steps.
-  static constexpr std::array<std::size_t, 6> pixel_bytes{48, 32, 12, 8, 8, 8};
+  /// right-hand side, and the steps twice, as relaxing them takes a copy.
+  static constexpr std::array<std::size_t, 7> pixel_bytes{48, 32, 12, 8, 8, 8, 8};
 
   explicit refiner(const mapping& map)
       : map_(map), program_(map.ctx(), "flow_refine",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/side_by_side.hpp>
 #include <viennacl_ext/flow/detail/history.hpp>
 #include <viennacl_ext/flow/detail/mask_steps.hpp>
 #include <viennacl_ext/flow/detail/node_filler.hpp>
@@ -21,7 +22,8 @@ struct destination {
 /// The steps of the flow, on one crop of a pair.
 class stages {
 public:
-  stages(mapping map, preset_settings how) : settings_(std::move(how)), map_(std::move(map)) {
+  stages(const mapping& map, preset_settings how)
+      : settings_(std::move(how)), map_(built_ahead(map)) {
     if (!settings_.refinements.empty())
       refine_.emplace(map_);
   }
@@ -82,6 +84,14 @@ public:
   bool is_cut() const { return history_.is_cut(nodes_.back()); }
 
 private:
+  static const mapping& built_ahead(const mapping& map) {
+    viennacl_ext::detail::build_ahead(map.ctx(),
+                                      {[&] { node_matcher{map}; }, [&] { node_filler{map}; },
+                                       [&] { plain_filler::build(map); }, [&] { resampler{map}; },
+                                       [&] { output_writer{map}; }});
+    return map;
+  }
+
   void interpolate_dense_field(const matching& found, int grid) {
     resample_.from_nodes(found, settings_.from_nodes,
                          refine_ ? settings_.refinements.front().level : log2_of(grid), field_);

@@ -120,8 +120,9 @@ __kernel void seed_moments(lattice l, fill_params prm, __global const checked_ma
   }
 }
 
-// Fits a node to sums whose lines are columns, and gives its seed for another round.
-INLINE moments fit_node(lattice l, fill_params prm, moments m, bool last, __global node* own) {
+// Fits a node that was `old` to sums whose lines are columns, and gives its seed for another round.
+INLINE moments fit_node(lattice l, fill_params prm, moments m, bool last, node old,
+                        __global node* own) {
   const float share = 1 / m.plain.x;
   const float2 mean = m.plain.yz * share;
   const float2 centroid = (float2)(m.plain.w, m.along.x) * share;
@@ -138,79 +139,19 @@ INLINE moments fit_node(lattice l, fill_params prm, moments m, bool last, __glob
   slope = GREATER(-steepest, LESSER(slope, steepest));
   const float2 fitted = mean - change_over(slope, centroid);
 
-  const float2 match = own->match;
+  const float2 match = old.match;
   const float residual = squared(match - fitted);
   if (last) {
     const float2 explained = slope.lo * with_x + slope.hi * with_y;
     const float scatter = m.rest.x * share - squared(mean) - explained.x - explained.y;
     const bool keeps_own =
-        own->trust > prm.keep_trust && residual > prm.keep_beyond * prm.keep_beyond;
-    own->flow = keeps_own ? match : fitted;
+        old.trust > prm.keep_trust && residual > prm.keep_beyond * prm.keep_beyond;
+    own->flow = old.flow = keeps_own ? match : fitted;
     own->slope = slope / (float)l.stride;
     own->scatter = native_sqrt(GREATER(scatter, 0));
     own->extrapolation = magnitude(centroid);
   }
-  return seed_of(prm, own->trust / (1 + residual / (prm.residual_scale * prm.residual_scale)),
-                 match, own->flow, m.rest.zy);
-}
-
-// Gives the sums that reach an item's stretch from the stretches before it (`sense` -1) or after
-// it (1). `own` is what the stretch hands on, with the product of its links as its link.
-INLINE moments arriving(__local moments* shared, moments own, int sense, int stretch) {
-  const int item = get_local_id(0);
-  for (int reach = 1; reach < ITEMS; reach *= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    shared[item] = own;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const int other = item + sense * reach;
-    if (other >= 0 && other < ITEMS) {
-      own = gathered(own, shared[other], LINK(own), sense * reach * stretch);
-      LINK(own) *= LINK(shared[other]);
-    }
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  shared[item] = own;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return item + sense >= 0 && item + sense < ITEMS ? shared[item + sense] : no_moments();
-}
-
-// A two-sided recursive filter along the lines of `in`, which `out` gets transposed. A group takes
-// a line, and each of its ITEMS items a stretch of that. With `nodes`, the lines are columns and
-// `out` gets the seeds for another fit.
-__kernel GROUP_SIZE(ITEMS, 1) void spread_moments(lattice l, fill_params prm, int lines, int length,
-                                                  __global const moments* in,
-                                                  __global moments* restrict out,
-                                                  __global node* nodes, int last) {
-  const int line = get_group_id(1), direction = get_group_id(2);
-  const int stretch = (length + ITEMS - 1) / ITEMS;
-  const int first = get_local_id(0) * stretch, end = LESSER(first + stretch, length);
-  in += (direction * lines + line) * length;
-  const int out_start = direction * lines * length + line;
-
-  moments before = no_moments(), after = no_moments();
-#if ITEMS > 1
-  __local moments shared[ITEMS];
-  float links = 1;
-  for (int i = first; i < end; ++i) {
-    const moments own = in[i];
-    links *= LINK(own);
-    before = gathered(own, before, LINK(own), -1);
-    after = gathered(after, own, links, i - first + 1);
-  }
-  LINK(before) = LINK(after) = links;
-  before = arriving(shared, before, -1, stretch);
-  after = arriving(shared, after, 1, stretch);
-#endif
-
-  for (int i = first; i < end; ++i) {
-    before = gathered(in[i], before, LINK(in[i]), -1);
-    out[out_start + i * lines] = before;
-  }
-  for (int i = end - 1; i >= first; --i) {
-    const int index = out_start + i * lines;
-    const moments total = gathered(out[index], after, 1, 0);
-    after = gathered(no_moments(), gathered(in[i], after, 1, 0), LINK(total), 1);
-    out[index] = nodes ? fit_node(l, prm, total, last, nodes + index) : transposed(total);
-  }
+  return seed_of(prm, old.trust / (1 + residual / (prm.residual_scale * prm.residual_scale)), match,
+                 old.flow, m.rest.zy);
 }
 )CL"

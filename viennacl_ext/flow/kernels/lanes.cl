@@ -75,6 +75,15 @@ INLINE lanes lanes_distance(lanes a, lanes b) {
 #endif
 }
 
+INLINE lanes plus_distance(lanes sum, lanes a, lanes b) {
+#if NVIDIA
+  asm("sad.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+#else
+  return sum + lanes_distance(a, b);
+#endif
+}
+
 #define FOR_EACH_LANE(lane) FOR_UP_TO (lane, LANES)
 
 INLINE int least_of(int16 values) {

@@ -84,10 +84,10 @@ __kernel LANE_GROUP void sweep_candidates(lattice l, __global const candidates* 
       SYNC();
       const int least = LEAST_ON(boards[old + 2]);
       lanes cheapest = INT_MAX;
-      FOR_EACH_LANE (j)
-        cheapest = lanes_min(cheapest, lanes_distance(expected_x, boards[old][j]) +
-                                           lanes_distance(expected_y, boards[old + 1][j]) +
-                                           boards[old + 2][j]);
+      FOR_EACH_LANE (j) {
+        const lanes along_x = plus_distance(boards[old + 2][j], expected_x, boards[old][j]);
+        cheapest = lanes_min(cheapest, plus_distance(along_x, expected_y, boards[old + 1][j]));
+      }
       const lanes sum =
           here.cost + lanes_min(cheapest - least, position == 0 ? 0 : here.before.cap);
       PIN(boards[fresh], x);

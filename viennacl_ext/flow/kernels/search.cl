@@ -30,17 +30,28 @@ INLINE lanes bits_of_taps(const lanes* taps) {
          4 * count_lane_bits(fours);
 }
 
-INLINE lanes best_in_row(const int* own, __global const uint* first, int pitch, int moves, int y) {
-  lanes best = NO_MOVE;
-  for (int x = 0; x < moves; x += LANES) {
-    lanes taps[TAPS];
-    FOR_UP_TO (tap, TAPS)
-      taps[tap] = LOAD_LANES(uint, first + x + TAP_OFFSET(tap, pitch)) ^ own[tap];
-    const lanes cost = bits_of_taps(taps);
-    const lanes column = x + LANE_NUMBERS;
-    best = lanes_min(best, column < moves ? MOVE_KEY(cost, column, y) : (lanes)NO_MOVE);
-  }
-  return best;
+// Lowers each class's best by LANES columns of moves from `x` on. A window's lower taps are the
+// upper ones of the window two rows down, so each is loaded once.
+INLINE void try_columns(const int* own, __global const uint* first, int pitch, int x, int across,
+                        int down, lanes* best) {
+  const lanes column_keys = x + LANE_NUMBERS < across ? x + LANE_NUMBERS : (lanes)NO_MOVE;
+#define TAP_AT(y, tap)                                                                             \
+  LOAD_LANES(uint, first + LESSER(y, down - 1) * pitch + x + TAP_OFFSET(tap, pitch))
+  lanes upper[2][TAPS / 2];
+  FOR_UP_TO (i, TAPS)
+    upper[i % 2][i / 2] = TAP_AT(i % 2, i / 2);
+  for (int y = 0; y < down; y += ROW_CLASSES)
+    FOR_UP_TO (c, ROW_CLASSES) {
+      lanes taps[TAPS];
+      FOR_UP_TO (tap, TAPS / 2) {
+        taps[tap] = upper[c % 2][tap] ^ own[tap];
+        upper[c % 2][tap] = TAP_AT(y + c, TAPS / 2 + tap);
+        taps[TAPS / 2 + tap] = upper[c % 2][tap] ^ own[TAPS / 2 + tap];
+      }
+      const int row_key = y + c < down ? MOVE_KEY(0, 0, y + c) : NO_MOVE;
+      best[c] = lanes_min(best[c], MOVE_KEY(bits_of_taps(taps), column_keys, 0) | row_key);
+    }
+#undef TAP_AT
 }
 
 // Leaves FINDS moves for each node, the best first; (0, 0) where there are no more. If there is a
@@ -66,11 +77,10 @@ __kernel LANE_GROUP void search_widely(lattice l, __global const uint* codes, in
   __global const uint* first = codes + own_origin(l, 1 - direction) + top * l.pitch + left;
 
   lanes best[ROW_CLASSES];
-  FOR_UP_TO (c, ROW_CLASSES) {
+  FOR_UP_TO (c, ROW_CLASSES)
     best[c] = NO_MOVE;
-    for (int y = c; y < down; y += ROW_CLASSES)
-      best[c] = lanes_min(best[c], best_in_row(own, first + y * l.pitch, l.pitch, across, y));
-  }
+  for (int x = 0; x < across && down > 0; x += LANES)
+    try_columns(own, first, l.pitch, x, across, down, best);
 
   for (int found = 0; found < FINDS; ++found) {
     SYNC();

@@ -27,6 +27,9 @@ public:
 
   explicit range_finder(viennacl_ext::detail::mapping map) : map_(std::move(map)) {}
 
+  /// Else the first frame does it.
+  void build() { built(); }
+
   void plan_memory(viennacl_ext::detail::memory_plan& need, bool is_used) {
     need(histogram_, is_used ? bins * sizeof(cl_uint) : 0);
     need(range_, is_used ? sizeof(grey_range) : 0);

@@ -68,20 +68,20 @@ public:
 
   program build(std::string_view name, std::vector<std::string_view> sources,
                 build_options options = {}) const {
-    static constexpr std::string_view packs =
-#include <viennacl_ext/linalg/kernels/packs.cl>
-        ;
-    sources.insert(sources.begin(), {viennacl_ext::detail::sub_groups_source, packs});
-    options.define("REAL", sizeof(T) == 4 ? "float" : "double")
-        .define("REAL_BYTES", sizeof(T))
-        .define("PACK", pack())
-        .define("MOST_GROUPS", most_groups);
+    stand_on_packs(sources, options);
     const device_info& device = context_.device();
     return viennacl_ext::detail::on_sub_groups(device, !on_cpu_ && device.has_sub_group_shuffles, 1,
                                                options, [&](const build_options& all) {
                                                  return viennacl_ext::detail::group_program(
                                                      context_, name, most_items(), sources, all);
                                                });
+  }
+
+  /// For kernels that have no form for smaller groups, and so may not fit the device.
+  program build_exactly(int items, std::string_view name, std::vector<std::string_view> sources,
+                        build_options options) const {
+    stand_on_packs(sources, options);
+    return {context_, name, sources, options.define("ITEMS", items).define("SUB_GROUPS", 0)};
   }
 
   /// Enough groups to keep the whole device busy.
@@ -122,6 +122,17 @@ public:
   }
 
 private:
+  void stand_on_packs(std::vector<std::string_view>& sources, build_options& options) const {
+    static constexpr std::string_view packs =
+#include <viennacl_ext/linalg/kernels/packs.cl>
+        ;
+    sources.insert(sources.begin(), {viennacl_ext::detail::sub_groups_source, packs});
+    options.define("REAL", sizeof(T) == 4 ? "float" : "double")
+        .define("REAL_BYTES", sizeof(T))
+        .define("PACK", pack())
+        .define("MOST_GROUPS", most_groups);
+  }
+
   int most_items() const {
     constexpr int on_gpu = 256;
     return on_cpu_ ? 1 : viennacl_ext::detail::allowed_group(context_.device(), on_gpu);

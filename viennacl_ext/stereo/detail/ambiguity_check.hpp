@@ -12,6 +12,33 @@ class ambiguity_check {
 public:
   explicit ambiguity_check(const mapping& map) : map_(map), period_items_(map.for_cpu() ? 1 : 32) {}
 
+  /// Else the first pair to be judged does it.
+  void build() {
+    if (kernels_)
+      return;
+    const program built(map_.ctx(), "stereo_ambiguity",
+                        {
+                            viennacl_ext::detail::span_source,
+                            conventions_source,
+#include <viennacl_ext/stereo/kernels/cells.cl>
+                            ,
+#include <viennacl_ext/stereo/kernels/plain_areas.cl>
+                            ,
+#include <viennacl_ext/stereo/kernels/repeats.cl>
+                            ,
+#include <viennacl_ext/stereo/kernels/ambiguity.cl>
+                        },
+                        map_.span_options()
+                            .define("CELL", cell)
+                            .define("PLAIN_REACH", plain_reach)
+                            .define("TILE_COLUMNS", tile.width)
+                            .define("TILE_ROWS", tile.height)
+                            .define("SHIFTS", shifts)
+                            .define("PERIOD_ITEMS", period_items_));
+    kernels_.emplace(kernels{built["find_periods"], built["measure_cells"], built["judge_cells"],
+                             built["reject_ambiguous"]});
+  }
+
   static bool is_wanted(const matching_params& prm) {
     return prm.reject_plain || prm.reject_repeats;
   }
@@ -68,33 +95,6 @@ private:
   struct cell_grid {
     cl_int width, height, phase, columns, rows;
   };
-
-  /// At first need, as it takes long and a matcher may do without.
-  void build() {
-    if (kernels_)
-      return;
-    const program built(map_.ctx(), "stereo_ambiguity",
-                        {
-                            viennacl_ext::detail::span_source,
-                            conventions_source,
-#include <viennacl_ext/stereo/kernels/cells.cl>
-                            ,
-#include <viennacl_ext/stereo/kernels/plain_areas.cl>
-                            ,
-#include <viennacl_ext/stereo/kernels/repeats.cl>
-                            ,
-#include <viennacl_ext/stereo/kernels/ambiguity.cl>
-                        },
-                        map_.span_options()
-                            .define("CELL", cell)
-                            .define("PLAIN_REACH", plain_reach)
-                            .define("TILE_COLUMNS", tile.width)
-                            .define("TILE_ROWS", tile.height)
-                            .define("SHIFTS", shifts)
-                            .define("PERIOD_ITEMS", period_items_));
-    kernels_.emplace(kernels{built["find_periods"], built["measure_cells"], built["judge_cells"],
-                             built["reject_ambiguous"]});
-  }
 
   static extent cells_of(extent size, int phase) {
     return {divide_up(size.width, cell), divide_up(size.height + phase, cell)};

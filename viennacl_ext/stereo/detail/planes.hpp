@@ -45,13 +45,12 @@ struct prepared_image {
   image<std::uint16_t> blurred;
   image<std::uint16_t> guide;
   bool masked = false;
-  int rightwards = 1; ///< -1 if the planes are mirrored
 };
 
 struct prepared_pair {
   prepared_image left;
-  prepared_image right;
-  row_shift shift{}; ///< that `right` has had
+  prepared_image right; ///< mirrored
+  row_shift shift{};    ///< that `right` has had
 
   extent size() const { return left.guide.size(); }
 };

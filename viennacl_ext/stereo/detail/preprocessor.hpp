@@ -33,17 +33,26 @@ public:
 
   explicit preprocessor(mapping map) : map_(std::move(map)) {}
 
+  /// Else the first pair of that depth does it.
+  void build_for(int bits) {
+    if (bits == 8)
+      stage_for<std::uint8_t>();
+    else
+      stage_for<std::uint16_t>();
+  }
+
   /// For `rows` rows at a time.
   void plan_memory(memory_plan& need, const matching_params& prm, const frame& left,
                    const frame& right, int rows) {
     const extent size{left.size().width, rows};
     const std::size_t bytes = size.pixels() * left.bits() / 8;
     for (std::size_t side = 0; side < 2; ++side) {
-      unpack_[side].plan_memory(need, side == 0 ? left : right, rows);
+      const frame& given = side == 0 ? left : right;
+      unpack_[side].plan_memory(need, given, rows);
+      need(patched_[side], given.has_mask() ? bytes : 0);
       need(planes_of(side).blurred, size);
       need(planes_of(side).guide, size);
     }
-    need(patched_, left.has_mask() || right.has_mask() ? bytes : 0);
     const bool shifts = prm.row_offsets.bound() > 0;
     need(shifted_, shifts ? bytes : 0);
     need(shifted_mask_, shifts ? size : extent{});
@@ -125,28 +134,30 @@ private:
   void prepare(const grey_pair& given, cl_int2 window, cl_mem found) {
     const typed_stage<T>& stage = stage_for<T>();
     const extent size = given[0].size();
+    std::array<image<T>, 2> pixels;
+    std::array<image<std::uint8_t>, 2> masks;
     for (std::size_t side = 0; side < 2; ++side) {
-      const image<T>* pixels = &imgproc::detail::device_samples<T>(given[side]);
-      const image<std::uint8_t>* mask = &given[side].mask().on_device();
-      image<T> patched, shifted;
-      if (!mask->empty()) {
-        patched = image<T>::wrap(map_.ctx(), patched_.handle(), size);
-        stage.patch_masked(map_.pixels(size), *pixels, *mask, size.width, size.height, patched);
-        pixels = &patched;
-      }
-      if (side == 1 && !pair_.shift.is_zero()) {
-        shifted = image<T>::wrap(map_.ctx(), shifted_.handle(), size);
-        stage.shift_rows(map_.pixels(size), *pixels, *mask, size.width, size.height, pair_.shift,
-                         shifted, shifted_mask_);
-        pixels = &shifted;
-        mask = &shifted_mask_;
-      }
-      prepared_image& planes = planes_of(side);
-      planes.masked = !mask->empty();
-      planes.rightwards = side == 0 ? 1 : -1;
-      stage.prepare_planes(map_.spans(size), *pixels, *mask, size.width, size.height, window, found,
-                           cl_int{side == 1}, planes.blurred, planes.guide);
+      pixels[side] = imgproc::detail::device_samples<T>(given[side]).view();
+      masks[side] = given[side].mask().on_device().view();
+      if (masks[side].empty())
+        continue;
+      auto patched = image<T>::wrap(map_.ctx(), patched_[side].handle(), size);
+      stage.patch_masked(map_.pixels(size), pixels[side], masks[side], size.width, size.height,
+                         patched);
+      pixels[side] = std::move(patched);
     }
+    if (!pair_.shift.is_zero()) {
+      auto shifted = image<T>::wrap(map_.ctx(), shifted_.handle(), size);
+      stage.shift_rows(map_.pixels(size), pixels[1], masks[1], size.width, size.height, pair_.shift,
+                       shifted, shifted_mask_);
+      pixels[1] = std::move(shifted);
+      masks[1] = shifted_mask_.view();
+    }
+    pair_.left.masked = !masks[0].empty();
+    pair_.right.masked = !masks[1].empty();
+    stage.prepare_planes(map_.spans(size, 2), pixels[0], pixels[1], masks[0], masks[1], size.width,
+                         size.height, window, found, pair_.left.blurred, pair_.right.blurred,
+                         pair_.left.guide, pair_.right.guide);
   }
 
   mapping map_;
@@ -154,7 +165,8 @@ private:
       stages_;
   std::array<frame_unpacker, 2> unpack_{frame_unpacker(map_), frame_unpacker(map_)};
   range_finder find_range_{map_};
-  buffer patched_, shifted_;
+  std::array<buffer, 2> patched_;
+  buffer shifted_;
   image<std::uint8_t> shifted_mask_;
   prepared_pair pair_;
 };

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <viennacl_ext/core/detail/side_by_side.hpp>
+#include <viennacl_ext/core/detail/staged_download.hpp>
 #include <viennacl_ext/stereo/detail/border_store.hpp>
 #include <viennacl_ext/stereo/detail/filters.hpp>
 #include <viennacl_ext/stereo/detail/preprocessor.hpp>
 #include <viennacl_ext/stereo/detail/winner_store.hpp>
+#include <viennacl_ext/stereo/detail/winners.hpp>
 
 namespace viennacl_ext::stereo::detail {
 
@@ -24,7 +27,7 @@ struct request {
 /// The programs and device memory that all methods share. Matching and filtering have planes of
 /// their own when they work in strips, as their windows differ.
 struct common_stages {
-  common_stages(const context& ctx, kernel_variant variant) : map(ctx, variant) {}
+  explicit common_stages(mapping chosen) : map(std::move(chosen)) {}
 
   mapping map;
   preprocessor preprocess{map}, preprocess_for_filters{map};
@@ -32,15 +35,36 @@ struct common_stages {
   winners found, to_filter;
   winner_store kept{map.ctx()};
   result staged;
+  viennacl_ext::detail::staged_download download;
   border_slots borders{map.ctx()};
 };
+
+using viennacl_ext::detail::build_jobs;
+
+/// Adds a job for each of a matcher's programs, but for those that depend on its frames.
+template <typename Method>
+void add_matcher_jobs(build_jobs& jobs, const mapping& map, const typename Method::params& prm) {
+  jobs.insert(jobs.end(),
+              {[=] { Method(map, prm); }, [=] { filters{map}; }, [=] { describing_program(map); },
+               [=] { imgproc::detail::components{map}; }});
+  if (ambiguity_check::is_wanted(prm))
+    jobs.emplace_back([=] { ambiguity_check(map).build(); });
+}
 
 template <typename Method>
 struct stages : common_stages {
   stages(const context& ctx, const typename Method::params& prm)
-      : common_stages(ctx, prm.variant), method(map, prm) {}
+      : common_stages(built_ahead({ctx, prm.variant}, prm)), method(map, prm) {}
 
   Method method;
+
+private:
+  static mapping built_ahead(const mapping& chosen, const typename Method::params& prm) {
+    build_jobs jobs;
+    add_matcher_jobs<Method>(jobs, chosen, prm);
+    viennacl_ext::detail::build_ahead(chosen.ctx(), jobs);
+    return chosen;
+  }
 };
 
 /// Waits, and copies rows `part` of the staged result to the rows from `first` on of the job's
@@ -49,7 +73,7 @@ template <typename Params>
 void download_rows(common_stages& tools, strip part, const request<Params>& job, int first) {
   const auto download = [&](const auto& pixels, const auto& view) {
     if (!view.empty())
-      rows_of(pixels, part).download(rows_of(view, {first, part.rows}));
+      tools.download(rows_of(pixels, part), rows_of(view, {first, part.rows}));
   };
   for_each_image(download, tools.staged, job.on_host);
   if (!job.sixteenths_on_host.empty())

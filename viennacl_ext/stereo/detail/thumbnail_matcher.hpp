@@ -26,6 +26,39 @@ inline sgm_params thumbnail_params(kernel_variant variant = kernel_variant::auto
   return prm;
 }
 
+/// For pairs of this depth.
+inline program survey_program(const mapping& map, int bits) {
+  constexpr int reliable_confidence = 128;
+  return program(map.ctx(), "stereo_survey",
+                 {
+                     viennacl_ext::detail::span_source,
+                     conventions_source,
+                     row_shift_source,
+#include <viennacl_ext/stereo/kernels/survey.cl>
+                     ,
+#include <viennacl_ext/stereo/kernels/patches.cl>
+                     ,
+#include <viennacl_ext/stereo/kernels/probes.cl>
+                 },
+                 map.span_options()
+                     .define("PIXEL", bits == 8 ? "uchar" : "ushort")
+                     .define("SUM", bits == 8 ? "uint" : "ulong")
+                     .define("MIN_DISPARITY", thumbnail_min_disparity)
+                     .define("BINS", histogram_bins)
+                     .define("RELIABLE_CONFIDENCE", reliable_confidence)
+                     .define("PATCHES", thumbnail_layout::patches)
+                     .define("RADIUS", thumbnail_layout::patch_radius)
+                     .define("CHUNK", thumbnail_layout::probe_chunk));
+}
+
+/// Adds a job for each program of a survey.
+inline void add_survey_jobs(build_jobs& jobs, const mapping& map, int bits) {
+  constexpr int thumbnail_bits = 16;
+  add_matcher_jobs<sgm_method>(jobs, map, thumbnail_params(map.variant()));
+  jobs.insert(jobs.end(), {[=] { survey_program(map, bits); }, [=] { range_finder(map).build(); },
+                           [=] { preprocessor(map).build_for(thumbnail_bits); }});
+}
+
 /// The device's share of a survey: shrinks a pair, matches the thumbnails, and follows patches and
 /// probes at full size. Only counts and correlations come back.
 class thumbnail_matcher {
@@ -71,7 +104,6 @@ public:
   }
 
 private:
-  static constexpr int reliable_confidence = 128;
   static constexpr int refits = 2;
   /// Of a pair that stays on the host, in thumbnail rows.
   static constexpr int band_rows = 8;
@@ -144,26 +176,7 @@ private:
     std::optional<kernels>& kept = kernels_[bits / 16];
     if (kept)
       return *kept;
-    const program built(ctx(), "stereo_survey",
-                        {
-                            viennacl_ext::detail::span_source,
-                            conventions_source,
-                            row_shift_source,
-#include <viennacl_ext/stereo/kernels/survey.cl>
-                            ,
-#include <viennacl_ext/stereo/kernels/patches.cl>
-                            ,
-#include <viennacl_ext/stereo/kernels/probes.cl>
-                        },
-                        map_.span_options()
-                            .define("PIXEL", bits == 8 ? "uchar" : "ushort")
-                            .define("SUM", bits == 8 ? "uint" : "ulong")
-                            .define("MIN_DISPARITY", thumbnail_min_disparity)
-                            .define("BINS", histogram_bins)
-                            .define("RELIABLE_CONFIDENCE", reliable_confidence)
-                            .define("PATCHES", thumbnail_layout::patches)
-                            .define("RADIUS", thumbnail_layout::patch_radius)
-                            .define("CHUNK", thumbnail_layout::probe_chunk));
+    const program built = survey_program(map_, bits);
     return kept.emplace(kernels{built["shrink"], built["count_matches"], built["choose_patches"],
                                 built["follow_patches"], built["choose_probes"],
                                 built["search_probes"]});
@@ -189,9 +202,7 @@ private:
     layout_ = wanted;
   }
 
-  int halo() const {
-    return layout_.reach() + thumbnail_layout::patch_radius;
-  }
+  int halo() const { return layout_.reach() + thumbnail_layout::patch_radius; }
 
   /// Frames are uploaded and made grey whole if that leaves ample room, and else in bands.
   void share_budget(pair_views& pair, std::uint64_t memory_budget) {
@@ -253,9 +264,7 @@ private:
   }
 
   /// The items that share a row in the small kernels.
-  int row_items() const {
-    return map_.for_cpu() ? 1 : 32;
-  }
+  int row_items() const { return map_.for_cpu() ? 1 : 32; }
 
   void match_thumbnails(const pair_views& pair, const row_offsets& offsets) {
     const auto& [left, right] = thumbnails_;

@@ -24,8 +24,7 @@ INLINE uint2 next_differences(row_reader* reader, int column) {
   const uint2 now = (uint2)(old.x * 0x10000u + reader->other[-column], straddling(old.x, old.y));
   const uint pixel = pair_of(reader->reference[column]);
   reader->candidates = now;
-  return (uint2)(pair_max(now.x, pixel) - pair_min(now.x, pixel),
-                 pair_max(now.y, pixel) - pair_min(now.y, pixel));
+  return (uint2)(byte_pair_distance(now.x, pixel), byte_pair_distance(now.y, pixel));
 }
 
 // `entering` and `leaving` are the offsets of rows. A change may be negative and borrow from the

@@ -35,4 +35,12 @@ INLINE uint lead_of(uint winner) {
 INLINE int matched_column(int x, int disparity, int width) {
   return width - 1 - x + disparity;
 }
+
+// A launch over both images of a pair has a layer for each. The right one's planes are mirrored.
+#define ON_RIGHT (get_global_id(2) != 0)
+#define BOTH_IMAGES(T, name) IMAGE(T, left_##name), IMAGE(T, right_##name)
+#define MY_IMAGE(T, name)                                                                          \
+  __global T* const name = ON_RIGHT ? right_##name : left_##name;                                  \
+  const ulong name##_offset = ON_RIGHT ? right_##name##_offset : left_##name##_offset;             \
+  const uint name##_pitch = ON_RIGHT ? right_##name##_pitch : left_##name##_pitch
 )CL"

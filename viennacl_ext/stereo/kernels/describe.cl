@@ -50,9 +50,14 @@ INLINE void find_features(IMAGE(const ushort, blurred), IMAGE(const ushort, guid
 }
 
 // A GPU keeps a feature's bytes together in a uint; a CPU keeps four byte rows for each image row.
-__kernel void describe_census(IMAGE(const ushort, blurred), IMAGE(const ushort, guide), int width,
-                              int height, int rightwards, int margin, __global uchar* features) {
+__kernel void describe_census(BOTH_IMAGES(const ushort, blurred), BOTH_IMAGES(const ushort, guide),
+                              int width, int height, int margin, __global uchar* left_features,
+                              __global uchar* right_features) {
   FOR_MY_SPAN(width, height);
+  MY_IMAGE(const ushort, blurred);
+  MY_IMAGE(const ushort, guide);
+  __global uchar* features = ON_RIGHT ? right_features : left_features;
+  const int rightwards = ON_RIGHT ? -1 : 1;
   span parts[4];
   if (!FAR_FROM_ENDS(x, 3, width))
     find_features(PASS_IMAGE(blurred), PASS_IMAGE(guide), x, y, width, height, rightwards, false,
@@ -74,10 +79,13 @@ __kernel void describe_census(IMAGE(const ushort, blurred), IMAGE(const ushort, 
 }
 
 // For block matching: the Sobel response within ±cap, in a byte whose zero is 128.
-__kernel void describe_gradient(IMAGE(const ushort, guide), int width, int height, int rightwards,
-                                int cap, int margin, __global uchar* gradients) {
+__kernel void describe_gradient(BOTH_IMAGES(const ushort, guide), int width, int height, int cap,
+                                int margin, __global uchar* left_gradients,
+                                __global uchar* right_gradients) {
   FOR_MY_SPAN(width, height);
-  const span response = sobel(PASS_IMAGE(guide), x, y, width, height, rightwards, false);
+  MY_IMAGE(const ushort, guide);
+  __global uchar* gradients = ON_RIGHT ? right_gradients : left_gradients;
+  const span response = sobel(PASS_IMAGE(guide), x, y, width, height, ON_RIGHT ? -1 : 1, false);
   const span gradient = load_ushort(ROW(guide, y), x, width) < (span)MASKED
                             ? as_signed_byte(response, SOBEL_ZERO, cap)
                             : (span)128;

@@ -58,10 +58,15 @@ INLINE span level_of(span pixel, int2 window) {
 
 // Writes the levels blurred by [1 2 1] along the row, and the guide. A `range` that was found
 // replaces the `stated` offset and depth. An item takes a span.
-__kernel void prepare_planes(IMAGE(const PIXEL, pixels), IMAGE(const uchar, mask), int width,
-                             int height, int2 stated, __global const int4* range, int mirrored,
-                             IMAGE(ushort, blurred), IMAGE(ushort, guide)) {
+__kernel void prepare_planes(BOTH_IMAGES(const PIXEL, pixels), BOTH_IMAGES(const uchar, mask),
+                             int width, int height, int2 stated, __global const int4* range,
+                             BOTH_IMAGES(ushort, blurred), BOTH_IMAGES(ushort, guide)) {
   FOR_MY_SPAN(width, height);
+  MY_IMAGE(const PIXEL, pixels);
+  MY_IMAGE(const uchar, mask);
+  MY_IMAGE(ushort, blurred);
+  MY_IMAGE(ushort, guide);
+  const bool mirrored = ON_RIGHT;
   const int2 window = range ? (*range).zw : stated;
 
   const int source = mirrored ? width - SPAN - x : x;

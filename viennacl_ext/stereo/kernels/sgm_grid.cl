@@ -38,22 +38,25 @@ INLINE ulong volume_cells(grid cells) {
   return (ulong)cells.pitch * cells.rows;
 }
 
-// The lines of family 0 come first, because they are the longest.
-INLINE line line_at(grid cells, int index) {
-  const int half_rows = 2 * cells.rows;
-  const int row_segments = cells.half_row / STEPS;
-  if (index < half_rows) {
-    const line half_row = {0, index, row_segments, index % 2 ? -1 : 1, 0, index, half_rows};
-    return half_row;
-  }
-  const int count = crossing_lines(cells);
-  const int family = 1 + (index - half_rows) / count;
-  const int number = (index - half_rows) % count;
-  const int segments = cells.rows / STEPS;
+// Line `first + offset`, which is of the same family as `first`. With a `first` that a whole group
+// shares, a compiler can see that its items take the same branches. The lines of family 0 come
+// first, because they are the longest.
+INLINE line line_at(grid cells, int first, int offset) {
+  const int half_rows = 2 * cells.rows, count = crossing_lines(cells);
+  const int row_segments = cells.half_row / STEPS, segments = cells.rows / STEPS;
+  const bool along = first < half_rows;
+  const int family = along ? 0 : 1 + (first - half_rows) / count;
+  const int number = (along ? first : (first - half_rows) % count) + offset;
   const ulong earlier =
       (ulong)half_rows * (row_segments + 1) + (ulong)(family - 1) * count * (segments + 1);
-  const line crossing = {family, number, segments, slant_of(family), 1, earlier + number, count};
-  return crossing;
+  const line found = {family,
+                      number,
+                      along ? row_segments : segments,
+                      along ? 1 - number % 2 * 2 : slant_of(family),
+                      !along,
+                      (along ? 0 : earlier) + number,
+                      along ? half_rows : count};
+  return found;
 }
 
 INLINE ulong slot_of(line path, int segment) {
@@ -80,7 +83,7 @@ __kernel void plan_penalties(IMAGE(const ushort, guide), strip part, grid cells,
                              __global uint2* penalties) {
   const int index = get_global_id(0);
   const int segment = get_global_id(1);
-  const line path = line_at(cells, index);
+  const line path = line_at(cells, index, 0);
   if (index >= lines || segment > path.segments)
     return;
 

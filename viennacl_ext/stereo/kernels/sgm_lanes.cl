@@ -7,8 +7,12 @@ INLINE int my_lane(void) {
   return (uint)item_in_group() % LANES;
 }
 
-INLINE int my_line(void) {
-  return get_group_id(0) * (SWEEP_ITEMS / LANES) + (uint)item_in_group() / LANES;
+INLINE int first_line_of_group(void) {
+  return get_group_id(0) * (SWEEP_ITEMS / LANES);
+}
+
+INLINE int my_line_in_group(void) {
+  return (uint)item_in_group() / LANES;
 }
 
 typedef struct {

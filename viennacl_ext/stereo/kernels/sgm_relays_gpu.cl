@@ -5,7 +5,7 @@ INLINE void relay(__global const cost_piece* restrict costs,
                   __global const uint2* restrict penalties, grid cells, path_params prm,
                   int disparities, __global const uchar* from, __global uchar* to, bool down,
                   __local lane_mailbox* mailboxes) {
-  const line path = line_at(cells, 2 * cells.rows + my_line());
+  const line path = line_at(cells, 2 * cells.rows + first_line_of_group(), my_line_in_group());
   const uint2 p1 = outward_p1(prm, path);
   const int top = segment_start(cells, path, 0).x, bottom = last_column(cells, path);
   const int last = path.segments - 1;

@@ -33,7 +33,7 @@ INLINE void advance(lane_pairs* state, const lane_costs* costs, uint2 p1, uint p
     const uint after = i == LANE_PAIRS - 1 ? news.above : old.at[LESSER(i + 1, LANE_PAIRS - 1)];
     const uint below = i == first ? straddling(before, old.at[last]) : before;
     const uint above = i == last ? straddling(old.at[first], after) : after;
-    const uint best = capped_pair_sum(below, p1.x, capped_pair_sum(above, p1.y, old.at[i]));
+    const uint best = least_of_sums(below, p1.x, above, p1.y, old.at[i]);
     state->at[i] = plus_costs(capped_pair_difference(best, news.lowest, pair_of(p2)), costs, i);
   }
 }

@@ -14,7 +14,7 @@ __kernel GROUP_SIZE(SWEEP_ITEMS, 1) void sweep_outwards(
     path_params prm, int disparities, __global const uchar* from_above, __global uchar* to_below,
     __global sum_piece* restrict checkpoints) {
   __local lane_mailbox mailboxes[2];
-  const line path = line_at(cells, my_line());
+  const line path = line_at(cells, first_line_of_group(), my_line_in_group());
   const uint2 p1 = outward_p1(prm, path);
   lane_pairs state = load_border(from_above, path, segment_start(cells, path, 0).x - path.dx,
                                  cells.width, disparities);
@@ -38,18 +38,18 @@ __kernel GROUP_SIZE(SWEEP_ITEMS, 1) void sweep_back(
     __global const sum_piece* restrict checkpoints, grid cells, path_params prm, int disparities,
     __global const uchar* from_below, __global uchar* to_above, __global sum_piece* restrict sums) {
   __local lane_mailbox mailboxes[2];
-  const int index = my_line();
-  const line path = line_at(cells, index);
+  const line path = line_at(cells, first_line_of_group(), my_line_in_group());
+  const line other_half = line_at(cells, first_line_of_group(), my_line_in_group() ^ 1);
   const uint2 p1 = outward_p1(prm, path);
   const int stride = stride_of(cells, path);
   sums += path.family * volume_cells(cells) * CELL_PIECES;
 
   // Half a row goes on from where the other half ended.
-  lane_pairs back = path.family == 0
-                        ? unpacked(load_bytes(checkpoints + checkpoint_of(line_at(cells, index ^ 1),
-                                                                          path.segments)))
-                        : load_border(from_below, path, last_column(cells, path) + path.dx,
-                                      cells.width, disparities);
+  lane_pairs back =
+      path.family == 0
+          ? unpacked(load_bytes(checkpoints + checkpoint_of(other_half, path.segments)))
+          : load_border(from_below, path, last_column(cells, path) + path.dx, cells.width,
+                        disparities);
   uint entry_p2 = penalty_at(penalties[slot_of(path, path.segments)], 0);
 
   segment_inputs next = fetch_segment(cells, path, path.segments - 1, costs, penalties);
