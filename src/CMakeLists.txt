@@ -6,7 +6,8 @@ set(algorithms
   commands/track.cpp options/calibration_options.cpp options/matching_options.cpp
   options/track_options.cpp)
 set(plumbing
-  commands/devices.cpp commands/eval.cpp input/consecutive_pairs.cpp input/image_source.cpp
+  commands/devices.cpp commands/eval.cpp commands/solve.cpp
+  input/consecutive_pairs.cpp input/image_source.cpp
   input/sequence.cpp input/video_source.cpp main.cpp options/device_option.cpp
   options/output_options.cpp output/earlier_results.cpp output/fingerprint.cpp output/used_files.cpp
   output/output.cpp output/record.cpp output/sink.cpp run/console.cpp run/loop.cpp run/ranks.cpp

@@ -9,11 +9,12 @@ int main(int argc, char** argv) {
   try {
     vclx::secure_standard_streams();
     vclx::watch_signals();
-    const vclx::command program(
-        "vclx", VCLX_VERSION,
-        "Stereo matching, optical flow, odometry and tracking on any OpenCL device.");
-    for (const auto add : {vclx::add_devices, vclx::add_demo, vclx::add_stereo, vclx::add_flow,
-                           vclx::add_eval, vclx::add_rectify, vclx::add_odometry, vclx::add_track})
+    const vclx::command program("vclx", VCLX_VERSION,
+                                "Stereo matching, optical flow, odometry, tracking and sparse "
+                                "solvers on any OpenCL device.");
+    for (const auto add :
+         {vclx::add_devices, vclx::add_demo, vclx::add_stereo, vclx::add_flow, vclx::add_eval,
+          vclx::add_rectify, vclx::add_odometry, vclx::add_track, vclx::add_solve})
       add(program);
     program.run(argc, argv);
     if (!std::cout.flush() || vclx::has_lost_lines())

@@ -5,10 +5,12 @@
 
 #include <viennacl_ext/core.hpp>
 #include <viennacl_ext/io/calibration.hpp>
+#include <viennacl_ext/io/convergence_picture.hpp>
 #include <viennacl_ext/io/disparity.hpp>
 #include <viennacl_ext/io/file.hpp>
 #include <viennacl_ext/io/flow.hpp>
 #include <viennacl_ext/io/images.hpp>
+#include <viennacl_ext/io/matrix_market.hpp>
 #include <viennacl_ext/io/overlay.hpp>
 #include <viennacl_ext/io/picture.hpp>
 #include <viennacl_ext/io/picture_scale.hpp>

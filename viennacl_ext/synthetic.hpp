@@ -5,4 +5,5 @@
 #include <viennacl_ext/synthetic/render.hpp>
 #include <viennacl_ext/synthetic/scene.hpp>
 #include <viennacl_ext/synthetic/street.hpp>
+#include <viennacl_ext/synthetic/systems.hpp>
 #include <viennacl_ext/synthetic/table.hpp>

@@ -13,7 +13,7 @@
 #include "timing.hpp"
 
 #include <viennacl_ext/flow.hpp>
-#include <viennacl_ext/linalg/cg.hpp>
+#include <viennacl_ext/linalg/solvers/cg.hpp>
 #include <viennacl_ext/synthetic/street.hpp>
 
 #include <cstdio>

@@ -76,6 +76,13 @@ std::string reason_of(const std::exception& failure) {
                                                                   : failure.what();
 }
 
+void show_status(const std::string& text) {
+  const std::lock_guard<std::mutex> lock(console);
+  erase_bar();
+  if (!text.empty() && isatty(STDERR_FILENO) != 0)
+    bar_is_shown = dprintf(STDERR_FILENO, "%s", text.c_str()) > 0;
+}
+
 progress_bar::~progress_bar() {
   const std::lock_guard<std::mutex> lock(console);
   erase_bar();

@@ -27,6 +27,9 @@ void complain_about(const std::string& file, const std::string& reason);
 
 std::string reason_of(const std::exception& failure);
 
+/// Shows `text` on the standard error if that is a terminal, until the next message or text.
+void show_status(const std::string& text);
+
 /// A bar with the rate and the time remaining on the standard error, if that is a terminal.
 /// Messages replace it until the next step.
 class progress_bar {

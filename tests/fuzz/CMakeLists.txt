@@ -13,6 +13,7 @@ endfunction()
 
 set(src ${PROJECT_SOURCE_DIR}/src)
 add_fuzzer(calibration)
+add_fuzzer(matrix_market)
 add_fuzzer(pixels)
 add_fuzzer(type_names)
 add_fuzzer(settings ${src}/input/sequence.cpp ${src}/options/command_line.cpp

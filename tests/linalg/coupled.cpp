@@ -1,8 +1,8 @@
 #include <linalg/operands.hpp>
 #include <reference/dense_solve.hpp>
 
-#include <viennacl_ext/linalg/cg.hpp>
 #include <viennacl_ext/linalg/coupled_laplacian.hpp>
+#include <viennacl_ext/linalg/solvers/cg.hpp>
 
 namespace linalg_coupled_tests {
 namespace {

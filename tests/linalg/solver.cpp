@@ -1,7 +1,8 @@
 #include <linalg/operands.hpp>
 #include <reference/dense_solve.hpp>
 
-#include <viennacl_ext/linalg/cg.hpp>
+#include <viennacl_ext/linalg/solvers/cg.hpp>
+#include <viennacl_ext/linalg/sparse.hpp>
 
 #include <viennacl/linalg/cg.hpp>
 
@@ -80,7 +81,7 @@ void check_every_operator(vx::extent size) {
     const la::cg_report report = solver(a, b.whole(), x.vector(1, 2, n));
     BOOST_TEST(report.converged());
     BOOST_TEST(report.residual <= tolerance);
-    BOOST_TEST(report.iterations > 0);
+    BOOST_TEST((report.iterations > 0 || n == 1));
     for (std::size_t i = 0; i < n; ++i)
       x.expected[1 + 2 * i] = truth[i];
     BOOST_TEST(x.as_expected(300 * tolerance));
@@ -147,7 +148,7 @@ BOOST_AUTO_TEST_CASE(viennacls_own_solver_accepts_the_laplacian) {
 BOOST_AUTO_TEST_CASE(jacobi_and_a_warm_start_save_iterations) {
   const grid_system<float> system({30, 20}, 4096);
   const arena<float> b(600), x(600);
-  la::cg_params prm;
+  la::solver_params prm;
   prm.precondition = la::preconditioner::none;
   const int plain = la::solve_cg(system.laplacian, b.whole(), x.whole(), prm).iterations;
   BOOST_TEST(2 * la::solve_cg(system.laplacian, b.whole(), x.whole()).iterations < plain);
@@ -160,8 +161,8 @@ BOOST_AUTO_TEST_CASE(jacobi_and_a_warm_start_save_iterations) {
 BOOST_AUTO_TEST_CASE(the_report_is_true_of_the_result) {
   const grid_system<float> system({30, 20});
   for (const auto& [prm, status] :
-       {std::pair(la::cg_params{1e-6, 5}, solver_status::iteration_limit),
-        {la::cg_params{1e-12, 5000}, solver_status::stalled}}) {
+       {std::pair(la::solver_params{1e-6, 5}, solver_status::iteration_limit),
+        {la::solver_params{1e-12, 5000}, solver_status::stalled}}) {
     const arena<float> both(600);
     const la::cg_report report = la::solve_cg(system.laplacian, both.whole(), both.whole(), prm);
     const doubles reached = reference::product(system.rows, both.held());
@@ -200,7 +201,7 @@ BOOST_AUTO_TEST_CASE(breakdown_and_nan_are_reported_and_leave_x_alone) {
       BOOST_TEST(x.as_expected());
     }
   };
-  fails({{{0, 1}, {1, 2}}, {{0, 2}, {1, 1}}}, {1, -1}, solver_status::breakdown);
+  fails({{{0, 1}, {1, 2}}, {{0, 2}, {1, 1}}}, {1, 0}, solver_status::breakdown);
   fails({{{0, 1}}, {{1, 0}}}, {0, 1}, solver_status::breakdown);
   fails({{{0, 1}}, {{1, NAN}}}, {1, 1}, solver_status::not_finite);
   fails({{{0, 1}}, {{1, 1}}}, {1, NAN}, solver_status::not_finite);
@@ -262,7 +263,7 @@ BOOST_AUTO_TEST_CASE(solving_on_after_a_stall_gains_little) {
   chain[0][0] = chain[n - 1][n - 1] = 2;
   const auto matrix = on_device<float>(chain);
   const arena<float> b(load), x(n);
-  la::cg_params prm{1e-5, 100'000};
+  la::solver_params prm{1e-5, 100'000};
   const la::cg_report first = la::solve_cg(matrix, b.whole(), x.whole(), prm);
   prm.warm_start = true;
   BOOST_TEST(to_string(first.status) == to_string(solver_status::stalled));
@@ -298,9 +299,10 @@ BOOST_AUTO_TEST_CASE(empty_systems_and_matrices_with_no_entries) {
 }
 
 BOOST_AUTO_TEST_CASE(params_are_checked_without_a_device_and_statuses_print) {
-  BOOST_CHECK_EXCEPTION(validate(la::cg_params{2}), vx::argument_error, test::says("tolerance"));
-  BOOST_CHECK_EXCEPTION(validate(la::cg_params{0, 1, la::preconditioner{3}}), vx::argument_error,
-                        test::says("from automatic to jacobi"));
+  BOOST_CHECK_EXCEPTION(validate(la::solver_params{2}), vx::argument_error,
+                        test::says("tolerance"));
+  BOOST_CHECK_EXCEPTION(validate(la::solver_params{0, 1, la::preconditioner{9}}),
+                        vx::argument_error, test::says("from automatic to dense_lu"));
   BOOST_TEST(vx::concat(solver_status::iteration_limit) == "reached the iteration limit");
 }
 

@@ -46,7 +46,7 @@ void functions_recover(const Job& job) {
            [&](auto& thread, int side) { return thread([&] { return job(side); }); });
 }
 
-constexpr la::cg_params few_iterations{0, 2};
+const la::solver_params few_iterations{0, 2};
 
 } // namespace
 

@@ -4,7 +4,7 @@
 #include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/core/viennacl_views.hpp>
 #include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
-#include <viennacl_ext/linalg/cg.hpp>
+#include <viennacl_ext/linalg/solvers/cg.hpp>
 
 #include <cstdint>
 
@@ -25,7 +25,7 @@ struct smoother_params {
 };
 
 namespace detail {
-inline linalg::cg_params solver_params(const smoother_params& prm) {
+inline linalg::solver_params cg_params_of(const smoother_params& prm) {
   return {prm.tolerance, prm.max_iterations, linalg::preconditioner::jacobi, true};
 }
 } // namespace detail
@@ -36,7 +36,7 @@ inline void validate(const smoother_params& prm) {
   require_between("guide_scale", prm.guide_scale, 1e-6F, INFINITY);
   require_between("value_scale", prm.value_scale, 1e-6F, INFINITY);
   require_between("least_confidence", prm.least_confidence, 0, 255);
-  validate(detail::solver_params(prm));
+  validate(detail::cg_params_of(prm));
 }
 
 /// Edge-aware filling and smoothing of a disparity (`float`) or flow (flow_vector) image f: the u
@@ -57,7 +57,7 @@ public:
 #include <viennacl_ext/imgproc/kernels/smoother.cl>
                  },
                  build_options().define("CHANNELS", channels)),
-        laplacian_(ctx), solver_(ctx, detail::solver_params(prm)) {
+        laplacian_(ctx), solver_(ctx, detail::cg_params_of(prm)) {
   }
 
   const params& get_params() const {
@@ -66,7 +66,7 @@ public:
 
   /// Takes effect from the next call. If it throws, nothing has changed.
   void set_params(const params& prm) {
-    solver_.set_params(detail::solver_params(viennacl_ext::detail::validated(prm)));
+    solver_.set_params(detail::cg_params_of(viennacl_ext::detail::validated(prm)));
     params_ = prm;
   }
 

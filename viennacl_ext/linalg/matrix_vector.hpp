@@ -56,8 +56,16 @@ public:
   matrix_operand<T> copy(const matrix_operand<T>& a, buffer& memory) const {
     memory.reserve(map_.ctx(), a.layout.rows * a.layout.columns * sizeof(T));
     const matrix_layout dense{0, a.layout.columns, 1, a.layout.rows, a.layout.columns};
-    copy_matrix_(over(a), a.memory, a.layout, memory.handle(), dense);
-    return {{*a.owner, memory.handle()}, dense};
+    const matrix_operand<T> made({*a.owner, memory.handle()}, dense);
+    assign(made, a);
+    return made;
+  }
+
+  /// The two are apart.
+  void assign(const matrix_operand<T>& to, const matrix_operand<T>& from) const {
+    if (!to.by_rows())
+      return assign(to.transposed(), from.transposed());
+    copy_matrix_(over(to), from.memory, from.layout, to.memory, to.layout);
   }
 
 private:

@@ -78,6 +78,11 @@ void reduce(reduction kind, const vector_operand<T>& x, const vector_operand<T>&
       .enqueue(x.size == 0 ? reduction::sum : kind, x, y, out.memory);
 }
 
+template <typename T>
+double norm_of(const vector_operand<T>& x) {
+  return reduce<T>(reduction::norm_2, x, x);
+}
+
 template <typename X, typename Y, typename... Real>
 auto checked_reduce(reduction kind, const X& x, const Y& y, viennacl::scalar<Real>&... result) {
   if constexpr (accepted<as_vector<X>, as_vector<Y>, of_precision<Real>...>())

@@ -101,6 +101,12 @@ void sum_terms(const vector_operand<T>& out, std::array<term<T>, 3> terms, std::
   kernel(out, terms);
 }
 
+/// to = scale from.
+template <typename T>
+void copy_vector(const vector_operand<T>& to, const vector_operand<T>& from, double scale = 1) {
+  sum_terms<T>(to, {{{scale, from}}}, 1);
+}
+
 template <typename Out>
 using factor_for = factor<element_t<Out>>;
 

@@ -6,28 +6,31 @@ namespace viennacl_ext::linalg {
 
 using viennacl_ext::operator<<;
 
-/// How an iterative solver ended. After the last two its unknowns are left as they were given.
+/// How an iterative solver ended.
 enum class solver_status {
   converged,
-  iteration_limit, ///< the unknowns hold the last iterate
-  stalled,         ///< rounding allows no better than the unknowns now hold
-  breakdown,       ///< the system is singular or not positive definite
-  not_finite       ///< a NaN or an infinity turned up
+  iteration_limit,
+  stalled,       ///< rounding allows no better than the unknowns now hold
+  breakdown,     ///< the system is singular, or indefinite where the method needs a definite one
+  not_finite,    ///< a NaN or an infinity turned up
+  not_symmetric, ///< and the method needs that
+  inconsistent,  ///< the system is singular, and its right-hand side is out of reach
+  stagnated,     ///< the method makes no headway with this preconditioner
+  stopped        ///< by the caller's progress function
 };
 
 inline const char* to_string(solver_status status) {
-  switch (status) {
-  case solver_status::converged:
-    return "converged";
-  case solver_status::iteration_limit:
-    return "reached the iteration limit";
-  case solver_status::stalled:
-    return "stalled at the limit of its precision";
-  case solver_status::breakdown:
-    return "broke down: the system is singular or not positive definite";
-  default:
-    return "met a NaN or an infinity";
-  }
+  return viennacl_ext::detail::name_of(
+      status, {"converged", "reached the iteration limit", "stalled at the limit of its precision",
+               "broke down: the system is singular or not positive definite",
+               "met a NaN or an infinity", "failed: the matrix is not symmetric",
+               "failed: the system is singular, and no solution fits its right-hand side",
+               "stagnated: it needs a stronger preconditioner", "was stopped"});
+}
+
+/// After a failure the unknowns are left as they were given.
+inline bool is_failure(solver_status status) {
+  return status >= solver_status::breakdown && status <= solver_status::inconsistent;
 }
 
 } // namespace viennacl_ext::linalg

@@ -1,98 +1,111 @@
 #pragma once
 /// \file
-/// Products with a viennacl::compressed_matrix.
+/// Products with a viennacl::compressed_matrix, and its transpose. The time does not depend on how
+/// the entries are spread over the rows.
 
-#include <viennacl_ext/linalg/scaled_sum.hpp>
-
-#include <viennacl/compressed_matrix.hpp>
+#include <viennacl_ext/linalg/detail/pattern_kernels.hpp>
+#include <viennacl_ext/linalg/matrix_vector.hpp>
 
 namespace viennacl_ext::linalg {
 
 namespace detail {
 
 template <typename T>
-struct sparse_operand : placement {
-  cl_mem starts, columns;
-  cl_long rows, nonzeros;
-
-  template <unsigned Alignment>
-  explicit sparse_operand(const viennacl::compressed_matrix<T, Alignment>& matrix)
-      : placement(matrix.handle(), matrix.nnz() == 0),
-        starts(placement(matrix.handle1(), matrix.nnz() == 0).memory),
-        columns(placement(matrix.handle2(), matrix.nnz() == 0).memory),
-        rows(static_cast<cl_long>(matrix.size1())), nonzeros(static_cast<cl_long>(matrix.nnz())) {}
-};
-
-template <typename T>
-class sparse_kernels {
-public:
-  explicit sparse_kernels(const context& ctx) : map_(ctx) {}
-
-  /// Returns how many partial sums of x . y it leaves in `partials`, if that is not null.
-  int multiply(const vector_operand<T>& y, const sparse_operand<T>& a, const vector_operand<T>& x,
-               cl_mem partials) {
-    const int groups = map_.reducing_groups(a.rows + a.nonzeros);
-    const auto launch = [&](const kernel& product, auto... own) {
-      product(map_.groups(groups), starts_of(a), a.columns, a.memory, a.rows, x.memory, x.layout,
-              y.memory, y.layout, partials, own...);
-    };
-    const cl_uint lanes = map_.lanes_for(long_rows_, a.nonzeros / a.rows, 6);
-    if (lanes == 1)
-      launch(short_rows_);
-    else
-      launch(long_rows_, lanes);
-    return groups;
-  }
-
-  void diagonal(const vector_operand<T>& out, const sparse_operand<T>& a) {
-    diagonal_(map_.elementwise(a.rows), starts_of(a), a.columns, a.memory, a.rows, out.memory,
-              out.layout);
-  }
-
-private:
-  /// A matrix with no entries need not have any memory.
-  cl_mem starts_of(const sparse_operand<T>& a) {
-    if (a.nonzeros > 0)
-      return a.starts;
-    if (const std::size_t bytes = (a.rows + 1) * sizeof(cl_uint); zeros_.bytes() < bytes) {
-      const buffer grown(map_.ctx(), bytes);
-      grown.fill(map_.ctx(), 0);
-      zeros_ = grown; // only now, as the fill may fail
-    }
-    return zeros_.handle();
-  }
-
-  pack_mapping<T> map_;
-  program program_ = map_.build("sparse", {
-#include <viennacl_ext/linalg/kernels/sparse.cl>
-                                          });
-  kernel short_rows_ = program_["multiply_short_rows"];
-  kernel long_rows_ = program_["multiply_long_rows"];
-  kernel diagonal_ = program_["sparse_diagonal"];
-  buffer zeros_;
-};
-
-template <typename T>
-void multiply_sparse(const vector_operand<T>& y, const sparse_operand<T>& a, cl_long columns,
-                     const vector_operand<T>& x) {
-  require_size("the factor", x.size, columns);
+void multiply_sparse(const vector_operand<T>& y, const sparse_operand<T>& a,
+                     const vector_operand<T>& x, T alpha, T beta) {
+  require_size("the factor", x.size, a.width);
   require_size("the product", y.size, a.rows);
-  require_apart(y, {a.memory, a.starts, a.columns});
+  require_apart(y, {a.values.handle(), a.starts.handle(), a.columns.handle()});
   // The kernel's offsets into x are unsigned.
   const bool backwards = x.layout.stride < 0;
   if (y.size > 0)
-    kernels_for<sparse_kernels<T>>(common_owner({y, a, x}))
-        .multiply(y, a, safe_input<T>(x, y, backwards), nullptr);
+    kernels_for<sparse_kernels<T>>(*y.owner).multiply(y, a, safe_input<T>(x, y, backwards),
+                                                      {alpha, beta});
+}
+
+template <typename T>
+void multiply_sparse(const matrix_operand<T>& y, const sparse_operand<T>& a, matrix_operand<T> x,
+                     T alpha, T beta) {
+  if (a.width != x.layout.rows || y.layout.rows != a.rows || y.layout.columns != x.layout.columns)
+    throw argument_error(
+        concat("matrices of ", a.shape(), " and ", x.shape(), " have no product of ", y.shape()));
+  require_apart(y, {a.values.handle(), a.starts.handle(), a.columns.handle()});
+  if (y.memory == nullptr)
+    return;
+  buffer copy;
+  if (may_overlap(x, y) || x.layout.row_step < 0)
+    x = kernels_for<matrix_kernels<T>>(*y.owner).copy(x, copy);
+  auto& kernels = kernels_for<sparse_kernels<T>>(*y.owner);
+  if (a.entries > 0)
+    kernels.multiply(
+        y.column(0), a, x.column(0), {alpha, beta}, nullptr,
+        {static_cast<cl_int>(x.layout.columns), x.layout.column_step, y.layout.column_step});
+  else
+    for (cl_long column = 0; column < y.layout.columns; ++column)
+      kernels.multiply(y.column(column), a, {}, {alpha, beta});
+}
+
+/// `rows_for(ctx)` gives the matrix, which is or comes from `a`.
+template <typename Out, typename T, unsigned Alignment, typename X, typename Rows>
+void checked_sparse_product(Out& y, const viennacl::compressed_matrix<T, Alignment>& a, const X& x,
+                            T alpha, T beta, const Rows& rows_for) {
+  constexpr operand_kind kind = vector_or_matrix<X>;
+  if constexpr (accepted<of_precision<T>, operand_slot<kind, Out>, operand_slot<kind, X>>()) {
+    using dense =
+        std::conditional_t<kind == operand_kind::matrix, matrix_operand<T>, vector_operand<T>>;
+    const dense out(y), in(x);
+    if (out.owner == nullptr && in.owner == nullptr && a.size1() + a.size2() == 0)
+      return;
+    const context& ctx =
+        kernels_for<sparse_kernels<T>>(common_owner({out, placement_of(&a), in})).ctx();
+    multiply_sparse<T>(out, rows_for(ctx), in, alpha, beta);
+  }
 }
 
 } // namespace detail
 
-/// y = A x. Enqueues and returns; `x` and `y` may overlap.
+/// y = alpha A x + beta y, for vectors, or for the columns of dense matrices at once. Enqueues and
+/// returns; `x` and `y` may overlap, and with a `beta` of 0 the old values are never read.
 template <typename Out, typename T, unsigned Alignment, typename X>
-void multiply(Out&& y, const viennacl::compressed_matrix<T, Alignment>& a, const X& x) {
-  if constexpr (detail::accepted<detail::of_precision<T>, detail::as_vector<Out>,
-                                 detail::as_vector<X>>())
-    detail::multiply_sparse<T>(y, detail::sparse_operand<T>(a), static_cast<cl_long>(a.size2()), x);
+void multiply(Out&& y, const viennacl::compressed_matrix<T, Alignment>& a, const X& x,
+              detail::element_t<Out> alpha = 1, detail::element_t<Out> beta = 0) {
+  detail::checked_sparse_product(
+      y, a, x, static_cast<T>(alpha), static_cast<T>(beta),
+      [&](const context& ctx) { return detail::sparse_operand<T>(ctx, a); });
+}
+
+/// The same with viennacl::trans(A). Each call transposes A and waits: for many, keep transpose(A).
+template <typename Out, typename T, unsigned Alignment, typename X>
+void multiply(Out&& y, const detail::transposed_sparse<T, Alignment>& a, const X& x,
+              detail::element_t<Out> alpha = 1, detail::element_t<Out> beta = 0) {
+  detail::checked_sparse_product(y, a.lhs(), x, static_cast<T>(alpha), static_cast<T>(beta),
+                                 [&](const context& ctx) {
+                                   return detail::pattern_kernels<T>(ctx).transposed(
+                                       detail::sparse_operand<T>::counted(ctx, a.lhs()));
+                                 });
+}
+
+/// Aᵀ, with sorted rows. Made on the device; waits.
+template <typename T, unsigned Alignment>
+viennacl::compressed_matrix<T> transpose(const viennacl::compressed_matrix<T, Alignment>& a) {
+  const context ctx = detail::context_of(a);
+  return detail::as_viennacl(
+      ctx, detail::pattern_kernels<T>(ctx).transposed(detail::sparse_operand<T>::counted(ctx, a)));
+}
+
+/// A B, with sorted rows. Made on the device; waits. Entries that cancel stay, as zeros.
+template <typename T, unsigned Left, unsigned Right>
+viennacl::compressed_matrix<T> product(const viennacl::compressed_matrix<T, Left>& a,
+                                       const viennacl::compressed_matrix<T, Right>& b) {
+  const context ctx = detail::context_of(a);
+  detail::common_owner({detail::placement_of(&a), detail::placement_of(&b)});
+  const auto first = detail::sparse_operand<T>::counted(ctx, a),
+             second = detail::sparse_operand<T>::counted(ctx, b);
+  if (first.width != second.rows)
+    throw argument_error(
+        concat("matrices of ", first.shape(), " and ", second.shape(), " have no product"));
+  const detail::pattern_kernels<T> kernels(ctx);
+  return detail::as_viennacl(ctx, kernels.product(first, kernels.sorted(second)));
 }
 
 } // namespace viennacl_ext::linalg

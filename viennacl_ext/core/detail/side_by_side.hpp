@@ -24,7 +24,7 @@ inline void side_by_side(const build_jobs& jobs) {
 
 /// The drivers of CPUs compile one program at a time, and there threads only take address space.
 inline void build_ahead(const context& ctx, const build_jobs& jobs) {
-  if (ctx.device().kind != device_kind::cpu)
+  if (ctx.device().kind != device_kind::cpu && !ctx.device().is_emulator)
     side_by_side(jobs);
 }
 

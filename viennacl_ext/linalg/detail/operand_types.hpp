@@ -35,6 +35,14 @@ operand_type<operand_kind::matrix, T> classify(const transposed_matrix<T>*);
 template <typename T, unsigned Alignment>
 operand_type<operand_kind::sparse, T> classify(const viennacl::compressed_matrix<T, Alignment>*);
 
+template <typename T, unsigned Alignment>
+using transposed_sparse =
+    viennacl::matrix_expression<const viennacl::compressed_matrix<T, Alignment>,
+                                const viennacl::compressed_matrix<T, Alignment>,
+                                viennacl::op_trans>;
+template <typename T, unsigned Alignment>
+operand_type<operand_kind::sparse, T> classify(const transposed_sparse<T, Alignment>*);
+
 /// Outputs are taken as `Out&&`, so that a range made on the spot can be one.
 template <typename Operand>
 using type_of = decltype(classify(std::declval<std::remove_reference_t<Operand>*>()));
@@ -52,6 +60,11 @@ template <typename Operand>
 using as_matrix = operand_slot<operand_kind::matrix, Operand>;
 template <typename T>
 using of_precision = operand_slot<operand_kind::scalar, viennacl::scalar<T>>;
+
+/// For what may be either.
+template <typename Operand>
+inline constexpr operand_kind vector_or_matrix =
+    type_of<Operand>::kind == operand_kind::matrix ? operand_kind::matrix : operand_kind::vector;
 
 /// False only after a failed assertion, so that callers can skip their bodies and add no errors.
 template <typename First, typename... Others>

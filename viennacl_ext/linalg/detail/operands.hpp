@@ -3,6 +3,7 @@
 /// ViennaCL's containers, ranges and slices as the kernels see them; kernels/packs.cl has the
 /// twins.
 
+#include <viennacl_ext/core/detail/arithmetic.hpp>
 #include <viennacl_ext/core/detail/buffer.hpp>
 #include <viennacl_ext/core/detail/footprint.hpp>
 #include <viennacl_ext/linalg/detail/operand_types.hpp>
@@ -102,6 +103,26 @@ struct matrix_operand : placement {
             {layout.start, layout.column_step, layout.row_step, layout.columns, layout.rows}};
   }
 
+  /// A vector as a matrix of one column.
+  explicit matrix_operand(const vector_operand<T>& x)
+      : placement(x), layout{x.layout.start, x.layout.stride, std::abs(x.layout.stride) * x.size,
+                             x.size, 1} {}
+  explicit matrix_operand(const viennacl::vector_base<T>& x)
+      : matrix_operand(vector_operand<T>(x)) {}
+
+  matrix_operand block(cl_long top, cl_long left, cl_long rows, cl_long columns) const {
+    return {*this,
+            {layout.start + top * layout.row_step + left * layout.column_step, layout.row_step,
+             layout.column_step, rows, columns}};
+  }
+  matrix_operand first_columns(cl_long count) const { return block(0, 0, layout.rows, count); }
+
+  vector_operand<T> column(cl_long index) const {
+    vector_operand<T> found(*this, layout.rows);
+    found.layout = {layout.start + index * layout.column_step, layout.row_step};
+    return found;
+  }
+
   /// Whether a row's elements lie closer together than a column's.
   bool by_rows() const { return std::abs(layout.column_step) <= std::abs(layout.row_step); }
 
@@ -193,11 +214,35 @@ public:
   }
 
   viennacl::vector_base<T>& operator*() const { return *view_; }
+  operator vector_operand<T>() const { return *view_; }
   cl_mem handle() const { return memory_.handle(); }
 
 private:
   buffer memory_;
   std::unique_ptr<viennacl::vector_base<T>> view_;
+};
+
+/// The same for a matrix, column after column.
+template <typename T>
+class own_matrix : public matrix_operand<T> {
+public:
+  own_matrix() : matrix_operand<T>({}, {}) {}
+  /// Of zeros, as ViennaCL takes what lies between the columns for.
+  own_matrix(const context& ctx, cl_long rows, cl_long columns) : own_matrix() {
+    resize(ctx, rows, columns);
+    storage_.fill(ctx, 0);
+  }
+
+  void resize(const context& ctx, cl_long rows, cl_long columns) {
+    constexpr cl_long alignment = 16; // so that every column can be read in whole packs
+    const cl_long pitch = viennacl_ext::detail::round_up(std::max<cl_long>(rows, 1), alignment);
+    storage_.reserve(ctx, pitch * std::max<cl_long>(columns, 1) * sizeof(T));
+    static_cast<matrix_operand<T>&>(*this) = {{context_access::viennacl(ctx), storage_.handle()},
+                                              {0, 1, pitch, rows, columns}};
+  }
+
+private:
+  buffer storage_;
 };
 
 } // namespace viennacl_ext::linalg::detail

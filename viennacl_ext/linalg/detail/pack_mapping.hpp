@@ -106,6 +106,12 @@ public:
                           : divide_up<cl_long>(count, most_items() * pack()));
   }
 
+  /// For a kernel whose items each take one of `count` small tasks, such as a row.
+  launch_shape tasks(cl_long count) const {
+    return groups(on_cpu_ ? std::clamp<cl_long>(count / 2048, 1, busy_groups())
+                          : divide_up<cl_long>(count, most_items()));
+  }
+
   /// The items of `summing` that share a sum of `terms`, so that each gets about `each`.
   static cl_uint lanes_for(const kernel& summing, cl_long terms, cl_long each) {
     return next_power_of_two(

@@ -1,0 +1,216 @@
+#include "commands/commands.hpp"
+#include "options/device_option.hpp"
+#include "run/console.hpp"
+#include "run/signals.hpp"
+
+#include <viennacl_ext/io/convergence_picture.hpp>
+#include <viennacl_ext/io/images.hpp>
+#include <viennacl_ext/io/matrix_market.hpp>
+#include <viennacl_ext/linalg/solvers/solve.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <iomanip>
+
+namespace vclx {
+
+namespace {
+
+namespace linalg = vx::linalg;
+
+template <typename Enum>
+std::map<std::string, Enum> choices_up_to(Enum last) {
+  std::map<std::string, Enum> choices{{"auto", Enum::automatic}};
+  for (int value = 1; value <= static_cast<int>(last); ++value)
+    choices[to_string(static_cast<Enum>(value))] = static_cast<Enum>(value);
+  return choices;
+}
+
+struct solve_command {
+  using clock = std::chrono::steady_clock;
+
+  static constexpr double double_tolerance = 1e-8, float_tolerance = 1e-5;
+  const std::map<std::string, linalg::krylov_method> methods =
+      choices_up_to(linalg::krylov_method::gmres);
+  const std::map<std::string, linalg::preconditioner> preconditioners =
+      choices_up_to(linalg::preconditioner::dense_lu);
+
+  std::string matrix, sides, solution, picture, near_null_space;
+  std::string method = "auto", precondition = "auto", precision = "auto";
+  option tolerance, absolute_tolerance, max_iterations, restart;
+  bool keeps_best = false, json = false;
+  device_option devices;
+
+  void add_options(const command& parser) {
+    parser.add_path("A", matrix, "A square matrix, as a Matrix Market file").required();
+    parser.add_path("B", sides, "The right-hand sides, one in each column; ones if left out");
+    parser.add_path("-o,--output", solution, "Where the solution goes, as a Matrix Market file")
+        .required();
+    parser.add_choice("--method", method, names_of(methods), "The Krylov method");
+    parser.add_choice("--precondition", precondition, names_of(preconditioners),
+                      "The preconditioner");
+    tolerance = parser.add_parameter<double>(
+        "tolerance", "Of the residual, as a share of B; 1e-8, or 1e-5 in float");
+    absolute_tolerance =
+        parser.add_parameter<double>("absolute-tolerance", "A residual that will do whatever B is");
+    max_iterations = parser.add_parameter<int>("max-iterations", "For each right-hand side; 10000");
+    restart = parser.add_parameter<int>("restart", "Of GMRES; 50");
+    parser.add_choice("--precision", precision, {"auto", "float", "double"},
+                      "auto is double if the device has it");
+    parser.add_path("--near-null-space", near_null_space,
+                    "Columns that A takes to nearly 0, such as rigid motions, for amg");
+    parser.add_flag("--keep-best", keeps_best,
+                    "Write the best iterate even if it has not converged");
+    parser.add_path("--picture", picture, "A PNG of the convergence, written even if it fails");
+    parser.add_flag("--json", json, "Print one JSON object");
+    devices.add_to(parser);
+  }
+
+  linalg::solver_params params_for(double usual_tolerance) const {
+    linalg::solver_params prm{usual_tolerance};
+    const auto take = [](const option& from, auto& to) {
+      if (from.is_given())
+        to = from.value<std::decay_t<decltype(to)>>();
+    };
+    take(tolerance, prm.tolerance);
+    take(absolute_tolerance, prm.absolute_tolerance);
+    take(max_iterations, prm.max_iterations);
+    take(restart, prm.restart);
+    prm.method = methods.at(method);
+    prm.precondition = preconditioners.at(precondition);
+    prm.keep_best = true; // for the residual that was reached
+    as_usage([&] { validate(prm); });
+    return prm;
+  }
+
+  /// Before the work, which may be long.
+  void check_outputs() const {
+    if (!picture.empty() && vx::io::extension_of(picture) != ".png")
+      throw usage_error("--picture", "its name must end in .png");
+    std::set<fs::path> taken;
+    for (const std::string& input : {matrix, sides, near_null_space})
+      if (!input.empty()) {
+        vx::io::require_readable(input);
+        taken.insert(vx::io::target_of(input));
+      }
+    for (const std::string& output : {solution, picture}) {
+      if (output.empty())
+        continue;
+      if (!taken.insert(vx::io::target_of(output)).second)
+        throw usage_error(output + " is an input or another output already");
+      const vx::io::output_file trial(output);
+    }
+  }
+
+  void run(const command& /*parser*/) const {
+    params_for(double_tolerance);
+    // One solve cannot be shared out, so the other ranks and devices have nothing to do.
+    if (rank_among_all().index != 0)
+      return;
+    check_outputs();
+    const vx::device_info device = devices.chosen(rank_on_this_machine()).front();
+    if (precision == "double" || (precision == "auto" && device.has_double))
+      solve<double>(device, params_for(double_tolerance));
+    else
+      solve<float>(device, params_for(float_tolerance));
+  }
+
+  template <typename T>
+  void solve(const vx::device_info& device, linalg::solver_params prm) const {
+    show_status("reading " + fs::path(matrix).filename().string());
+    linalg::compressed_rows<T> rows = vx::io::read_sparse_matrix<T>(matrix);
+    const std::size_t size = rows.rows();
+    if (size != rows.width || size == 0)
+      throw vx::io::file_error(matrix, concat("the matrix is ", size, 'x', rows.width,
+                                              "; it must be square, and not empty"));
+    vx::io::dense_columns<T> columns =
+        sides.empty() ? vx::io::dense_columns<T>{size, 1, std::vector<T>(size, 1)}
+                      : vx::io::read_columns<T>(sides, size);
+    if (columns.columns == 0)
+      throw vx::io::file_error(sides, "it has no columns");
+    const auto motions = near_null_space.empty() ? vx::io::dense_columns<T>{size, 0, {}}
+                                                 : vx::io::read_columns<T>(near_null_space, size);
+
+    show_status("setting up");
+    const clock::time_point start = clock::now();
+    const vx::context ctx(device);
+    prm.progress = [shown = start](int iterations, double residual) mutable {
+      constexpr std::chrono::milliseconds redraw_interval(100);
+      if (clock::now() - shown >= redraw_interval) {
+        shown = clock::now();
+        show_status(
+            concat("iteration ", iterations, ", residual ", std::setprecision(2), residual));
+      }
+      return !is_stopping();
+    };
+    linalg::solver<T> solver(linalg::to_device(ctx, std::exchange(rows, {})), prm);
+    solver.set_near_null_space(
+        linalg::to_device(ctx, size, motions.columns, motions.values.data()));
+    viennacl::matrix_base<T> x =
+        linalg::to_device(ctx, size, columns.columns, columns.values.data());
+    const graceful_stop winding_up(/*is_patient=*/keeps_best, [] {});
+    const std::vector<linalg::solver_report> reports = solver(x, x);
+    columns.values = linalg::to_host(x);
+    show_status("");
+    conclude(reports, columns, prm.tolerance, clock::now() - start);
+  }
+
+  template <typename T>
+  void conclude(const std::vector<linalg::solver_report>& reports,
+                const vx::io::dense_columns<T>& x, double goal,
+                std::chrono::duration<double> spent) const {
+    const auto badness = [](const linalg::solver_report& each) {
+      return std::tuple(std::isnan(each.residual), !each.converged(), each.residual);
+    };
+    const auto worst =
+        std::max_element(reports.begin(), reports.end(),
+                         [&](const auto& a, const auto& b) { return badness(a) < badness(b); });
+    const bool has_iterate = !std::isnan(worst->residual);
+    if (worst->converged() || (keeps_best && has_iterate))
+      vx::io::write_matrix_market(solution, x);
+    std::vector<std::vector<double>> histories;
+    int iterations = 0;
+    for (const linalg::solver_report& each : reports) {
+      histories.push_back(each.history);
+      iterations = std::max(iterations, each.iterations);
+    }
+    if (!picture.empty())
+      vx::io::write_png(picture, vx::io::convergence_picture(histories, goal));
+
+    if (json)
+      say(nlohmann::ordered_json{{"status", to_string(worst->status)},
+                                 {"iterations", iterations},
+                                 {"residual", worst->residual},
+                                 {"scaled_residual", worst->scaled_residual},
+                                 {"inconsistency", worst->inconsistency},
+                                 {"method", to_string(worst->method)},
+                                 {"precondition", to_string(worst->precondition)},
+                                 {"precision", sizeof(T) == sizeof(float) ? "float" : "double"},
+                                 {"rows", x.rows},
+                                 {"columns", x.columns},
+                                 {"seconds", spent.count()}}
+              .dump());
+    const std::string outcome =
+        concat(reports.size() > 1 && !worst->converged()
+                   ? concat("column ", worst - reports.begin() + 1, ": ")
+                   : "",
+               worst->method, " with ",
+               worst->precondition == linalg::preconditioner::none ? "no preconditioner"
+                                                                   : to_string(worst->precondition),
+               ' ', to_string(worst->status), "; ", iterations, " iterations, residual ",
+               std::setprecision(2), worst->residual);
+    if (!worst->converged())
+      throw vx::error(outcome +
+                      (has_iterate && !keeps_best ? "; --keep-best writes the best iterate" : ""));
+    if (!json)
+      say(outcome + (sides.empty() ? ", for a right-hand side of ones" : ""));
+  }
+};
+
+} // namespace
+
+void add_solve(const command& program) {
+  add_command<solve_command>(program, "solve", "Solve a sparse linear system A X = B");
+}
+
+} // namespace vclx

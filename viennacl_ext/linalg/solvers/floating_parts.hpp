@@ -1,0 +1,40 @@
+#pragma once
+
+#include <viennacl_ext/linalg/solvers/null_space.hpp>
+
+#include <optional>
+
+namespace viennacl_ext::linalg::detail {
+
+/// Of a symmetric matrix: a constant on each connected part whose rows all sum to 0, as where the
+/// walls go all round, or a node is not used. Waits.
+template <typename T>
+std::optional<null_space<T>> floating_parts(const context& ctx, const sparse_operand<T>& a) {
+  const pack_mapping<T> map(ctx);
+  const pattern_kernels<T> patterns(ctx);
+  const program kernels = map.build("floating_parts", {
+                                                          compressed_rows_source,
+#include <viennacl_ext/linalg/kernels/floating_parts.cl>
+                                                      });
+  const launch_shape each_row = map.tasks(a.rows);
+  const auto numbers = [&] { return zeros_of<cl_uint>(ctx, a.rows + 1); };
+  const buffer parents = numbers(), is_held = numbers(), roots = numbers(), holds = numbers();
+  kernels["start_parts"](each_row, a.starts, a.columns, a.values, a.rows, parents, is_held);
+  kernels["join_parts"](each_row, a.starts, a.columns, a.values, a.rows, parents);
+  kernels["find_holds"](each_row, parents, is_held, a.rows, roots, holds);
+  const buffer &lengths = is_held, &part_numbers = parents; // which are free now
+  kernels["mark_floating"](each_row, roots, holds, a.rows, lengths, part_numbers);
+  const cl_long parts = patterns.scan(part_numbers, a.rows);
+  if (parts == 0)
+    return std::nullopt;
+
+  const sparse_operand<T> columns = patterns.with_lengths(lengths, a.rows, parts);
+  const buffer sizes = zeros_of<cl_uint>(ctx, parts);
+  kernels["list_floating"](each_row, roots, part_numbers, a.rows, columns.starts, columns.columns,
+                           sizes);
+  kernels["make_unit_columns"](map.tasks(columns.entries), columns.columns, columns.entries, sizes,
+                               columns.values);
+  return null_space<T>(ctx, columns);
+}
+
+} // namespace viennacl_ext::linalg::detail

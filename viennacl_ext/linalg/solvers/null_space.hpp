@@ -1,0 +1,63 @@
+#pragma once
+
+#include <viennacl_ext/linalg/detail/host_algebra.hpp>
+#include <viennacl_ext/linalg/detail/pattern_kernels.hpp>
+#include <viennacl_ext/linalg/transfer.hpp>
+
+#include <cmath>
+
+namespace viennacl_ext::linalg::detail {
+
+/// Vectors that a matrix and its transpose take to 0.
+template <typename T>
+class null_space {
+public:
+  /// `columns` are orthonormal.
+  null_space(const context& ctx, sparse_operand<T> columns)
+      : kernels_(ctx), columns_(std::move(columns)),
+        rows_(pattern_kernels<T>(ctx).transposed(columns_)) {
+    kernels_.prepare(columns_);
+    kernels_.prepare(rows_);
+    shares_.resize(ctx, columns_.width);
+  }
+
+  /// From any vectors that span it.
+  static null_space spanned_by(const context& ctx, const matrix_operand<T>& vectors) {
+    const cl_long size = vectors.layout.rows;
+    host_vectors basis;
+    for (cl_long j = 0; j < vectors.layout.columns; ++j) {
+      const std::vector<T> given = downloaded(vectors.column(j));
+      if (std::vector<double> own(given.begin(), given.end());
+          orthonormalise(own, basis, std::sqrt(std::numeric_limits<T>::epsilon())))
+        basis.push_back(std::move(own));
+    }
+    if (basis.empty())
+      throw argument_error("the null space's vectors are all zero or not finite");
+    require_sparse_size(size, basis.size(), size * basis.size());
+    compressed_rows<T> made{basis.size()};
+    for (cl_long i = 0; i < size; ++i) {
+      for (cl_uint j = 0; j < basis.size(); ++j) {
+        made.columns.push_back(j);
+        made.values.push_back(static_cast<T>(basis[j][i]));
+      }
+      made.starts.push_back(made.columns.size());
+    }
+    return {ctx, uploaded(ctx, made)};
+  }
+
+  cl_long size() const { return columns_.rows; }
+  cl_long dimension() const { return columns_.width; }
+
+  /// Takes away the part of `x` that lies in it.
+  void remove_from(const vector_operand<T>& x) {
+    kernels_.multiply(shares_, rows_, x);
+    kernels_.multiply(x, columns_, shares_, {-1, 1});
+  }
+
+private:
+  sparse_kernels<T> kernels_;
+  sparse_operand<T> columns_, rows_;
+  own_vector<T> shares_;
+};
+
+} // namespace viennacl_ext::linalg::detail
