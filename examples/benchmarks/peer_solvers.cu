@@ -7,6 +7,7 @@
 #include <amgcl/backend/cuda.hpp>
 #include <amgcl/coarsening/smoothed_aggregation.hpp>
 #include <amgcl/make_solver.hpp>
+#include <amgcl/relaxation/chebyshev.hpp>
 #include <amgcl/relaxation/spai0.hpp>
 #include <amgcl/solver/cg.hpp>
 #include <cusolverDn.h>
@@ -68,19 +69,19 @@ double time_cusparse(const sparse_system& a, const std::vector<double>& x, std::
   return batch_ms / products_in_batch;
 }
 
-solver_run run_amgcl(const sparse_system& a, const std::vector<double>& b, double tolerance) {
+template <template <class> class Smoother>
+static solver_run run_with(const sparse_system& a, const std::vector<double>& b, double tolerance) {
   using backend = amgcl::backend::cuda<double>;
-  using solver = amgcl::make_solver<
-      amgcl::amg<backend, amgcl::coarsening::smoothed_aggregation, amgcl::relaxation::spai0>,
-      amgcl::solver::cg<backend>>;
-  solver::params prm;
+  using solver =
+      amgcl::make_solver<amgcl::amg<backend, amgcl::coarsening::smoothed_aggregation, Smoother>,
+                         amgcl::solver::cg<backend>>;
+  typename solver::params prm;
   prm.solver.tol = tolerance;
-  prm.solver.maxiter = 2000;
+  prm.solver.maxiter = 500;
   const std::size_t rows = a.rows(), vectors = a.near_null_space.size() / rows;
   if (vectors > 0) {
     // As its tutorial on elasticity has it.
     prm.precond.coarsening.aggr.eps_strong = 0;
-    prm.precond.coarsening.aggr.block_size = 3;
     prm.precond.coarsening.nullspace.cols = static_cast<int>(vectors);
     for (std::size_t i = 0; i < rows * vectors; ++i)
       prm.precond.coarsening.nullspace.B.push_back(
@@ -105,6 +106,11 @@ solver_run run_amgcl(const sparse_system& a, const std::vector<double>& b, doubl
   done.x.resize(rows);
   thrust::copy(x.begin(), x.end(), done.x.begin());
   return done;
+}
+
+solver_run run_amgcl(const sparse_system& a, const std::vector<double>& b, double tolerance) {
+  return a.near_null_space.empty() ? run_with<amgcl::relaxation::spai0>(a, b, tolerance)
+                                   : run_with<amgcl::relaxation::chebyshev>(a, b, tolerance);
 }
 
 double time_cusolver(const std::vector<double>& a, int size, bool is_cholesky) {

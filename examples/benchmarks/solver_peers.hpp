@@ -18,7 +18,8 @@ inline constexpr int products_in_batch = 10;
 /// Gives the milliseconds of one y = A x, and y.
 double time_cusparse(const sparse_system& a, const std::vector<double>& x, std::vector<double>& y);
 
-/// Smoothed aggregation, SPAI-0 and conjugate gradients on the CUDA back end.
+/// Smoothed aggregation, SPAI-0 and conjugate gradients on the CUDA back end. For elasticity,
+/// where SPAI-0 does not converge, it smooths by Chebyshev's polynomial.
 solver_run run_amgcl(const sparse_system& a, const std::vector<double>& b, double tolerance);
 
 /// Of a symmetric, positive definite matrix, with the copy that keeps it.

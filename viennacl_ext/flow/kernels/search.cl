@@ -35,23 +35,26 @@ INLINE lanes bits_of_taps(const lanes* taps) {
 INLINE void try_columns(const int* own, __global const uint* first, int pitch, int x, int across,
                         int down, lanes* best) {
   const lanes column_keys = x + LANE_NUMBERS < across ? x + LANE_NUMBERS : (lanes)NO_MOVE;
-#define TAP_AT(y, tap)                                                                             \
-  LOAD_LANES(uint, first + LESSER(y, down - 1) * pitch + x + TAP_OFFSET(tap, pitch))
+  // The pyramid's margin holds the rows that the last turn reads beyond the reach.
+  __global const uint* row = first + x;
   lanes upper[2][TAPS / 2];
   FOR_UP_TO (i, TAPS)
-    upper[i % 2][i / 2] = TAP_AT(i % 2, i / 2);
+    upper[i % 2][i / 2] = LOAD_LANES(uint, row + i % 2 * pitch + TAP_OFFSET(i / 2, pitch));
+  row += 2 * pitch;
+#pragma unroll 1
   for (int y = 0; y < down; y += ROW_CLASSES)
     FOR_UP_TO (c, ROW_CLASSES) {
+      __global const uint* next = row + pitch;
       lanes taps[TAPS];
       FOR_UP_TO (tap, TAPS / 2) {
         taps[tap] = upper[c % 2][tap] ^ own[tap];
-        upper[c % 2][tap] = TAP_AT(y + c, TAPS / 2 + tap);
+        upper[c % 2][tap] = LOAD_LANES(uint, (tap < 2 ? row : next) + TAP_OFFSET(tap, 0));
         taps[TAPS / 2 + tap] = upper[c % 2][tap] ^ own[TAPS / 2 + tap];
       }
       const int row_key = y + c < down ? MOVE_KEY(0, 0, y + c) : NO_MOVE;
       best[c] = lanes_min(best[c], MOVE_KEY(bits_of_taps(taps), column_keys, 0) | row_key);
+      row = next;
     }
-#undef TAP_AT
 }
 
 // Leaves FINDS moves for each node, the best first; (0, 0) where there are no more. If there is a

@@ -12,8 +12,9 @@ enum class triangle { lower, upper, unit_lower, unit_upper };
 
 namespace detail {
 
-/// The columns that are factored at a time.
-inline constexpr cl_long panel_columns = 32;
+/// The columns that are factored between two matrix products, and those of them that LU pivots in
+/// one launch.
+inline constexpr cl_long panel_columns = 32, pivoted_columns = 8;
 
 /// Operands may be blocks of one matrix, as long as they have no element in common.
 template <typename T>
@@ -76,12 +77,13 @@ public:
 private:
   pack_mapping<T> map_;
   product_kernel<T> product_;
-  program program_ = map_.build("factors",
-                                {
-                                    compressed_rows_source,
+  program program_ =
+      map_.build("factors",
+                 {
+                     compressed_rows_source,
 #include <viennacl_ext/linalg/kernels/factors.cl>
-                                },
-                                build_options().define("PANEL", panel_columns));
+                 },
+                 build_options().define("PANEL", panel_columns).define("STRIP", pivoted_columns));
   kernel solve_block_ = program_["solve_block"];
   kernel gather_rows_ = program_["gather_rows"];
 };

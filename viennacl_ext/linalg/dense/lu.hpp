@@ -18,16 +18,18 @@ public:
     kernels_.gather(factors_, a);
     const detail::buffer pivots = detail::array_of<cl_uint>(ctx(), size),
                          has_failed = detail::zeros_of<cl_uint>(ctx(), 1);
-    const kernel factor_panel = kernels_["factor_lu_panel"], swap_rows = kernels_["swap_rows"];
+    const kernel swap_rows = kernels_["swap_rows"];
+    const auto group_columns =
+        std::max<cl_int>(swap_rows.group_items() / (2 * detail::panel_columns), 1);
     for (cl_long first = 0; first < size; first += detail::panel_columns) {
       const cl_long count = std::min(detail::panel_columns, size - first), end = first + count,
                     left = size - end;
       const auto panel = factors_.block(first, first, size - first, count),
                  upper = factors_.block(first, end, count, left);
-      factor_panel(kernels_.map().groups(1), panel.memory, panel.layout,
-                   static_cast<cl_uint>(first), pivots, has_failed);
-      swap_rows(kernels_.map().tasks(size), factors_.memory, factors_.layout,
-                static_cast<cl_uint>(first), static_cast<cl_uint>(end), pivots);
+      factor_panel(panel, static_cast<cl_uint>(first), pivots, has_failed);
+      swap_rows(kernels_.map().groups(detail::divide_up<cl_long>(size, group_columns)),
+                factors_.memory, factors_.layout, static_cast<cl_uint>(first),
+                static_cast<cl_uint>(end), pivots, group_columns);
       kernels_.solve(panel.block(0, 0, count, count), triangle::unit_lower, upper);
       kernels_.multiply(factors_.block(end, end, left, left), panel.block(count, 0, left, count),
                         upper, -1, 1);
@@ -67,7 +69,24 @@ public:
 private:
   const context& ctx() const { return kernels_.map().ctx(); }
 
+  /// Pivoting takes a single group, which is slow. So it gets only a strip, and many groups the
+  /// rest.
+  void factor_panel(const detail::matrix_operand<T>& panel, cl_uint top,
+                    const detail::buffer& pivots, const detail::buffer& has_failed) const {
+    const auto width = static_cast<cl_int>(panel.layout.columns);
+    for (cl_int first = 0; first < width; first += detail::pivoted_columns) {
+      const cl_int count = std::min<cl_int>(detail::pivoted_columns, width - first);
+      const auto strip = panel.block(first, first, panel.layout.rows - first, count);
+      factor_strip_(kernels_.map().groups(1), strip.memory, strip.layout, top + first, pivots,
+                    has_failed);
+      follow_strip_(kernels_.map().groups(width - count), panel.memory, panel.layout, top, first,
+                    first + count, pivots);
+    }
+  }
+
   detail::factor_kernels<T> kernels_;
+  kernel factor_strip_ = kernels_["factor_lu_strip"];
+  kernel follow_strip_ = kernels_["follow_strip"];
   detail::own_matrix<T> factors_, work_;
   std::vector<cl_uint> order_;
   detail::buffer order_on_device_;

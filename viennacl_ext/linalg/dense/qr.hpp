@@ -1,7 +1,6 @@
 #pragma once
 
 #include <viennacl_ext/linalg/dense/factor_kernels.hpp>
-#include <viennacl_ext/linalg/reductions.hpp>
 #include <viennacl_ext/linalg/transfer.hpp>
 
 #include <cmath>
@@ -66,11 +65,10 @@ private:
 
   /// At length 1 no square overflows, and one threshold tells the rank.
   void take_unit_columns(const detail::matrix_operand<T>& a) {
-    std::vector<T> norms(a.layout.columns);
-    for (cl_long j = 0; j < a.layout.columns; ++j)
-      norms[j] =
-          std::max(static_cast<T>(detail::norm_of(a.column(j))), std::numeric_limits<T>::min());
-    norms_ = detail::uploaded(ctx(), norms);
+    norms_ = detail::array_of<T>(ctx(), a.layout.columns);
+    kernels_.gather(reflectors_, a);
+    kernels_["find_column_norms"](kernels_.map().groups(a.layout.columns), reflectors_.memory,
+                                  reflectors_.layout, norms_);
     kernels_.gather(reflectors_.transposed(), a.transposed(), {}, norms_);
   }
 

@@ -39,7 +39,7 @@ public:
     const cl_long mean = a.entries / std::max<cl_long>(a.rows, 1);
     const cl_long longest = longest_row(a.starts, a.rows);
     a.is_even =
-        map_.on_cpu() ? longest <= cpu_tile : longest <= longest_short_row && mean <= short_row;
+        longest <= (map_.on_cpu() ? cpu_tile : std::max(longest_short_row, most_unevenness * mean));
     if (a.is_even)
       return;
     buffer found;
@@ -57,8 +57,18 @@ public:
               y.memory, y.layout, scalars, terms.b, terms.scales, own...);
     };
     if (block.count == 1 && (a.is_even || a.entries <= few_entries)) {
-      const int groups = map_.reducing_groups(a.rows + a.entries);
-      launch(short_rows_, groups, partials);
+      // A small matrix waits on its longest chain of loads rather than on the memory's speed.
+      const bool is_small = a.entries < map_.busy_groups() * tile();
+      const cl_uint lanes = map_.lanes_for(long_rows_, a.entries / a.rows,
+                                           is_small ? lane_entries / 2 : lane_entries);
+      const auto groups = static_cast<int>(
+          map_.on_cpu() ? map_.reducing_groups(a.rows + a.entries)
+                        : std::min(divide_up<cl_long>(a.rows * lanes, long_rows_.group_items()),
+                                   map_.busy_groups()));
+      if (lanes == 1)
+        launch(short_rows_, groups, partials);
+      else
+        launch(long_rows_, groups, partials, lanes);
       return groups;
     }
 
@@ -68,8 +78,8 @@ public:
     const buffer& tile_rows = is_prepared ? a.tile_rows : tile_rows_;
     const cl_long tiles = tiles_of(a);
     carries_.reserve(ctx(), tiles * block.count * sizeof(T));
-    launch(tiles_, tiles, tile(), tile_rows, block.count, cl_long2{{block.x_step, block.y_step}},
-           carries_);
+    launch(block.count == 1 ? tiles_ : tiles_by_several_, tiles, tile(), tile_rows, block.count,
+           cl_long2{{block.x_step, block.y_step}}, carries_);
     add_carries_(
         map_.groups(divide_up<cl_long>(tiles - 1, map_.on_cpu() ? cpu_tile : tiles_.group_items()),
                     block.count),
@@ -87,8 +97,12 @@ private:
   /// A GPU's item takes so many places of a tile. An odd number spreads them over the memory banks.
   static constexpr int chunk = 7;
   static constexpr cl_long cpu_tile = 1 << 15;
-  /// What one item of a GPU can take: on average, at most, and in all without slowing a launch.
-  static constexpr cl_long short_row = 12, longest_short_row = 64, few_entries = 512;
+  /// Rows are even if the longest is short, or no more than so many times the mean.
+  static constexpr cl_long longest_short_row = 64, most_unevenness = 4;
+  /// What each of a row's lanes should have to do at least.
+  static constexpr int lane_entries = 6;
+  /// So few take less time than finding tiles, however they are spread.
+  static constexpr cl_long few_entries = 512;
 
   cl_long tile() const { return map_.on_cpu() ? cpu_tile : chunk * tiles_.group_items(); }
   cl_long tiles_of(const sparse_operand<T>& a) const {
@@ -109,9 +123,11 @@ private:
                                 },
                                 build_options().define("CHUNK", chunk));
   kernel short_rows_ = program_["multiply_short_rows"];
+  kernel long_rows_ = program_["multiply_long_rows"];
   kernel find_longest_ = program_["find_longest_row"];
   kernel find_tiles_ = program_["find_tiles"];
   kernel tiles_ = program_["multiply_tiles"];
+  kernel tiles_by_several_ = program_["multiply_tiles_by_several"];
   kernel add_carries_ = program_["add_carries"];
   buffer longest_{ctx(), sizeof(cl_uint)};
   buffer tile_rows_, carries_;

@@ -27,7 +27,7 @@ LINE_KERNEL find_strongest(SPARSE(a), long rows, __global const real* inverses,
                            __global real* restrict strongest) {
   FOR_MY_STEPS (row, rows, 1) {
     real top = 0, plain = 0, scaled = 0;
-    FOR_ENTRIES(k, a, row) {
+    FOR_ENTRIES (k, a, row) {
       const uint column = a_columns[k];
       if (column == row)
         continue;
@@ -52,7 +52,7 @@ LINE_KERNEL keep_strong_links(SPARSE(a), long rows, __global const real* inverse
     const real top = strongest[row];
     uint count = top > 0;
     real diagonal = 0;
-    FOR_ENTRIES(k, a, row) {
+    FOR_ENTRIES (k, a, row) {
       const uint column = a_columns[k];
       if (top == 0 || strongest[column] == 0)
         continue;
@@ -78,7 +78,7 @@ LINE_KERNEL keep_strong_links(SPARSE(a), long rows, __global const real* inverse
 LINE_KERNEL square_entries(SPARSE(a), long rows, __global const real* inverses,
                            __global const real* pinned, uint block, __global uint* restrict nodes,
                            __global real* restrict squares) {
-  FOR_MY_ENTRIES(k, row, a_starts, rows) {
+  FOR_MY_ENTRIES (k, row, a_starts, rows) {
     const real scaled = scaled_entry(a_values[k], inverses[row], inverses[a_columns[k]]);
     nodes[k] = a_columns[k] / block;
     squares[k] = !pinned || pinned[a_columns[k]] == 0 ? scaled * scaled : 0;
@@ -128,8 +128,8 @@ LINE_KERNEL deal_keys(__global const uint* g_starts, long nodes, __global uint* 
 
 INLINE uint highest_around(PATTERN(g), uint node, __global const uint* keys) {
   uint highest = OUT;
-  FOR_ENTRIES(k, g, node)
-  highest = GREATER(highest, keys[g_columns[k]]);
+  FOR_ENTRIES (k, g, node)
+    highest = GREATER(highest, keys[g_columns[k]]);
   return highest;
 }
 
@@ -167,9 +167,9 @@ LINE_KERNEL join_aggregates(SPARSE(g), long nodes, __global const uint* given_st
   FOR_MY_STEPS (node, nodes, 1) {
     uint own = AGGREGATE_OF(node);
     real firmest = own == NO_AGGREGATE ? -1 : INFINITY;
-    FOR_ENTRIES(k, g, node)
-    if (MAGNITUDE(g_values[k]) > firmest && AGGREGATE_OF(g_columns[k]) != NO_AGGREGATE)
-      firmest = MAGNITUDE(g_values[k]), own = AGGREGATE_OF(g_columns[k]);
+    FOR_ENTRIES (k, g, node)
+      if (MAGNITUDE(g_values[k]) > firmest && AGGREGATE_OF(g_columns[k]) != NO_AGGREGATE)
+        firmest = MAGNITUDE(g_values[k]), own = AGGREGATE_OF(g_columns[k]);
     joined[node] = own;
   }
 }

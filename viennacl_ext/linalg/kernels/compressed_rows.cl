@@ -15,9 +15,11 @@ R"CL(
 #if REAL_BYTES == 4
 #define EPSILON FLT_EPSILON
 #define ROOT_EPSILON 0x1p-12f
+#define LEAST_NORMAL FLT_MIN
 #else
 #define EPSILON DBL_EPSILON
 #define ROOT_EPSILON 0x1p-26
+#define LEAST_NORMAL DBL_MIN
 #endif
 
 // The first place from `low` up to `high` whose number is at least `wanted`, or `high`.

@@ -21,7 +21,7 @@ LINE_KERNEL start_parts(SPARSE(a), long rows, __global uint* restrict parents,
   FOR_MY_STEPS (row, rows, 1) {
     uint first = row;
     real sum = 0, size = 0;
-    FOR_ENTRIES(k, a, row) {
+    FOR_ENTRIES (k, a, row) {
       first = a_values[k] != 0 ? LESSER(first, a_columns[k]) : first;
       sum += a_values[k], size += MAGNITUDE(a_values[k]);
     }
@@ -33,13 +33,13 @@ LINE_KERNEL start_parts(SPARSE(a), long rows, __global uint* restrict parents,
 LINE_KERNEL join_parts(SPARSE(a), long rows, __global uint* parents) {
   FOR_MY_STEPS (row, rows, 1) {
     uint own = root_of(parents, row);
-    FOR_ENTRIES(k, a, row)
-    for (uint other = a_values[k] != 0 ? root_of(parents, a_columns[k]) : own; other != own;) {
-      const uint low = LESSER(own, other), high = GREATER(own, other);
-      const uint held = atomic_cmpxchg(parents + high, high, low);
-      own = root_of(parents, low);
-      other = held == high ? own : root_of(parents, held);
-    }
+    FOR_ENTRIES (k, a, row)
+      for (uint other = a_values[k] != 0 ? root_of(parents, a_columns[k]) : own; other != own;) {
+        const uint low = LESSER(own, other), high = GREATER(own, other);
+        const uint held = atomic_cmpxchg(parents + high, high, low);
+        own = root_of(parents, low);
+        other = held == high ? own : root_of(parents, held);
+      }
   }
 }
 

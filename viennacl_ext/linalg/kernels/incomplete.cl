@@ -26,9 +26,9 @@ R"CL(
 LINE_KERNEL take_values(SPARSE(a), long rows, FACTORS, __global const uint* ranks, real boost,
                         __global real* restrict f_values) {
   FOR_MY_STEPS (row, rows, 1) {
-    FOR_ENTRIES(k, f, row)
-    f_values[k] = 0;
-    FOR_ENTRIES(k, a, order[row]) {
+    FOR_ENTRIES (k, f, row)
+      f_values[k] = 0;
+    FOR_ENTRIES (k, a, order[row]) {
       const uint column = ranks[a_columns[k]],
                  place = lower_bound(f_columns, f_starts[row], f_starts[row + 1] - 1, column);
       if (f_columns[place] == column)
@@ -62,8 +62,8 @@ INLINE void factor_row(FACTORS, __global real* f_values, uint row, bool keeps_si
   const uint diagonal = diagonals[row];
   const real given = f_values[diagonal];
   real largest = 0, passed = MAGNITUDE(given);
-  FOR_ENTRIES(k, f, row)
-  largest = GREATER(largest, MAGNITUDE(f_values[k]));
+  FOR_ENTRIES (k, f, row)
+    largest = GREATER(largest, MAGNITUDE(f_values[k]));
   for (uint k = f_starts[row]; k < diagonal; ++k) {
     const uint above = f_columns[k];
     f_values[k] *= f_values[diagonals[above]];
@@ -80,8 +80,9 @@ INLINE void factor_row(FACTORS, __global real* f_values, uint row, bool keeps_si
 
 LINE_KERNEL factor_levels(SCHEDULE, FACTORS, __global real* f_values, int keeps_signs,
                           __global uint* has_failed) {
-  FOR_MY_LEVEL_ROWS(row, factor_row(f_starts, f_columns, diagonals, order, f_values, row,
-                                    keeps_signs, has_failed));
+  FOR_MY_LEVEL_ROWS (row, factor_row(f_starts, f_columns, diagonals, order, f_values, row,
+                                     keeps_signs, has_failed))
+    ;
 }
 
 INLINE real known_part(SPARSE(f), uint k, uint end, __global const real* y) {
@@ -95,16 +96,18 @@ INLINE real known_part(SPARSE(f), uint k, uint end, __global const real* y) {
 // y = L⁻¹ r.
 LINE_KERNEL solve_lower(SCHEDULE, FACTORS, __global const real* restrict f_values, __global real* y,
                         VECTOR(r)) {
-  FOR_MY_LEVEL_ROWS(row, y[row] = ELEMENT(r, order[row]) -
-                                  known_part(PASS_SPARSE(f), f_starts[row], diagonals[row], y));
+  FOR_MY_LEVEL_ROWS (row, y[row] = ELEMENT(r, order[row]) -
+                                   known_part(PASS_SPARSE(f), f_starts[row], diagonals[row], y))
+    ;
 }
 
 // z = y = U⁻¹ y.
 LINE_KERNEL solve_upper(SCHEDULE, FACTORS, __global const real* restrict f_values, __global real* y,
                         VECTOR(z)) {
-  FOR_MY_LEVEL_ROWS(
+  FOR_MY_LEVEL_ROWS (
       row, ELEMENT(z, order[row]) = y[row] =
                (y[row] - known_part(PASS_SPARSE(f), diagonals[row] + 1, f_starts[row + 1], y)) *
-               f_values[diagonals[row]]);
+               f_values[diagonals[row]])
+    ;
 }
 )CL"

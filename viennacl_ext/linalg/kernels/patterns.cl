@@ -30,7 +30,7 @@ LINE_KERNEL scan_stretches(__global uint* counts, long count, __global const uin
 // ones: first in its run of RUN, then in the run that its own is merged with.
 LINE_KERNEL sort_runs(__global const uint* starts, long rows, __global const uint* keys,
                       __global uint* restrict sorted) {
-  FOR_MY_ENTRIES(k, row, starts, rows) {
+  FOR_MY_ENTRIES (k, row, starts, rows) {
     const uint first = starts[row] + (k - starts[row]) / RUN * RUN, own = keys[k];
     const uint count = LESSER(starts[row + 1] - first, RUN);
     uint lesser = 0;
@@ -42,7 +42,7 @@ LINE_KERNEL sort_runs(__global const uint* starts, long rows, __global const uin
 
 LINE_KERNEL merge_runs(__global const uint* starts, long rows, long run, __global const uint* keys,
                        __global uint* restrict sorted) {
-  FOR_MY_ENTRIES(k, row, starts, rows) {
+  FOR_MY_ENTRIES (k, row, starts, rows) {
     const long start = starts[row], end = starts[row + 1], place = k - start;
     const long other = LESSER(start + ((place & -run) ^ run), end);
     const long lesser = lower_bound(keys, other, LESSER(other + run, end), keys[k]) - other;
@@ -59,7 +59,7 @@ LINE_KERNEL count_columns(__global const uint* columns, long entries, __global u
 
 LINE_KERNEL deal_to_columns(PATTERN(a), long rows, __global const uint* column_starts,
                             __global uint* notes, __global uint* restrict sources) {
-  FOR_MY_ENTRIES(k, row, a_starts, rows) {
+  FOR_MY_ENTRIES (k, row, a_starts, rows) {
     sources[column_starts[a_columns[k]] + notes[k]] = k;
     notes[k] = row;
   }
@@ -76,8 +76,8 @@ LINE_KERNEL fetch_sources(__global const uint* notes, __global const real* sourc
 }
 
 LINE_KERNEL find_disorder(PATTERN(a), long rows, __global uint* found) {
-  FOR_MY_ENTRIES(k, row, a_starts, rows)
-  if (k > a_starts[row] && a_columns[k - 1] > a_columns[k])
-    *found = 1;
+  FOR_MY_ENTRIES (k, row, a_starts, rows)
+    if (k > a_starts[row] && a_columns[k - 1] > a_columns[k])
+      *found = 1;
 }
 )CL"

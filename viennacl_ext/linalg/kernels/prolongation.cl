@@ -20,8 +20,8 @@ LINE_KERNEL list_aggregates(__global const uint* aggregates, long rows, uint blo
     if (!t_columns)
       t_starts[row] = aggregate == NO_AGGREGATE ? 0 : count;
     else
-      FOR_ENTRIES(k, t, row)
-    t_columns[k] = aggregate * count + k - t_starts[row];
+      FOR_ENTRIES (k, t, row)
+        t_columns[k] = aggregate * count + k - t_starts[row];
   }
 }
 
@@ -34,7 +34,7 @@ LINE_KERNEL fit_candidates(PATTERN(members), long aggregates, MATRIX(candidates)
                            __global real* restrict coarse_magnitudes) {
   const uint count = candidates_layout.columns;
 #define Q(j) t_values[t_starts[members_columns[k]] + (j)]
-#define OVER_MEMBERS FOR_ENTRIES(k, members, aggregate)
+#define OVER_MEMBERS FOR_ENTRIES (k, members, aggregate)
   FOR_MY_STEPS (aggregate, aggregates, 1)
     for (uint j = 0; j < count; ++j) {
       real before = 0, after = 0, magnitude = 0;
@@ -65,9 +65,9 @@ LINE_KERNEL fit_candidates(PATTERN(members), long aggregates, MATRIX(candidates)
 // it keeps its tentative one.
 LINE_KERNEL cut_hubs(__global const uint* a_starts, long rows, uint most_links,
                      __global uint* restrict a_columns, __global real* restrict a_values) {
-  FOR_MY_ENTRIES(k, row, a_starts, rows)
-  if (LENGTH(a, row) > most_links)
-    a_columns[k] = row, a_values[k] = 0;
+  FOR_MY_ENTRIES (k, row, a_starts, rows)
+    if (LENGTH(a, row) > most_links)
+      a_columns[k] = row, a_values[k] = 0;
 }
 
 // Turns A T into T - omega D⁻¹ A T.
@@ -75,10 +75,10 @@ LINE_KERNEL smooth_prolongation(SPARSE(t), long rows, __global const real* inver
                                 PATTERN(p), __global real* p_values) {
   FOR_MY_STEPS (row, rows, 1) {
     const uint count = LENGTH(t, row), first = count > 0 ? t_columns[t_starts[row]] : 0;
-    FOR_ENTRIES(k, p, row)
-    p_values[k] =
-        (p_columns[k] - first < count ? t_values[t_starts[row] + p_columns[k] - first] : 0) -
-        omega * inverses[row] * p_values[k];
+    FOR_ENTRIES (k, p, row)
+      p_values[k] =
+          (p_columns[k] - first < count ? t_values[t_starts[row] + p_columns[k] - first] : 0) -
+          omega * inverses[row] * p_values[k];
   }
 }
 
@@ -90,8 +90,8 @@ LINE_KERNEL invert_level_diagonal(SPARSE(a), long rows, int is_finest, __global 
                                   __global real* restrict inverses) {
   FOR_MY_STEPS (row, rows, 1) {
     real diagonal = 0;
-    FOR_ENTRIES(k, a, row)
-    diagonal += a_columns[k] == row ? a_values[k] : 0;
+    FOR_ENTRIES (k, a, row)
+      diagonal += a_columns[k] == row ? a_values[k] : 0;
     if (is_finest)
       magnitudes[row] = MAGNITUDE(diagonal);
     inverses[row] = MAGNITUDE(diagonal) > MOST_ROUNDING * magnitudes[row] && isfinite(1 / diagonal)
@@ -107,7 +107,7 @@ LINE_KERNEL bound_spectrum(SPARSE(a), long rows, __global const real* inverses,
   float2 highest = 0;
   FOR_MY_STEPS (row, rows, 1) {
     real plain = 0, scaled = 0;
-    FOR_ENTRIES(k, a, row) {
+    FOR_ENTRIES (k, a, row) {
       plain += MAGNITUDE(a_values[k] * inverses[row]);
       scaled += MAGNITUDE(scaled_entry(a_values[k], inverses[row], inverses[a_columns[k]]));
     }

@@ -21,7 +21,7 @@ LINE_KERNEL survey_rows(SPARSE(a), long rows, __global real* restrict inverse_di
                         __global row_findings* found) {
   FOR_MY_STEPS (row, rows, 1) {
     real diagonal = 0, others = 0, largest = 0;
-    FOR_ENTRIES(k, a, row) {
+    FOR_ENTRIES (k, a, row) {
       const real size = a_columns[k] == row ? 0 : MAGNITUDE(a_values[k]);
       diagonal += a_columns[k] == row ? a_values[k] : 0;
       others += size;
@@ -87,8 +87,8 @@ LINE_KERNEL fill_randomly(__global const real* scales, long count, uint seed, VE
 LINE_KERNEL spread_rows(SPARSE(a), __global const real* scales, real shift, MATRIX(dense)) {
   FOR_MY_STEPS (row, dense_layout.rows, 1) {
     ENTRY(dense, row, row) = shift;
-    FOR_ENTRIES(k, a, row)
-    ENTRY(dense, row, a_columns[k]) += (scales ? scales[row] : 1) * a_values[k];
+    FOR_ENTRIES (k, a, row)
+      ENTRY(dense, row, a_columns[k]) += (scales ? scales[row] : 1) * a_values[k];
   }
 }
 )CL"

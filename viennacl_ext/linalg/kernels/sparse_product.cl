@@ -26,10 +26,10 @@ LINE_KERNEL size_tables(__global const uint* a_starts, long rows, uint extra, in
 #if ITEMS == 1
 #define FOR_MY_SHARE(k, row)                                                                       \
   FOR_MY_STEPS (row, rows, 1)                                                                      \
-  FOR_ENTRIES(k, a, row)
+    FOR_ENTRIES (k, a, row)
 #define COUNT_ONE(count) (*(count))++
 #else
-#define FOR_MY_SHARE(k, row) FOR_MY_ENTRIES(k, row, a_starts, rows)
+#define FOR_MY_SHARE(k, row) FOR_MY_ENTRIES (k, row, a_starts, rows)
 #define COUNT_ONE atomic_inc
 #endif
 
@@ -53,7 +53,7 @@ LINE_KERNEL gather_columns(PATTERN(a), long rows, PATTERN(b), __global const uin
     const uint capacity = LENGTH(table, row);
     if (capacity == 0)
       continue;
-    FOR_ENTRIES(m, b, a_columns[k]) {
+    FOR_ENTRIES (m, b, a_columns[k]) {
       const uint column = b_columns[m];
       if (!insert(tables + 2 * (ulong)table_starts[row], 2 * capacity, column))
         continue;
@@ -69,18 +69,18 @@ LINE_KERNEL gather_columns(PATTERN(a), long rows, PATTERN(b), __global const uin
 // Gustavson's sum of a row. `places` has room for a place for each column, or is null.
 INLINE void sum_row(SPARSE(a), SPARSE(b), PATTERN(c), uint row, __global uint* places,
                     __global real* c_values) {
-  FOR_ENTRIES(k, c, row) {
+  FOR_ENTRIES (k, c, row) {
     c_values[k] = 0;
     if (places)
       places[c_columns[k]] = k;
   }
-  FOR_ENTRIES(k, a, row)
-  FOR_ENTRIES(m, b, a_columns[k]) {
-    const uint column = b_columns[m];
-    c_values[places ? places[column]
-                    : lower_bound(c_columns, c_starts[row], c_starts[row + 1], column)] +=
-        a_values[k] * b_values[m];
-  }
+  FOR_ENTRIES (k, a, row)
+    FOR_ENTRIES (m, b, a_columns[k]) {
+      const uint column = b_columns[m];
+      c_values[places ? places[column]
+                      : lower_bound(c_columns, c_starts[row], c_starts[row + 1], column)] +=
+          a_values[k] * b_values[m];
+    }
 }
 
 // The work of an item for each entry goes by the product of the rows' lengths, up to this.
@@ -98,7 +98,7 @@ LINE_KERNEL sum_products(SPARSE(a), long rows, SPARSE(b), PATTERN(c), long width
       sum_row(PASS_SPARSE(a), PASS_SPARSE(b), c_starts, c_columns, row,
               places + get_global_id(0) * width, c_values);
 #else
-  FOR_MY_ENTRIES(entry, row, c_starts, rows) {
+  FOR_MY_ENTRIES (entry, row, c_starts, rows) {
     if ((ulong)LENGTH(a, row) * LENGTH(c, row) > MOST_SEARCHES) {
       if (entry == c_starts[row])
         sum_row(PASS_SPARSE(a), PASS_SPARSE(b), c_starts, c_columns, row, 0, c_values);
@@ -106,7 +106,7 @@ LINE_KERNEL sum_products(SPARSE(a), long rows, SPARSE(b), PATTERN(c), long width
     }
     const uint column = c_columns[entry];
     real sum = 0;
-    FOR_ENTRIES(k, a, row) {
+    FOR_ENTRIES (k, a, row) {
       const uint end = b_starts[a_columns[k] + 1];
       for (uint m = lower_bound(b_columns, b_starts[a_columns[k]], end, column);
            m < end && b_columns[m] == column; ++m)

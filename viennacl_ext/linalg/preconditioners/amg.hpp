@@ -206,9 +206,10 @@ private:
   /// finest level, and take too many launches at the coarsest ones.
   bool corrects_twice(std::size_t index) const {
     constexpr std::size_t last_doubled = 2;
-    constexpr cl_long least_shrinking = 3;
+    constexpr cl_long least_shrinking = 3, least_rows = 20000;
+    const detail::sparse_operand<T>& a = levels_[index].a;
     return index >= 1 && index <= last_doubled && index + 2 < levels_.size() &&
-           least_shrinking * levels_[index + 1].a.entries <= levels_[index].a.entries;
+           a.rows >= least_rows && least_shrinking * levels_[index + 1].a.entries <= a.entries;
   }
 
   /// Improves `x`, or makes it from zero.

@@ -56,19 +56,10 @@ INLINE span level_of(span pixel, int2 window) {
   return depth <= 14 ? pixel << (span)(14 - depth) : pixel >> (span)(depth - 14);
 }
 
-// Writes the levels blurred by [1 2 1] along the row, and the guide. A `range` that was found
-// replaces the `stated` offset and depth. An item takes a span.
-__kernel void prepare_planes(BOTH_IMAGES(const PIXEL, pixels), BOTH_IMAGES(const uchar, mask),
-                             int width, int height, int2 stated, __global const int4* range,
-                             BOTH_IMAGES(ushort, blurred), BOTH_IMAGES(ushort, guide)) {
-  FOR_MY_SPAN(width, height);
-  MY_IMAGE(const PIXEL, pixels);
-  MY_IMAGE(const uchar, mask);
-  MY_IMAGE(ushort, blurred);
-  MY_IMAGE(ushort, guide);
-  const bool mirrored = ON_RIGHT;
-  const int2 window = range ? (*range).zw : stated;
-
+// Writes the levels blurred by [1 2 1] along the row, and the guide.
+INLINE void prepare_span(IMAGE(const PIXEL, pixels), IMAGE(const uchar, mask), int x, int y,
+                         int width, int2 window, bool mirrored, IMAGE(ushort, blurred),
+                         IMAGE(ushort, guide)) {
   const int source = mirrored ? width - SPAN - x : x;
   const span before = level_of(LOAD(PIXEL)(ROW(pixels, y), source - 1, width), window);
   const span level = level_of(LOAD(PIXEL)(ROW(pixels, y), source, width), window);
@@ -80,5 +71,19 @@ __kernel void prepare_planes(BOTH_IMAGES(const PIXEL, pixels), BOTH_IMAGES(const
 
   store_ushort(ROW(blurred, y), x, width, mirrored ? REVERSED(blur) : blur);
   store_ushort(ROW(guide, y), x, width, mirrored ? REVERSED(intensity) : intensity);
+}
+
+// A `range` that was found replaces the `stated` offset and depth. An item takes a span.
+__kernel void prepare_planes(BOTH_IMAGES(const PIXEL, pixels), BOTH_IMAGES(const uchar, mask),
+                             int width, int height, int2 stated, __global const int4* range,
+                             BOTH_IMAGES(ushort, blurred), BOTH_IMAGES(ushort, guide)) {
+  FOR_MY_SPAN(width, height);
+  const int2 window = range ? (*range).zw : stated;
+  if (ON_RIGHT)
+    prepare_span(PASS_IMAGE(right_pixels), PASS_IMAGE(right_mask), x, y, width, window, true,
+                 PASS_IMAGE(right_blurred), PASS_IMAGE(right_guide));
+  else
+    prepare_span(PASS_IMAGE(left_pixels), PASS_IMAGE(left_mask), x, y, width, window, false,
+                 PASS_IMAGE(left_blurred), PASS_IMAGE(left_guide));
 }
 )CL"
