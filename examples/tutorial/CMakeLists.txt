@@ -15,6 +15,8 @@ add_tutorial(06_pinned_stream viennacl_ext::parallel)
 add_tutorial(07_flow)
 add_tutorial(08_ground_plane viennacl_ext::geometry)
 add_tutorial(09_touches)
+add_tutorial(11_time_stepping)
+add_tutorial(12_swapping_a_solver)
 
 # It takes files, so the tests of vclx run it on theirs.
 add_executable(tutorial_10_robot_loop 10_robot_loop.cpp)
