@@ -122,11 +122,12 @@ __kernel GROUP_SIZE(ITEMS, 1) void spread_held_moments(SPREAD_PARAMETERS) {
   const stretch mine = my_stretch(lines, length, line_items);
   moments held[HELD], afters[HELD];
   node olds[HELD];
-  // Loads beyond the stretch are redirected rather than skipped, so that all can start at once.
+  // Loads beyond the stretch go to the start of `in`, which nothing writes, rather than being
+  // skipped. So all can start at once.
   FOR_UP_TO (i, HELD) {
     held[i] = in[i < mine.count ? mine.in_at + i : 0];
     if (nodes)
-      olds[i] = nodes[i < mine.count ? mine.out_at + i * lines : 0];
+      olds[i] = *(i < mine.count ? nodes + mine.out_at + i * lines : (__global const node*)in);
   }
   both_ways sums = nothing_yet();
   FOR_UP_TO (i, HELD)
