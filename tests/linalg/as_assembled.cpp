@@ -114,6 +114,39 @@ BOOST_AUTO_TEST_CASE(a_right_side_may_be_off_by_rounding_but_by_no_more) {
   BOOST_TEST(largest(wrong.x - truth) < 1e-6);
 }
 
+BOOST_AUTO_TEST_CASE(rounding_in_large_rows_is_not_blamed_on_small_ones) {
+  const auto jumping = [](double contrast) {
+    return test::diffusion(
+        {20, 20, 1},
+        {{1, 1, 1}, [=](vx::synthetic::grid_point at) { return at[0] < 10 ? contrast : 1; }, true});
+  };
+  const sparse a = test::side_by_side({jumping(1e6), jumping(1e4)});
+  const Eigen::VectorXd truth = without_means(test::wavy(800), {{0, 400}, {400, 400}});
+  const solution found = solved(a, (a * truth).cast<float>().cast<double>());
+  BOOST_TEST(found.report.status == solver_status::converged);
+  BOOST_TEST(largest(found.x - truth) < 1e-3);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_residual_that_is_lost_in_rounding_proves_nothing, T,
+                              test::precisions) {
+  for (const Eigen::MatrixXd& dense :
+       {Eigen::MatrixXd{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}},
+        Eigen::MatrixXd{{16, 2, 3, 13}, {5, 11, 10, 8}, {9, 7, 6, 12}, {4, 14, 15, 1}}})
+    for (Eigen::Index row = 0; row < dense.rows(); ++row) {
+      const sparse a = dense.sparseView();
+      BOOST_TEST(!solved<T>(a, Eigen::VectorXd::Unit(a.rows(), row), {1e-5}).report.converged());
+      BOOST_TEST(solved<T>(a, dense.col(row), {1e-5}).report.converged());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(central_differences_in_a_strong_wind_defeat_only_the_incomplete_factors) {
+  constexpr int side = 91; // too large for dense factors
+  const sparse still = test::diffusion({side, side, 1}),
+               windy = test::diffusion({side, side, 1}, {{1, 1, 1}, {}, false, 1});
+  const sparse a = still + 50 * (windy - sparse(windy.transpose()));
+  BOOST_TEST(solved(a, a * test::wavy(a.rows()), {1e-6}).report.converged());
+}
+
 BOOST_AUTO_TEST_CASE(saddle_points_in_either_order) {
   for (const bool has_pressures_first : {false, true}) {
     const sparse a = stokes(14, has_pressures_first);

@@ -27,12 +27,16 @@ std::vector<matrix_entry> entries_of(matrix_market_reader& reader,
                                      const std::filesystem::path& path) {
   std::vector<matrix_entry> entries;
   std::array<bool, 2> has_side{};
+  double largest = 0;
   reader.for_each(std::numeric_limits<T>::max(), [&](const matrix_entry& each) {
     if (each.value != 0 || !reader.is_array())
       entries.push_back(each);
+    largest = std::max(largest, std::abs(each.value));
     has_side[0] = has_side[0] || each.row > each.column;
     has_side[1] = has_side[1] || each.row < each.column;
   });
+  if (largest > 0 && largest < std::numeric_limits<T>::min())
+    throw file_error(path, concat("all its values are too small for ", 8 * sizeof(T), " bits"));
   if (reader.mirror() == 0)
     return entries;
 

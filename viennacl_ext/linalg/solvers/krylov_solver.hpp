@@ -137,7 +137,7 @@ private:
     refine_.start(system, params_, b, params_.warm_start ? &x : nullptr);
     const solver_status status = refine_.run(system, *steps_, params_, params_.progress);
     solver_report report = refine_.finish(
-        detail::with_cause(status, steps_->method(), map_.ctx(), system), params_, x);
+        system, detail::with_cause(status, steps_->method(), map_.ctx(), system), params_, x);
     report.precondition = used;
     return report;
   }

@@ -2,6 +2,8 @@
 
 #include <viennacl_ext/linalg/detail/host_algebra.hpp>
 #include <viennacl_ext/linalg/detail/pattern_kernels.hpp>
+#include <viennacl_ext/linalg/detail/row_kernels.hpp>
+#include <viennacl_ext/linalg/scaled_sum.hpp>
 #include <viennacl_ext/linalg/transfer.hpp>
 
 #include <cmath>
@@ -14,7 +16,7 @@ class null_space {
 public:
   /// `columns` are orthonormal.
   null_space(const context& ctx, sparse_operand<T> columns)
-      : kernels_(ctx), columns_(std::move(columns)),
+      : ctx_(ctx), kernels_(ctx), columns_(std::move(columns)),
         rows_(pattern_kernels<T>(ctx).transposed(columns_)) {
     kernels_.prepare(columns_);
     kernels_.prepare(rows_);
@@ -54,7 +56,34 @@ public:
     kernels_.multiply(x, columns_, shares_, {-1, 1});
   }
 
+  /// Whether no two of its vectors share a row.
+  bool is_disjoint() const { return columns_.entries <= columns_.rows; }
+
+  /// Of disjoint vectors N: makes `x` orthogonal to them by the change that is least in a norm with
+  /// the weights W. That is W⁻² N G⁻¹ Nᵀ x, with the diagonal G = Nᵀ W⁻² N.
+  void remove_least_from(const vector_operand<T>& x, cl_mem inverse_weights,
+                         const row_kernels<T>& diagonals, const vector_operand<T>& work) {
+    const auto spread = [&](const own_vector<T>& shares) {
+      kernels_.multiply(work, columns_, shares);
+      for (int power = 0; power < 2; ++power)
+        diagonals.scale(work, inverse_weights, work);
+    };
+    own_vector<T> probe, inverse;
+    for (own_vector<T>* each : {&probe, &inverse})
+      each->resize(ctx_, dimension());
+    diagonals.fill_randomly(probe, 0);
+    spread(probe);
+    kernels_.multiply(inverse, rows_, work);
+    diagonals.invert(buffer(inverse.handle()), dimension());
+    diagonals.scale(probe, inverse.handle(), probe);
+    kernels_.multiply(shares_, rows_, x);
+    diagonals.scale(shares_, probe.handle(), shares_);
+    spread(shares_);
+    sum_terms<T>(x, {{{1, x}, {-1, work}}}, 2);
+  }
+
 private:
+  context ctx_;
   sparse_kernels<T> kernels_;
   sparse_operand<T> columns_, rows_;
   own_vector<T> shares_;

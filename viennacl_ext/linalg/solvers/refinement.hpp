@@ -93,15 +93,21 @@ public:
     rows_.scale(e_, spare_.handle(), x_);
     system.apply(*e_, *r_, nullptr);
     has_residual_ = false;
-    return margin * std::numeric_limits<T>::epsilon() * norms_of_residual().weighted;
+    return margin * epsilon * norms_of_residual().weighted;
   }
+
+  /// If rounding leaves this much, the solution has grown as only a singular matrix lets it.
+  static bool shows_singularity(double rounding) { return rounding > std::pow(epsilon, 0.25); }
 
   int iterations() const { return report_.iterations; }
   double residual() const { return now_.weighted; }
   double tolerance() const { return tolerance_; }
 
   /// Writes `x`, unless the status says that there is nothing to write.
-  solver_report finish(solver_status status, const solver_params& prm, const vector_operand<T>& x) {
+  solver_report finish(const linear_system<T>& system, solver_status status,
+                       const solver_params& prm, const vector_operand<T>& x) {
+    if (status == solver_status::converged && system.is_matrix && report_.iterations > 0)
+      status = unless_lost_in_rounding(system);
     if (is_inconsistent_)
       status = solver_status::inconsistent;
     report_.status = status;
@@ -123,6 +129,18 @@ private:
 
   /// What rounding to float, or printing six digits, can leave of b in the null space.
   static constexpr double most_rounding = 2e-6;
+  static constexpr double epsilon = std::numeric_limits<T>::epsilon();
+
+  /// A singular matrix lets x grow until b vanishes in the rounding of A x, and the residual may
+  /// then come out as 0.
+  solver_status unless_lost_in_rounding(const linear_system<T>& system) {
+    constexpr double most_luck = 1024;
+    const double floor = rounding_floor(system);
+    if (floor <= most_luck * std::max(tolerance_, epsilon))
+      return solver_status::converged;
+    now_ = {floor, floor};
+    return shows_singularity(floor) ? solver_status::breakdown : solver_status::stalled;
+  }
 
   /// Only the scaled rows show whether those of small entries are solved, as beside a penalty.
   void weigh_rows(const linear_system<T>& system) {
@@ -139,10 +157,22 @@ private:
   }
 
   void keep_reachable_part(null_space<T>& null, const vector_operand<T>& given) {
-    null.remove_from(b_);
-    sum_terms<T>(r_, {{{1, given}, {-1, b_}}}, 2);
-    unreached_ = norms_of_residual();
-    is_inconsistent_ = unreached_.weighted > std::max(tolerance_, most_rounding);
+    const double allowed = std::max(tolerance_, most_rounding);
+    const auto take_away = [&] {
+      null.remove_from(b_);
+      sum_terms<T>(r_, {{{1, given}, {-1, b_}}}, 2);
+      unreached_ = norms_of_residual();
+    };
+    take_away();
+    // The rounding of large rows swamps the small ones if it is taken from all alike.
+    if (unreached_.weighted > allowed && unreached_.plain <= allowed && null.is_disjoint()) {
+      copy_vector<T>(b_, given);
+      copy_vector<T>(spare(), own_weights_);
+      rows_.invert(buffer(spare_.handle()), given.size);
+      null.remove_least_from(b_, spare_.handle(), rows_, e_);
+      take_away();
+    }
+    is_inconsistent_ = unreached_.weighted > allowed;
     // If the tolerance can be met with all of b, it is.
     constexpr double most_of_tolerance = 0.99;
     if (unreached_.weighted < most_of_tolerance * tolerance_)
@@ -216,8 +246,7 @@ private:
     scaled_sum(*r_, 1 / length, *r_);
     const double weighted = weighted_norm(r_), start = weighted * length / b_norm_;
     // A round that started just short of the goal would otherwise gain too little to count.
-    const double wanted =
-        std::clamp<double>(tolerance_ / start, std::numeric_limits<T>::epsilon() / 16, 0.5);
+    const double wanted = std::clamp<double>(tolerance_ / start, epsilon / 16, 0.5);
     const krylov_round<T> round{
         system, r_, e_, weights_, static_cast<T>(1 / weighted), static_cast<T>(wanted * wanted)};
 

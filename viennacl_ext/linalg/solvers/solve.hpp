@@ -197,7 +197,9 @@ private:
     const double goal = std::max<double>(refine_.tolerance(), std::numeric_limits<T>::epsilon());
     detail::patience patience(refine_.iterations(), refine_.residual(), goal, allowed);
     is_given_up = false;
-    return refine_.run(system_, *steps_, params_, [&](int iterations, double residual) {
+    params own = params_;
+    own.restart = attempts_[current_].restart != 0 ? attempts_[current_].restart : own.restart;
+    return refine_.run(system_, *steps_, own, [&](int iterations, double residual) {
       if (params_.progress && !params_.progress(iterations, residual))
         return false;
       is_given_up = !is_last && !patience.goes_on(iterations, residual);
@@ -218,22 +220,24 @@ private:
     while (!status) {
       bool is_given_up = false;
       status = try_current(is_given_up);
-      // If rounding leaves this much, the solution has grown as only a singular matrix lets it.
-      if (status == solver_status::stalled &&
-          refine_.residual() > std::pow(std::numeric_limits<T>::epsilon(), 0.25))
+      if (status == solver_status::stalled && refine_.shows_singularity(refine_.residual()))
         status = solver_status::breakdown;
+      // The system itself is finite, so the preconditioner has overflowed.
+      if (status == solver_status::not_finite)
+        status = solver_status::stagnated;
       const bool has_failed = is_given_up
                                   ? status == solver_status::stopped
                                   : is_failure(*status) || status == solver_status::stagnated ||
                                         (status == solver_status::stalled &&
                                          refine_.residual() > refine_.rounding_floor(system_));
-      if (has_failed && current_ + 1 < attempts_.size()) {
+      if (has_failed)
         refine_.drop_if_worse(system_);
+      if (has_failed && current_ + 1 < attempts_.size()) {
         ++current_;
         status.reset();
       }
     }
-    solver_report report = refine_.finish(*status, params_, x);
+    solver_report report = refine_.finish(system_, *status, params_, x);
     report.method = attempts_[current_].method;
     report.precondition = attempts_[current_].precondition;
     if (!report.converged())

@@ -13,10 +13,11 @@ struct attempt {
   krylov_method method;
   preconditioner precondition;
   int fill_levels = 0;
+  int restart = 0; ///< 0 for the caller's
 
   bool operator==(const attempt& other) const {
     return method == other.method && precondition == other.precondition &&
-           fill_levels == other.fill_levels;
+           fill_levels == other.fill_levels && restart == other.restart;
   }
 };
 
@@ -33,6 +34,16 @@ struct matrix_character {
 
 /// Up to this size, dense factors take about as long as a few hundred iterations.
 inline constexpr cl_long most_dense_rows = 8192;
+
+/// For the last attempts, on indefinite systems that a short one stagnates on. A caller's own
+/// stands.
+inline int long_restart(cl_long rows, const solver_params& prm) {
+  constexpr cl_long longest = 300, most_basis_elements = 1 << 26;
+  return prm.restart != solver_params().restart
+             ? 0
+             : static_cast<int>(
+                   std::clamp<cl_long>(most_basis_elements / rows, prm.restart, longest));
+}
 
 /// From the fastest that is likely to work to the surest. What `prm` names replaces the choice.
 inline std::vector<attempt> attempts_for(const matrix_character& a, const solver_params& prm) {
@@ -55,7 +66,9 @@ inline std::vector<attempt> attempts_for(const matrix_character& a, const solver
     wanted.push_back({method::gmres, preconditioner::dense_lu});
   } else {
     wanted.push_back({method::bicgstab, preconditioner::incomplete, 2});
-    wanted.push_back({method::gmres, preconditioner::incomplete, 3});
+    wanted.push_back({method::gmres, preconditioner::incomplete, 3, long_restart(a.rows, prm)});
+    // Incomplete factors can be unstable, and then do more harm than good.
+    wanted.push_back({method::gmres, preconditioner::jacobi, 0, long_restart(a.rows, prm)});
   }
 
   std::vector<attempt> chosen;
