@@ -2,21 +2,15 @@
 # sees CLI11, one Eigen and the algorithms, and one the rest.
 set(parser options/command_line.cpp)
 set(algorithms
-  commands/demo.cpp commands/flow.cpp commands/odometry.cpp commands/rectify.cpp commands/stereo.cpp
-  commands/track.cpp options/calibration_options.cpp options/matching_options.cpp
-  options/track_options.cpp)
+  commands/demo.cpp commands/eval.cpp commands/flow.cpp commands/odometry.cpp commands/rectify.cpp
+  commands/stereo.cpp commands/track.cpp input/rig_calibration.cpp options/calibration_options.cpp
+  options/matching_options.cpp options/track_options.cpp)
 set(plumbing
-  commands/devices.cpp commands/eval.cpp commands/solve.cpp
-  input/consecutive_pairs.cpp input/image_source.cpp
-  input/sequence.cpp input/video_source.cpp main.cpp options/device_option.cpp
-  options/output_options.cpp output/earlier_results.cpp output/fingerprint.cpp output/used_files.cpp
-  output/output.cpp output/record.cpp output/sink.cpp run/console.cpp run/loop.cpp run/ranks.cpp
+  commands/devices.cpp commands/solve.cpp input/consecutive_pairs.cpp input/source.cpp main.cpp
+  options/device_option.cpp options/output_options.cpp options/recording_options.cpp
+  output/earlier_results.cpp output/fingerprint.cpp output/used_files.cpp output/output.cpp
+  output/record.cpp output/sink.cpp output/stream_output.cpp run/console.cpp run/loop.cpp run/ranks.cpp
   run/reporter.cpp run/run_lock.cpp run/signals.cpp run/thread_pool.cpp)
-if(FFmpeg_FOUND)
-  list(APPEND plumbing input/video_ffmpeg.cpp)
-else()
-  list(APPEND plumbing input/video_absent.cpp)
-endif()
 
 add_executable(vclx ${algorithms} ${plumbing} ${parser})
 foreach(unit IN ITEMS algorithms plumbing)
@@ -29,6 +23,6 @@ target_include_directories(vclx SYSTEM PRIVATE ${xxHash_INCLUDE_DIR})
 target_compile_definitions(vclx PRIVATE VCLX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vclx PRIVATE viennacl_ext::io viennacl_ext::parallel CLI11::CLI11
                                    nlohmann_json::nlohmann_json)
-if(FFmpeg_FOUND)
-  target_link_libraries(vclx PRIVATE PkgConfig::FFmpeg)
+if(TARGET viennacl_ext::video)
+  target_link_libraries(vclx PRIVATE viennacl_ext::video)
 endif()

@@ -1,5 +1,6 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 find_program(OCLGRIND oclgrind)
+find_program(FFMPEG_PROGRAM ffmpeg)
 
 set(THREE_POCL_DEVICES "POCL_DEVICES=pthread pthread pthread")
 

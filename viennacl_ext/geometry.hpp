@@ -15,3 +15,6 @@
 #include <viennacl_ext/geometry/rectifier.hpp>
 #include <viennacl_ext/geometry/reprojector.hpp>
 #include <viennacl_ext/geometry/rig.hpp>
+#include <viennacl_ext/geometry/score.hpp>
+#include <viennacl_ext/geometry/suitability.hpp>
+#include <viennacl_ext/geometry/trajectory.hpp>

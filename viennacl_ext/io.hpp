@@ -16,5 +16,6 @@
 #include <viennacl_ext/io/picture_scale.hpp>
 #include <viennacl_ext/io/ply.hpp>
 #include <viennacl_ext/io/poses.hpp>
+#include <viennacl_ext/io/recording.hpp>
 #include <viennacl_ext/io/text.hpp>
 #include <viennacl_ext/io/tuio.hpp>

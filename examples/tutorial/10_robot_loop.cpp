@@ -6,18 +6,18 @@
 
 #include <viennacl_ext/geometry.hpp>
 #include <viennacl_ext/io/calibration.hpp>
-#include <viennacl_ext/io/images.hpp>
+#include <viennacl_ext/io/recording.hpp>
 
 #include <iostream>
-#include <set>
 
-namespace fs = std::filesystem;
 namespace vx = viennacl_ext;
 
 int main(int argc, char** argv) try {
   if (argc != 4)
-    throw vx::error("give a calibration, and two folders whose images have the same names");
-  const std::set<fs::path> frames(fs::directory_iterator(argv[2]), {});
+    throw vx::error("give a calibration, and the two cameras' folders");
+  const vx::context gpu = vx::context::best();
+  const vx::geometry::calibration rig = vx::io::read_calibration({argv[1]});
+  vx::io::recording pairs({{argv[2], vx::io::read_as::colour}, {argv[3], vx::io::read_as::colour}});
 
   // 1. Say what is wanted. The frames may be raw or rectified, grey or colour.
   vx::geometry::depth_pipeline::params prm;
@@ -27,17 +27,16 @@ int main(int argc, char** argv) try {
 
   // 2. Images and the cloud stay on the device. With a host_result they would be downloaded.
   vx::geometry::depth_pipeline::result out;
-  for (const fs::path& name : frames) {
-    const vx::any_image left = vx::io::read_image(name);
-    const vx::any_image right = vx::io::read_image(argv[3] / name.filename());
+  while (const std::optional<vx::io::recorded_frame> pair = pairs.next()) {
+    const vx::any_image& left = pair->image(0)->pixels;
+    const vx::any_image& right = pair->image(1)->pixels;
     if (!see)
-      see.emplace(vx::context::best(),
-                  rectification_for(vx::io::read_calibration({argv[1]}), vx::size_of(left)), prm);
+      see.emplace(gpu, suited_rectification(gpu, rig, left, right).how, prm);
     (*see)(left, right, out);
 
     // 3. What the images cannot tell is NaN or missing.
     for (const std::string& warning : out.report.warnings)
-      std::cerr << name << ": " << warning << '\n';
+      std::cerr << pair->label.name << ": " << warning << '\n';
     const vx::extent size = out.depth.size();
     std::cout << out.cloud.size() << " points; "
               << out.depth.region(size.width / 2, size.height / 2, {1, 1}).download()(0, 0)

@@ -170,7 +170,7 @@ struct demo_command {
                };
              }};
     work.splits_frame = true;
-    run_job(*open_images({}), work);
+    run_job(*open_source({}), work);
     say("wrote   the frames, the results and the truth to " + folder);
   }
 };

@@ -1,5 +1,6 @@
 #include "commands/commands.hpp"
 #include "options/output_options.hpp"
+#include "options/recording_options.hpp"
 #include "run/job.hpp"
 
 #include <viennacl_ext/flow/estimator.hpp>
@@ -54,17 +55,24 @@ public:
     held_ = second;
 
     using flow_view = vx::host_view<const vx::flow_vector>;
-    return {[forwards = wants_forward_ ? fetched(result_.forward) : flow_view(),
-             backwards = fetched(result_.backward), costs = fetched(result_.cost),
-             occluded = fetched(result_.occlusion), style = style_,
-             size = size_of(*first)](vx::io::output_file& file, std::size_t which) {
+    const auto paint = [forwards = wants_forward_ ? fetched(result_.forward) : flow_view(),
+                        backwards = fetched(result_.backward), costs = fetched(result_.cost),
+                        occluded = fetched(result_.occlusion), style = style_,
+                        size = size_of(first->pixels)](std::size_t which) -> stream_picture {
       if (which == forward || which == backward)
-        write_flow(file, which == forward ? forwards : backwards);
-      else if (which == picture)
-        write_png(file, style.draw(forwards, size));
+        return which == forward ? forwards : backwards;
+      if (which == picture)
+        return style.draw(forwards, size);
+      return vx::host_image<std::uint8_t>(which == cost ? costs : occluded);
+    };
+    frame_result done{[paint](vx::io::output_file& file, std::size_t which) {
+      if (const stream_picture made = paint(which); which == forward || which == backward)
+        write_flow(file, std::get<flow_view>(made));
       else
-        write_png(file, which == cost ? costs : occluded);
+        write_png(file, std::get<vx::any_image>(made));
     }};
+    done.paint = paint;
+    return done;
   }
 
 private:
@@ -81,9 +89,11 @@ struct flow_command {
   static output_options all_outputs() {
     const std::vector<std::string> vectors{".flo", ".png"}, png{".png"};
     return output_options(
-        {{"-o,--output", "The flow: .flo, or .png in KITTI's encoding", vectors},
-         {"--backward", "The flow from the second frame to the first, likewise", vectors},
-         {"--picture", "The flow on the colour wheel, as a .png", png},
+        {{"-o,--output", "The flow: .flo, or .png in KITTI's encoding", vectors, stream_kind::raw},
+         {"--backward", "The flow from the second frame to the first, likewise", vectors,
+          stream_kind::raw},
+         {"--picture", "The flow on the colour wheel, as a .png or a video", png,
+          stream_kind::lossy_video},
          {"--cost", "A .png that is brighter where the flow is less sure", png},
          {"--occlusion", "A .png that is 255 where the second frame does not show a point", png}});
   }
@@ -99,12 +109,13 @@ struct flow_command {
   bool temporal_hints = false;
   double picture_scale = 0;
   std::uint64_t memory_budget = 0;
+  recording_options recording;
   device_option devices;
 
   void add_options(const command& parser) {
     parser.add_path("FIRST", first, "An image, a folder, a pattern such as in/%06d.png, or a video")
         .required();
-    parser.add_path("SECOND", second, "The same but no video; without it, each frame's next");
+    parser.add_path("SECOND", second, "The same; without it, each frame's next");
     outputs.add_to(parser);
     parser.add_choice("--preset", preset, names_of(presets()), "Speed or accuracy");
     parser.add_choice("--grid", grid, {"1", "2", "4"},
@@ -120,6 +131,7 @@ struct flow_command {
                       "The length that gets full colour; if not given, by the flow, or in a "
                       "sequence by the frames' size")
         .needs(outputs[index::picture]);
+    recording.add_to(parser);
     devices.add_to(parser);
   }
 
@@ -136,8 +148,11 @@ struct flow_command {
                                vx::kernel_variant::automatic,
                                memory_budget};
     const bool wants_forward = outputs.has(index::forward) || outputs.has(index::picture);
-    const std::unique_ptr<source> pairs =
-        second.empty() ? consecutive_pairs(open_footage(first)) : open_images({{first}, {second}});
+    vx::io::recording_params reading = recording.params(/*is_footage=*/second.empty());
+    reading.longest_side = vx::flow::max_frame_side;
+    const std::unique_ptr<source> pairs = second.empty()
+                                              ? consecutive_pairs(open_source({{first}}, reading))
+                                              : open_source({{first}, {second}}, reading);
     job work{outputs.plan(parser, pairs->facts().is_sequence), devices,
              [&](const vx::context& ctx, vx::parallel::device_group* /*split*/) {
                return stage_of<flow_stage>(

@@ -1,6 +1,7 @@
 #include "commands/commands.hpp"
 #include "options/calibration_options.hpp"
 #include "options/output_options.hpp"
+#include "options/recording_options.hpp"
 #include "run/job.hpp"
 
 #include <viennacl_ext/geometry/rectifier.hpp>
@@ -14,12 +15,12 @@ class rectify_stage {
 public:
   enum output_index { left, right, left_mask, right_mask, rectified_rig };
 
-  rectify_stage(vx::context ctx, const rig_calibration& calibration)
+  rectify_stage(vx::context ctx, rig_calibration& calibration)
       : context_(std::move(ctx)), calibration_(calibration) {}
 
   frame_result operator()(const frame& pair, vx::parallel::frame_transfer& transfer) {
     using vx::geometry::side;
-    const vx::any_image &first = *pair.image(0), &second = *pair.image(1);
+    const vx::any_image &first = pair.image(0)->pixels, &second = pair.image(1)->pixels;
     if (size_of(first) != size_of(second))
       throw vx::error(concat("the left image is ", size_of(first), " but the right image is ",
                              size_of(second), "; they must have the same size"));
@@ -46,7 +47,7 @@ private:
   };
 
   void fit_to(const frame& pair) {
-    const vx::geometry::rectification how = calibration_.for_frame(pair, pair.label.position == 0);
+    const vx::geometry::rectification how = calibration_.for_frame(context_, pair);
     sized_.reset();
     const vx::geometry::rectifier& made = rectify_.emplace(context_, how);
     sized_ = std::make_shared<sized_rig>(
@@ -69,7 +70,7 @@ private:
   }
 
   vx::context context_;
-  const rig_calibration& calibration_;
+  rig_calibration& calibration_;
   std::optional<vx::geometry::rectifier> rectify_;
   std::shared_ptr<const sized_rig> sized_;
   std::tuple<vx::image<std::uint8_t>, vx::image<std::uint16_t>, vx::image<vx::rgb>,
@@ -80,23 +81,23 @@ private:
 struct rectify_command {
   static constexpr const char* output_flag = "-o,--output";
 
-  std::string left, right, folder;
+  stereo_input_options cameras;
+  std::string folder;
+  bool insist = false;
   rerun_options rerun;
   calibration_options calibration;
   device_option devices;
 
   void add_options(const command& parser) {
-    parser
-        .add_path("LEFT", left,
-                  "The first camera's image, folder, or pattern such as left/%06d.png")
-        .required();
-    parser.add_path("RIGHT", right, "The second camera's").required();
+    cameras.add_names_to(parser);
     parser
         .add_path(output_flag, folder,
                   "The folder for the images, their masks and their calibration")
         .required();
     rerun.add_to(parser, true);
-    calibration.add_to(parser).required();
+    parser.add_flag("--insist", insist, "Take even a calibration that the images contradict");
+    cameras.add_to(parser);
+    calibration.add_to(parser);
     devices.add_to(parser);
   }
 
@@ -106,15 +107,18 @@ struct rectify_command {
       all.push_back(of_sequence
                         ? files_in(output_flag, folder, side + '/', frame_part::stem, ".png")
                         : files_in(output_flag, folder, side, frame_part::none, ".png"));
-    for (const char* name : {"left-mask.png", "right-mask.png", "rectified-calib.txt"})
+    for (const char* name :
+         {rectified_mask_names[0], rectified_mask_names[1], rectified_calibration_name})
       all.push_back(files_in(output_flag, folder, name, frame_part::none, "", output_role::shared));
     return all;
   }
 
   void run(const command& parser) const {
-    const std::unique_ptr<const rig_calibration> rig = calibration.read();
-    const std::unique_ptr<source> pairs =
-        open_images({{left, read_as::colour}, {right, read_as::colour}});
+    calibration.require_for("rectify");
+    const std::vector<recording_input> inputs = cameras.inputs(read_as::colour);
+    const std::unique_ptr<rig_calibration> rig = calibration.read(true, {{}, {}, insist});
+    const std::unique_ptr<source> pairs = open_source(inputs, cameras.params(false));
+    rig->judge_by(*pairs, inputs, cameras.params(false));
     job work{rerun.plan(parser, outputs(pairs->facts().is_sequence)), devices,
              [&](const vx::context& ctx, vx::parallel::device_group* /*split*/) {
                return stage_of<rectify_stage>(ctx, *rig);

@@ -2,6 +2,7 @@
 #include "options/calibration_options.hpp"
 #include "options/matching_options.hpp"
 #include "options/output_options.hpp"
+#include "options/recording_options.hpp"
 #include "run/job.hpp"
 
 #include <viennacl_ext/geometry/depth_pipeline.hpp>
@@ -20,16 +21,16 @@ public:
   enum input_index { left, right, left_mask, right_mask };
   enum output_index { disparity, right_view, picture, confidence, filled, depth, cloud };
 
-  stereo_stage(vx::context ctx, vx::geometry::depth_params prm, const rig_calibration* calibration,
-               vx::parallel::device_group* split, bool is_of_sequence)
+  stereo_stage(vx::context ctx, vx::geometry::depth_params prm, rig_calibration* calibration,
+               vx::parallel::device_group* split, bool is_of_sequence, bool streams_raw_depth)
       : context_(std::move(ctx)), params_(std::move(prm)), calibration_(calibration),
         elsewhere_(split != nullptr ? vx::parallel::split_over(*split) : nullptr),
-        is_of_sequence_(is_of_sequence) {}
+        is_of_sequence_(is_of_sequence), streams_raw_depth_(streams_raw_depth) {}
 
   frame_result operator()(const frame& pair, vx::parallel::frame_transfer& transfer) {
     const auto masked = [&](input_index pixels, input_index mask) {
-      const vx::any_image& image = *pair.image(pixels);
-      return vx::imgproc::frame(image, std::get<vx::host_image<std::uint8_t>>(*pair.image(mask)));
+      const vx::masked_image& image = *pair.image(pixels);
+      return vx::imgproc::frame(image.pixels, joint_mask(image, *pair.image(mask)));
     };
     const std::array frames{masked(left, left_mask), masked(right, right_mask)};
     pipeline::result found;
@@ -38,8 +39,13 @@ public:
     } catch (const vx::stereo::pair_error& refusal) {
       throw vx::argument_error(concat(refusal.cause(), "; --insist matches it all the same"));
     }
-    frame_result done{[found, scale = scale_for(found.report, frames[0].size())](
-                          auto& file, std::size_t which) { write(file, which, found, scale); }};
+    const std::optional<vx::io::picture_scale> scale = scale_for(found.report, frames[0].size());
+    frame_result done{
+        [found, scale](auto& file, std::size_t which) { write(file, which, found, scale); }};
+    done.paint = [found, scale, is_raw = streams_raw_depth_](std::size_t which) {
+      return which == depth && !is_raw ? within_16_bits(found.depth)
+                                       : picture_of(which, found, scale);
+    };
     done.warnings = found.report.warnings;
     if (params_.stereo.range != vx::stereo::range_choice::given)
       done.notes = {concat("estimated range: --min-disparity ", found.report.min_disparity,
@@ -55,8 +61,14 @@ private:
     if (pipeline_ && (calibration_ == nullptr || size == size_))
       return *pipeline_;
     std::optional<vx::geometry::rectification> how;
-    if (calibration_ != nullptr)
-      how = calibration_->for_frame(pair, pair.label.position == 0);
+    if (calibration_ != nullptr) {
+      // Farther off, a quarter of a pixel is over an eighth of the depth.
+      constexpr double least_cloud_disparity = 2;
+      how = calibration_->for_frame(context_, pair);
+      if (std::isinf(params_.max_depth))
+        params_.max_cloud_depth =
+            how->rig.depth_at(least_cloud_disparity - how->rig.disparity_offset);
+    }
     size_ = size;
     return make_or_end_run(pipeline_, context_, how, params_, elsewhere_);
   }
@@ -73,39 +85,47 @@ private:
                : vx::io::picture_scale::for_disparity(size);
   }
 
-  static void write_metres(vx::io::output_file& file, const vx::host_view<const float>& metres) {
-    constexpr float beyond_png = 256;
-    const bool is_png =
-        vx::io::disparity_format_of(file.path()) == vx::io::disparity_format::kitti_png;
-    for (int y = 0; is_png && y < metres.height(); ++y)
-      if (std::any_of(metres.row(y), metres.row(y) + metres.width(),
-                      [](float z) { return z >= beyond_png; }))
-        throw vx::io::file_error(
-            file.path(),
-            "KITTI's PNG holds depths below 256 m; give --max-depth 255, or write a .pfm or .tif");
-    write_depth(file, metres);
+  /// KITTI's encoding ends below 256 m, so what is farther is unknown.
+  static vx::host_view<const float> within_16_bits(const vx::host_view<const float>& metres) {
+    constexpr float too_far = 256;
+    vx::host_image<float> near(metres);
+    std::replace_if(
+        near.begin(), near.end(), [](float z) { return z >= too_far; }, NAN);
+    return near.view();
+  }
+
+  static stream_picture picture_of(std::size_t which, const pipeline::result& found,
+                                   const std::optional<vx::io::picture_scale>& scale) {
+    if (which == picture)
+      return scale ? vx::io::colourise(found.disparity, *scale)
+                   : vx::io::colourise(found.disparity);
+    if (which == confidence || which == filled)
+      return vx::host_image<std::uint8_t>(which == confidence ? found.confidence : found.filled);
+    return which == depth       ? found.depth
+           : which == disparity ? found.disparity
+                                : found.right_disparity;
   }
 
   static void write(vx::io::output_file& file, std::size_t which, const pipeline::result& found,
                     const std::optional<vx::io::picture_scale>& scale) {
+    if (which == cloud)
+      return write_ply(file, found.cloud);
     if (which == depth)
-      write_metres(file, found.depth);
-    else if (which == cloud)
-      write_ply(file, found.cloud);
-    else if (which == disparity || which == right_view)
-      write_disparity(file, which == disparity ? found.disparity : found.right_disparity);
-    else if (which == picture)
-      write_png(file, scale ? vx::io::colourise(found.disparity, *scale)
-                            : vx::io::colourise(found.disparity));
+      return write_depth(file, vx::io::extension_of(file.path()) == ".png"
+                                   ? within_16_bits(found.depth)
+                                   : found.depth);
+    const stream_picture made = picture_of(which, found, scale);
+    if (const auto* image = std::get_if<vx::any_image>(&made))
+      write_png(file, *image);
     else
-      write_png(file, which == confidence ? found.confidence : found.filled);
+      write_disparity(file, std::get<vx::host_view<const float>>(made));
   }
 
   vx::context context_;
   vx::geometry::depth_params params_;
-  const rig_calibration* calibration_;
+  rig_calibration* calibration_;
   std::shared_ptr<vx::stereo::external_matcher> elsewhere_;
-  bool is_of_sequence_;
+  bool is_of_sequence_, streams_raw_depth_;
   vx::extent size_;
   std::optional<pipeline> pipeline_;
 };
@@ -118,14 +138,16 @@ struct stereo_command {
     return output_options(
         {{"-o,--output", "The disparity: .pfm, .tif, or .png in KITTI's encoding", values},
          {"--right-view", "The right image's disparity, likewise", values},
-         {"--picture", "The disparity in colour, as a .png", png},
+         {"--picture", "The disparity in colour, as a .png or a video", png,
+          stream_kind::lossy_video},
          {"--confidence", "A .png, from 0 (not matched) to 255", png},
          {"--filled", "A .png that is 255 where --fill gave the value", png},
          {"--depth", "Metres along the left camera's axis, in the disparity's formats", values},
-         {"--cloud", "The coloured points in metres, as a binary .ply", {".ply"}}});
+         {"--cloud", "The coloured points in metres, as a binary .ply", {".ply"}, std::nullopt}});
   }
 
-  std::string left, right, left_mask, right_mask;
+  stereo_input_options cameras;
+  std::string left_mask, right_mask;
   output_options outputs = all_outputs();
   bool smooth = false, insist = false, as_is = false;
   double max_depth = INFINITY;
@@ -134,21 +156,22 @@ struct stereo_command {
   device_option devices;
 
   void add_options(const command& parser) {
-    parser.add_path("LEFT", left, "An image, a folder, or a pattern such as left/%06d.png")
-        .required();
-    parser.add_path("RIGHT", right, "The same").required();
+    cameras.add_names_to(parser);
     outputs.add_to(parser);
     parser.add_path("--left-mask", left_mask, "An image that is black where nothing may match");
     parser.add_path("--right-mask", right_mask, "The same for the right image");
     parser.add_flag("--smooth", smooth, "Fill, then smooth within the surfaces");
-    parser.add_flag("--insist", insist, "Match even a pair that looks swapped or not rectified");
+    parser.add_flag("--insist", insist,
+                    "Match even a pair that looks swapped, or not rectified by its calibration");
     parser.add_flag("--no-level-rows", as_is,
                     "Leave vertical offsets between the images as they are");
-    const option files = calibration.add_to(parser);
-    parser.add_positive("--max-depth", max_depth, "Leave farther points out of --depth and --cloud")
+    parser
+        .add_positive("--max-depth", max_depth,
+                      "Leave farther points out of --depth and --cloud; a cloud ends at a "
+                      "disparity of 2 otherwise")
         .type_name("METRES");
-    outputs[index::depth].needs(files);
-    outputs[index::cloud].needs(files);
+    cameras.add_to(parser);
+    calibration.add_to(parser);
     devices.add_to(parser);
     matching.add_to(parser);
   }
@@ -170,14 +193,24 @@ struct stereo_command {
 
   void run(const command& parser) const {
     const vx::geometry::depth_params prm = params();
-    const std::unique_ptr<const rig_calibration> rig = calibration.read();
-    const read_as kind = prm.wanted.cloud ? read_as::colour : read_as::grey;
-    const std::unique_ptr<source> pairs = open_images(
-        {{left, kind}, {right, kind}, {left_mask, read_as::mask}, {right_mask, read_as::mask}});
+    const bool gives_lengths = prm.wanted.depth || prm.wanted.cloud;
+    if (gives_lengths)
+      calibration.require_for(prm.wanted.depth ? "--depth" : "--cloud");
+    std::vector<recording_input> inputs =
+        cameras.inputs(prm.wanted.cloud ? read_as::colour : read_as::grey);
+    inputs.insert(inputs.end(), {{left_mask, read_as::mask}, {right_mask, read_as::mask}});
+    // A disparity is right once the pipeline has levelled the rows, whatever is wrong with the rig.
+    const vx::stereo::matching_params& matcher = prm.stereo.matching();
+    const std::unique_ptr<rig_calibration> rig = calibration.read(
+        gives_lengths,
+        {{}, {}, insist || !gives_lengths, {matcher.variant, matcher.memory_budget}});
+    const std::unique_ptr<source> pairs = open_source(inputs, cameras.params(false));
+    if (rig)
+      rig->judge_by(*pairs, inputs, cameras.params(false));
     job work{outputs.plan(parser, pairs->facts().is_sequence), devices,
              [&](const vx::context& ctx, vx::parallel::device_group* split) {
-               return stage_of<stereo_stage>(ctx, prm, rig.get(), split,
-                                             pairs->facts().is_sequence);
+               return stage_of<stereo_stage>(ctx, prm, rig.get(), split, pairs->facts().is_sequence,
+                                             outputs.path_of(index::depth) == "-");
              }};
     work.plan.settings_files = calibration.files();
     work.splits_frame = true;

@@ -1,5 +1,6 @@
 #include "commands/commands.hpp"
 #include "options/output_options.hpp"
+#include "options/recording_options.hpp"
 #include "options/track_options.hpp"
 #include "run/job.hpp"
 #include "run/signals.hpp"
@@ -33,8 +34,9 @@ public:
   enum output_index { table, mask, overlay, first_stage };
 
   track_stage(vx::context ctx, const track_options& how, const std::vector<output>& outputs,
-              std::atomic<std::size_t>& tracked)
-      : context_(std::move(ctx)), how_(how), outputs_(outputs), tracked_(tracked) {}
+              int video_bits, std::atomic<std::size_t>& tracked)
+      : context_(std::move(ctx)), how_(how), outputs_(outputs), video_bits_(video_bits),
+        tracked_(tracked) {}
 
   frame_result operator()(const frame& next, vx::parallel::frame_transfer& transfer) {
     const std::vector<vx::tracking::track> tracks = follow(next, transfer);
@@ -48,14 +50,18 @@ public:
       if (outputs_[which].is_wanted())
         images[which] = transfer.download(own.detect.image_at(stage_shown_by(which)));
 
-    frame_result done{[rows, tracks, images](vx::io::output_file& file, std::size_t which) {
+    const auto paint = [tracks, images](std::size_t which) -> vx::any_image {
+      if (which == overlay)
+        return vx::io::overlay(images[which], tracks);
+      return vx::host_image<std::uint8_t>(images[which]);
+    };
+    frame_result done{[rows, paint](vx::io::output_file& file, std::size_t which) {
       if (which == table)
         file.write(rows);
-      else if (which == overlay)
-        write_png(file, vx::io::overlay(images[which], tracks));
       else
-        write_png(file, images[which]);
+        write_png(file, paint(which));
     }};
+    done.paint = paint;
     try {
       send(tracks, next.time);
     } catch (const vx::error& failure) {
@@ -90,10 +96,14 @@ private:
   }
 
   scene& scene_for(const frame& next) {
-    const vx::any_image& pixels = *next.image(0);
+    const vx::any_image& pixels = next.image(0)->pixels;
     if (scene_)
       return *scene_;
     track_settings settings = how_.chosen(size_of(pixels));
+    // A deep video's samples have been stretched to 16 bits.
+    constexpr int deepest = 16;
+    if (int& bits = settings.detector.grey.input_bits; bits != 0 && video_bits_ > 8)
+      bits = std::min(bits + deepest - video_bits_, deepest);
     settings.detector.blobs.outlines = outputs_[overlay].is_wanted();
     return make_or_end_run(scene_, context_, settings, next.label.name, size_of(pixels));
   }
@@ -102,7 +112,7 @@ private:
   std::vector<vx::tracking::track> follow(const frame& next,
                                           vx::parallel::frame_transfer& transfer) try {
     scene& own = scene_for(next);
-    const vx::any_image& pixels = *next.image(0);
+    const vx::any_image& pixels = next.image(0)->pixels;
     if (size_of(pixels) != own.size)
       throw vx::error(concat("it is ", size_of(pixels), " but ", own.first_name, " is ", own.size,
                              "; they must have the same size"));
@@ -123,6 +133,7 @@ private:
   vx::context context_;
   const track_options& how_;
   const std::vector<output>& outputs_;
+  int video_bits_;
   std::atomic<std::size_t>& tracked_;
   std::optional<scene> scene_;
 };
@@ -131,6 +142,7 @@ struct track_command {
   std::string input, table, masks, overlays, stages;
   bool real_time = false;
   rerun_options rerun;
+  recording_options recording;
   track_options how;
   device_option devices;
 
@@ -141,19 +153,22 @@ struct track_command {
             "A folder, a pattern such as in/%06d.png, a video, or a camera such as /dev/video0")
         .required();
     parser.add_path("-o,--output", table, "The tracks, as CSV");
-    parser.add_path("--masks", masks, "A folder for each frame's foreground");
-    parser.add_path("--overlays", overlays, "A folder for each frame with its tracks drawn");
+    parser.add_path("--masks", masks, "A folder or a .mkv for each frame's foreground");
+    parser.add_path("--overlays", overlays,
+                    "A folder or a video for each frame with its tracks drawn");
     parser.add_path("--stages", stages, "A folder for the image after each filter");
     rerun.add_to(parser, false);
     parser.add_flag("--real-time", real_time, "Play a recording no faster than it was taken");
     devices.add_to(parser);
+    recording.add_to(parser);
     how.add_to(parser);
   }
 
   std::vector<output> outputs() const {
-    std::vector<output> all{named_file("-o,--output", table, output_role::table),
-                            files_in("--masks", masks, "", frame_part::position, ".png"),
-                            files_in("--overlays", overlays, "", frame_part::position, ".png")};
+    std::vector<output> all{
+        named_file("-o,--output", table, output_role::table),
+        pictures_in("--masks", masks, frame_part::position, stream_kind::lossless_video),
+        pictures_in("--overlays", overlays, frame_part::position, stream_kind::lossy_video)};
     for (const vx::tracking::stage each : vx::tracking::all_stages)
       all.push_back(
           files_in("--stages", stages, concat(to_string(each), '/'), frame_part::position, ".png"));
@@ -169,9 +184,6 @@ struct track_command {
         rerun.plan(parser, outputs(), trial.tuio ? nullptr : "--output, --tuio or another output"),
         devices,
         {}};
-    work.make_stage = [&](const vx::context& ctx, vx::parallel::device_group* /*split*/) {
-      return stage_of<track_stage>(ctx, how, work.plan.outputs, tracked);
-    };
     if (!how.file().empty())
       work.plan.settings_files = {how.file()};
     work.plan.frames_are_independent = false;
@@ -181,7 +193,14 @@ struct track_command {
       return tracked < 2 ? input + ": tracking needs two good frames or more" : "";
     };
     const bool is_touch = std::holds_alternative<vx::tracking::touch_params>(trial.detector.method);
-    run_job(*open_footage(input, is_touch ? read_as::grey : read_as::colour, how.camera()), work);
+    const std::unique_ptr<source> frames =
+        open_source({{input, is_touch ? read_as::grey : read_as::colour}}, recording.params(true));
+    require_sequence(*frames);
+    work.make_stage = [&](const vx::context& ctx, vx::parallel::device_group* /*split*/) {
+      return stage_of<track_stage>(ctx, how, work.plan.outputs, frames->facts().video_bits,
+                                   tracked);
+    };
+    run_job(*frames, work);
   }
 };
 

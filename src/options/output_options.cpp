@@ -36,6 +36,9 @@ output_plan rerun_options::plan(const command& parser, std::vector<output> outpu
   output_plan made{std::move(outputs), parser.name(), parser.settings()};
   made.resume = resume_;
   made.overwrite = overwrite_;
+  made.frames_are_independent = !made.has_streams();
+  if (resume_ && made.has_streams())
+    throw usage_error("--resume", "a video or the standard output cannot be resumed");
   return made;
 }
 
@@ -58,6 +61,9 @@ output_plan output_options::plan(const command& parser, bool of_sequence) const 
 }
 
 output output_options::output_for(const output_option& given, bool of_sequence) const {
+  if (const auto stream =
+          given.streams ? stream_named(given.flag, given.path, *given.streams) : std::nullopt)
+    return *stream;
   const bool formatted = !format_.empty() && allows(given, '.' + format_);
   const std::optional<name_pattern> pattern =
       of_sequence ? name_pattern::of(given.path) : std::nullopt;

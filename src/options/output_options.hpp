@@ -18,12 +18,14 @@ private:
   bool resume_ = false, overwrite_ = false;
 };
 
-/// An output that is a file for one frame, and a folder or a pattern for a sequence.
+/// An output that is a file for one frame, and a folder, a pattern or a stream for a sequence.
 struct output_option {
   const char* flag;
   const char* help;
   /// The first is the default in a folder.
   std::vector<std::string> extensions;
+  /// Nothing if it cannot be a stream.
+  std::optional<stream_kind> streams = stream_kind::lossless_video;
   std::string path{};
   option parsed{};
 };
@@ -36,6 +38,7 @@ public:
   void add_to(const command& parser);
 
   bool has(std::size_t which) const { return !options_[which].path.empty(); }
+  const std::string& path_of(std::size_t which) const { return options_[which].path; }
   option operator[](std::size_t which) const { return options_[which].parsed; }
 
   /// Throws usage_error for a name of the wrong kind.

@@ -76,9 +76,6 @@ void track_options::add_to(const command& parser) {
 
   parser.start_group("Frames");
   using grey = vx::imgproc::grey_params;
-  parser.add_positive("--fps", camera_.rate, "Frames a second; a video's own, or 30 for images",
-                      1e-3, 1e5);
-  parser.add_size("--camera-size", camera_.size, "What to ask a camera for", 1, longest_side);
   add(parser, "mirror-x", &grey::mirror_x, "Exchange left and right");
   add(parser, "mirror-y", &grey::mirror_y, "Exchange top and bottom");
   add(parser, "input-bits", &grey::input_bits,
@@ -121,6 +118,8 @@ void track_options::add_to(const command& parser) {
                   "Its proportions, for TUIO's angles; the frames' if not given", 1, longest_side);
   parser.add_text("--tuio", tuio_, "Send TUIO 1.1 there over UDP").type_name("HOST:PORT");
   parser.add_choice("--tuio-profile", profile_, {"2Dcur", "2Dblb", "both"}, "What to send");
+  parser.add_text("--tuio-source", source_, "Tells this tracker from others that feed one client")
+      .type_name("NAME@ADDRESS");
   add(parser, "packet-bytes", &tuio_params::packet_bytes, "Most in a TUIO packet");
   parser.start_group();
 }
@@ -145,14 +144,14 @@ track_settings track_options::chosen(vx::extent size) const {
   const auto preset = preset_ == "touch" ? tracking::preset::touch : tracking::preset::motion;
   track_settings all{tracking::detector_params(preset, size), tracking::tracker_params(size),
                      tracking::homography(size), std::nullopt};
-  if (tuio_.empty() && (!screen_.empty() || profile_ != "both"))
-    throw usage_error("--screen and --tuio-profile need --tuio");
+  if (tuio_.empty() && (!screen_.empty() || profile_ != "both" || !source_.empty()))
+    throw usage_error("--screen, --tuio-source and --tuio-profile need --tuio");
   if (!tuio_.empty()) {
     tuio_params& tuio = all.tuio.emplace(address_in(tuio_));
     const vx::extent screen = screen_.empty() ? size : screen_;
     tuio.cursors = profile_ != "2Dblb";
     tuio.blobs = profile_ != "2Dcur";
-    tuio.source = "vclx";
+    tuio.source = source_.empty() ? "vclx" : source_;
     tuio.aspect = static_cast<double>(screen.width) / screen.height;
   }
 

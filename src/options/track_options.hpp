@@ -1,6 +1,5 @@
 #pragma once
 
-#include "input/video.hpp"
 #include "options/command_line.hpp"
 
 #include <viennacl_ext/io/tuio.hpp>
@@ -35,17 +34,14 @@ public:
   /// Names each --point that the others outvote.
   void warn_of_wrong_points(const vx::tracking::homography& fitted) const;
 
-  const camera_mode& camera() const { return camera_; }
-
 private:
   template <typename Params, typename Value>
   option add(const command& parser, const std::string& name, Value Params::*member,
              const char* help);
 
-  std::string file_, preset_ = "motion", tuio_, profile_ = "both";
+  std::string file_, preset_ = "motion", tuio_, source_, profile_ = "both";
   std::vector<std::string> points_;
   vx::extent screen_;
-  camera_mode camera_;
   option min_area_, max_area_;
   std::vector<std::function<void(track_settings&)>> changes_;
 };

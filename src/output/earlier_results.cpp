@@ -135,7 +135,7 @@ earlier_results::finding earlier_results::examine(const candidate& file) const {
 
   // A video's stated length may be wrong. So other people's files beyond it are refused only if the
   // run gets there, and if none is stated, vclx's own all count as this run's.
-  const source_facts& facts = frames_.facts();
+  const recording_facts& facts = frames_.facts();
   const bool is_beyond =
       !facts.count && file.position >= std::max<std::size_t>(facts.expected_count, 1);
   if (is_beyond && (!made_from || (facts.expected_count > 0 && made_from->inputs != wanted.inputs)))

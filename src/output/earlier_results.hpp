@@ -22,6 +22,11 @@ struct output_plan {
   bool frames_are_independent = true;
   bool resume = false;
   bool overwrite = false;
+
+  bool has_streams() const {
+    return std::any_of(outputs.begin(), outputs.end(),
+                       [](const output& each) { return each.role == output_role::stream; });
+  }
 };
 
 /// A file that must go, unless it has been replaced since it was seen.

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <set>
+#include <unistd.h>
 
 namespace vclx {
 
@@ -11,14 +12,14 @@ namespace {
 
 void refuse_standard_output(const char* flag, const std::string& path) {
   if (path == "-")
-    throw usage_error(flag, "results cannot go to the standard output; give a name, or ./-");
+    throw usage_error(flag, "this output cannot go to the standard output; give a name, or ./-");
 }
 
 bool is_named_like_a_file(const fs::path& path) {
   static const std::set<std::string> extensions{".bag", ".bmp",  ".csv", ".exr",  ".flo", ".gz",
                                                 ".h5",  ".json", ".npy", ".npz",  ".pcd", ".pfm",
                                                 ".ply", ".tar",  ".txt", ".webp", ".zip"};
-  return has_image_extension(path) || has_video_extension(path) ||
+  return vx::io::has_image_extension(path) || vx::io::has_video_extension(path) ||
          extensions.count(vx::io::extension_of(path)) > 0;
 }
 
@@ -29,9 +30,9 @@ std::string output::name_for(const frame_label& label) const {
   case frame_part::stem:
     return before + label.stem + after;
   case frame_part::number:
-    return before + padded(label.number, digits) + after;
+    return before + vx::io::padded(label.number, digits) + after;
   case frame_part::position:
-    return before + padded(std::to_string(label.position), digits) + after;
+    return before + vx::io::padded(std::to_string(label.position), digits) + after;
   default:
     return before + after;
   }
@@ -85,6 +86,32 @@ output files_by(const char* flag, const name_pattern& pattern) {
           frame_part::number,
           pattern.after(),
           pattern.digits()};
+}
+
+std::optional<output> stream_named(const char* flag, const std::string& path, stream_kind most) {
+  std::error_code absent;
+  if (path != "-" && (!vx::io::has_video_extension(path) || fs::is_directory(path, absent)))
+    return std::nullopt;
+  if (path == "-" && isatty(STDOUT_FILENO) != 0)
+    throw usage_error(flag,
+                      "raw frames do not suit a terminal; send the standard output elsewhere");
+  const std::string extension = vx::io::extension_of(path);
+  if (path != "-" && most == stream_kind::raw)
+    throw usage_error(
+        flag,
+        path + ": no video holds these values; a sequence needs a folder, or - for raw frames");
+  if (path != "-" && extension != ".mkv" &&
+      (extension != ".mp4" || most != stream_kind::lossy_video))
+    throw usage_error(
+        flag, path + (most == stream_kind::lossy_video
+                          ? ": a video's name must end in .mp4 or .mkv"
+                          : ": these values need a lossless video, whose name ends in .mkv"));
+  return output{flag, output_role::stream, false, {}, path};
+}
+
+output pictures_in(const char* flag, const std::string& path, frame_part part, stream_kind most) {
+  const std::optional<output> stream = stream_named(flag, path, most);
+  return stream ? *stream : files_in(flag, path, "", part, ".png");
 }
 
 } // namespace vclx

@@ -2,16 +2,23 @@
 /// \file
 /// Where a subcommand's results go, and what their files are called.
 
-#include "input/sequence.hpp"
 #include "input/source.hpp"
 
+#include <viennacl_ext/io/file_names.hpp>
+
 namespace vclx {
+
+using vx::io::name_pattern;
 
 enum class output_role {
   per_frame, ///< a file for each frame
   shared,    ///< one file, which any good frame can give
-  table      ///< one file, with rows from each frame in order
+  table,     ///< one file, with rows from each frame in order
+  stream     ///< a video or the standard output, with a picture from each frame in order
 };
+
+/// The streams that an output may go to, each with those before it.
+enum class stream_kind { raw, lossless_video, lossy_video };
 
 /// The part of a file's name that tells the frames apart.
 enum class frame_part { none, stem, number, position };
@@ -27,9 +34,10 @@ struct output {
   std::string before{};
   frame_part part = frame_part::none;
   std::string after{};
-  std::size_t digits = position_digits;
+  std::size_t digits = vx::io::position_digits;
 
   bool is_wanted() const { return flag != nullptr; }
+  bool is_standard_output() const { return role == output_role::stream && before == "-"; }
   std::string name_for(const frame_label& label) const;
   fs::path path_for(const frame_label& label) const { return folder / name_for(label); }
 
@@ -55,5 +63,11 @@ output files_in(const char* flag, const std::string& folder, const std::string& 
                 output_role role = output_role::per_frame);
 
 output files_by(const char* flag, const name_pattern& pattern);
+
+/// For - and the name of a video; else nothing.
+std::optional<output> stream_named(const char* flag, const std::string& path, stream_kind most);
+
+/// That stream, or else a folder of PNGs.
+output pictures_in(const char* flag, const std::string& path, frame_part part, stream_kind most);
 
 } // namespace vclx

@@ -11,6 +11,7 @@ sink::sink(const output_plan& plan, const source& frames, std::size_t shares, th
 
 sink::~sink() {
   tables_.clear();
+  streams_.clear();
   lock_.reset();
   // A folder that stays empty goes again, unless other ranks may be about to use it.
   std::error_code not_empty;
@@ -47,7 +48,7 @@ std::map<fs::path, fs::path> sink::lock_files() const {
     const output& each = plan_.outputs[which];
     if (each.is_made_up) {
       files.emplace(fs::path(earlier_.record_of(which).file()) += ".lock", each.folder);
-    } else if (each.is_wanted()) {
+    } else if (each.is_wanted() && !each.is_standard_output()) {
       const fs::path target = vx::io::target_of(each.path_for({}));
       files.emplace(target.parent_path() /
                         named_by(fingerprint_of_text(target.filename().string())),
@@ -135,6 +136,8 @@ void sink::open_tables() {
     const output& each = plan_.outputs[which];
     if (each.role == output_role::table)
       tables_.try_emplace(which, each.path_for(first));
+    else if (each.role == output_role::stream)
+      streams_.try_emplace(which, each, frames_.facts().rate, plan_.overwrite);
     else if (each.is_wanted() && is_missing(0, which))
       const vx::io::output_file writable(each.path_for(first));
   }
@@ -228,11 +231,31 @@ void sink::append_rows(const output_writer& write) {
     write(table, which);
 }
 
+stream_frames sink::prepare_streams(const output_painter& paint) {
+  const std::shared_lock<std::shared_mutex> writing = start_writing();
+  stream_frames prepared;
+  for (auto& [which, stream] : streams_)
+    prepared[which] = stream.prepare(paint(which));
+  return prepared;
+}
+
+void sink::append_to_streams(const stream_frames& pictures, double time) {
+  for (auto& [which, stream] : streams_) {
+    // The reader of the standard output may stall, which abandon() must not wait for.
+    const auto writing = plan_.outputs[which].is_standard_output()
+                             ? std::shared_lock<std::shared_mutex>()
+                             : start_writing();
+    stream.append(pictures.empty() ? nullptr : pictures.at(which), time);
+  }
+}
+
 void sink::commit_tables() {
   const std::shared_lock<std::shared_mutex> writing = start_writing();
   for (auto& each : tables_)
     each.second.commit();
   tables_.clear();
+  for (auto& each : streams_)
+    each.second.commit();
 }
 
 void sink::close() {
@@ -250,10 +273,14 @@ void sink::abandon(bool keep_tables) {
   try {
     for (auto each = tables_.begin(); keep_tables && each != tables_.end(); ++each)
       each->second.commit();
+    for (auto each = streams_.begin(); keep_tables && each != streams_.end(); ++each)
+      each->second.commit();
   } catch (const vx::io::file_error& failure) {
     complain(failure.what());
   }
   tables_.clear();
+  for (auto& each : streams_)
+    each.second.discard();
   if (lock_)
     lock_->abandon();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/earlier_results.hpp"
+#include "output/stream_output.hpp"
 #include "run/ranks.hpp"
 #include "run/run_lock.hpp"
 
@@ -14,8 +15,14 @@ namespace vclx {
 /// Writes the output of this number to a file, or appends a frame's rows to it.
 using output_writer = std::function<void(vx::io::output_file&, std::size_t)>;
 
-/// The files, folders and tables of a run. Nothing that was there is touched before the first new
-/// result is ready, and a run that gives none leaves nothing behind.
+/// Gives the output of this number for a stream.
+using output_painter = std::function<stream_picture(std::size_t)>;
+
+/// What a frame adds to each stream.
+using stream_frames = std::map<std::size_t, stream_output::appender>;
+
+/// The files, folders, streams and tables of a run. Nothing that was there is touched before the
+/// first new result is ready, and a run that gives none leaves nothing behind.
 class sink {
 public:
   /// Checks the names and what they hold already. Frame i belongs to share i mod `shares`.
@@ -46,8 +53,14 @@ public:
   /// it.
   void write_files(const frame_label& label, const output_writer& write);
 
-  /// For the frames in order.
+  /// Any thread may call it.
+  stream_frames prepare_streams(const output_painter& paint);
+
+  // For the frames in order. One that has failed has no `pictures`.
   void append_rows(const output_writer& write);
+  void append_to_streams(const stream_frames& pictures, double time);
+
+  /// And the videos.
   void commit_tables();
 
   /// Waits for the other ranks.
@@ -82,6 +95,7 @@ private:
   bool skips_current_ = false;
   std::atomic<bool> owes_shared_{false};
   std::map<std::size_t, vx::io::output_file> tables_;
+  std::map<std::size_t, stream_output> streams_;
 
   bool has_removed_outdated_ = false; ///< under the lock
   /// Writers pass `gate_` and then share `writing_`, so that abandon() can stop and await them.

@@ -47,9 +47,16 @@ bool holds_other_than_text(const fs::path& file) {
          std::any_of(start.begin(), start.end(), [](unsigned char byte) { return byte < '\t'; });
 }
 
+/// Whether the folder or pattern `input` would give `file`, if that were there.
+bool would_list(const fs::path& input, const fs::path& file) {
+  std::error_code absent;
+  const std::optional<vx::io::file_set> files = vx::io::file_set::of(input);
+  return files && files->takes(file) && fs::equivalent(files->folder(), file.parent_path(), absent);
+}
+
 void check_table(const output& table, const fs::path& name, const fs::path& target) {
   for (const fs::path& each : {name, target})
-    if (has_video_extension(each) || has_image_extension(each))
+    if (vx::io::has_video_extension(each) || vx::io::has_image_extension(each))
       throw usage_error(table.flag, name.string() + ": a table of text is written, not a video or "
                                                     "an image; give a name such as .csv or .txt");
   if (holds_other_than_text(target))
@@ -82,7 +89,7 @@ used_files::used_files(const std::vector<output>& outputs, const source& frames,
     if (each.role == output_role::table)
       check_table(each, name, target);
     for (const fs::path& input : frames.facts().inputs)
-      if (frames.facts().is_sequence && frames.facts().count && would_list(input, target))
+      if (frames.facts().is_sequence && would_list(input, target))
         throw usage_error(each.flag, concat(name.string(), ": it would be taken for a frame of ",
                                             input.string(), ", which is also an input"));
   };

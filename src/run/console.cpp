@@ -19,6 +19,7 @@ namespace {
 std::mutex console;
 bool bar_is_shown = false;
 std::atomic<bool> lines_were_lost{false};
+std::atomic<int> stream_for_lines{STDOUT_FILENO};
 
 void erase_bar() {
   if (std::exchange(bar_is_shown, false))
@@ -54,9 +55,23 @@ void secure_standard_streams() {
 
 void say(const std::string& text) {
   // A terminal that has hung up gives EIO.
-  if (const int failure = write_line(STDOUT_FILENO, text);
+  if (const int failure = write_line(stream_for_lines, text);
       failure != 0 && failure != EBADF && failure != EPIPE && failure != EIO)
     lines_were_lost = true;
+}
+
+void keep_standard_output() {
+  stream_for_lines = STDERR_FILENO;
+}
+
+void write_results(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(STDOUT_FILENO, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR)
+      throw vx::error("the standard output cannot be written: " +
+                      std::generic_category().message(errno));
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
 }
 
 bool has_lost_lines() {

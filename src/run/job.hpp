@@ -24,6 +24,8 @@ struct frame_result {
   std::vector<std::string> notes{}, warnings{};
   /// Why the frame has failed, if it gives rows all the same. It gets no files.
   std::string failure{};
+  /// Called for each stream, as `write` is for a file.
+  output_painter paint{};
 };
 
 /// Does one frame after another on one device: uploads, enqueues, and asks for downloads.

@@ -96,7 +96,9 @@ private:
         continue;
       }
       await_room();
-      std::optional<frame> next = is_stopping() ? std::nullopt : frames_.read(position, files_);
+      std::optional<frame> next = is_stopping() ? std::nullopt : frames_.read(position);
+      if (next)
+        start_reading(*next, files_);
       if (next && work_.real_time)
         await_time(next->time);
       if (is_stopping())
@@ -133,7 +135,7 @@ private:
 
   void submit(const frame& next) {
     std::unique_lock<std::mutex> lock(mutex_);
-    labels_.push_back(next.label);
+    labels_.push_back({next.label, next.time, {}, next.stamp, next.missing_before});
     const bool knows_size = at_once_ > 0;
     lock.unlock();
     stream_.submit(next);
@@ -147,7 +149,7 @@ private:
   /// One for each thread, unless their pixels might fill the memory; 0 if the frame is bad.
   std::size_t frames_at_once(const frame& first) const try {
     constexpr std::size_t most_pixels = 32 << 20;
-    const std::size_t pixels = first.images.empty() ? 1 : size_of(*first.image(0)).pixels();
+    const std::size_t pixels = first.images.empty() ? 1 : size_of(first.image(0)->pixels).pixels();
     return std::clamp<std::size_t>(most_pixels / pixels, 1, files_.size());
   } catch (const std::exception&) {
     return 0;
@@ -157,7 +159,7 @@ private:
     std::deque<std::future<void>> writing;
     while (std::optional<job_stream::received> done = stream_.receive()) {
       std::unique_lock<std::mutex> lock(mutex_);
-      frame_label label = std::move(labels_.front());
+      frame own = std::move(labels_.front());
       labels_.pop_front();
       const std::size_t at_once = std::max<std::size_t>(at_once_, 1);
       changed_.notify_all();
@@ -165,9 +167,10 @@ private:
       for (; writing.size() >= at_once; writing.pop_front())
         writing.front().wait();
       writing.push_back(
-          files_.submit([this, label = std::move(label), done = std::move(done)]() mutable {
+          files_.submit([this, own = std::move(own), done = std::move(done)]() mutable {
             const std::size_t number = done->index();
-            frame_outcome outcome{label.name, write(label, *done)};
+            frame_outcome outcome{own.label.name, own.time, own.missing_before};
+            outcome.result = write(own.label, *done, outcome.pictures);
             done.reset(); // frees its pinned memory for another frame
             report_.report(number, std::move(outcome));
           }));
@@ -176,12 +179,16 @@ private:
       each.wait();
   }
 
-  std::optional<frame_result> write(const frame_label& label, job_stream::received& done) {
+  std::optional<frame_result> write(const frame_label& label, job_stream::received& done,
+                                    stream_frames& pictures) {
     std::optional<frame_result> result;
     try {
       result = std::move(done.get());
-      if (result && result->failure.empty())
+      if (result && result->failure.empty()) {
+        stream_frames prepared = results_.prepare_streams(std::exchange(result->paint, {}));
         results_.write_files(label, result->write);
+        pictures = std::move(prepared);
+      }
     } catch (const std::exception& failure) {
       if (!result)
         return failed_frame(failure);
@@ -203,8 +210,8 @@ private:
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<frame_label> labels_; ///< of the frames that are submitted and not yet received
-  std::size_t at_once_ = 0;        ///< frames being read, and being written; 0 until one is read
+  std::deque<frame> labels_; ///< those that are submitted and not yet received, without images
+  std::size_t at_once_ = 0;  ///< frames being read, and being written; 0 until one is read
   std::optional<std::chrono::steady_clock::time_point> origin_;
   job_stream stream_;
 };
@@ -231,12 +238,17 @@ std::size_t count_due(const source& frames, const sink& results) {
 } // namespace
 
 void run_job(source& frames, const job& work) {
-  const source_facts& facts = frames.facts();
+  const recording_facts& facts = frames.facts();
   const bool is_dealt = facts.is_sequence && !work.is_ordered;
   std::vector<vx::device_info> devices =
       work.devices.chosen(facts.is_sequence ? rank_on_this_machine() : rank());
   thread_pool files(file_threads());
-  sink results(work.plan, frames, is_dealt && !facts.is_live ? rank_among_all().count : 1, files);
+  sink results(work.plan, frames,
+               is_dealt && !facts.is_live && !work.plan.has_streams() ? rank_among_all().count : 1,
+               files);
+  if (std::any_of(work.plan.outputs.begin(), work.plan.outputs.end(),
+                  std::mem_fn(&output::is_standard_output)))
+    keep_standard_output();
   if (results.has_come_late())
     return say("all outputs are there already");
   reporter report(facts, results);
@@ -255,6 +267,7 @@ void run_job(source& frames, const job& work) {
           split.emplace(devices);
         devices.resize(is_dealt ? devices.size() : 1);
         group.emplace(devices);
+        std::for_each(facts.left_out.begin(), facts.left_out.end(), complain);
       }
       report.start_pass(count_due(frames, results));
       pass(frames, work, results, report, files, *group, split ? &*split : nullptr).run();

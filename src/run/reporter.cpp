@@ -23,18 +23,24 @@ void reporter::report(std::size_t number, frame_outcome outcome) {
       if (!result)
         note_cut_short();
       else if (!has_fatal_)
-        tell(due.mapped().name, *result);
+        tell(due.mapped(), *result);
     }
   } catch (...) {
     note_fatal(std::current_exception());
   }
 }
 
-void reporter::tell(const std::string& name, const frame_result& result) {
+void reporter::tell(const frame_outcome& outcome, const frame_result& result) {
+  const std::string& name = outcome.name;
   const std::string label = facts_.is_sequence ? name + ": " : "";
   const std::string warning = "warning: " + label;
   if (result.write)
     results_.append_rows(result.write);
+  results_.append_to_streams(outcome.pictures, outcome.time);
+  missing_ += outcome.missing_before;
+  if (outcome.missing_before > 0)
+    complain(concat(warning, "the recording skips ", outcome.missing_before,
+                    outcome.missing_before == 1 ? " frame" : " frames", " before it"));
   for (const std::string& text : result.notes)
     say(label + text);
   for (const std::string& text : result.warnings)
@@ -71,7 +77,8 @@ void reporter::conclude(const job& work) {
     say(concat(is_cut_short_ ? "stopped after " : "finished ", counts.frames, " frames in ",
                std::fixed, std::setprecision(1), spent.count(), " s",
                counts.failed > 0 ? concat(", of which ", counts.failed, " failed") : "",
-               skipped > 0 ? concat("; ", skipped, " more were done already") : ""));
+               skipped > 0 ? concat("; ", skipped, " more were done already") : "",
+               missing_ > 0 ? concat("; the recording skips ", missing_.load()) : ""));
 
   const std::string fault = work.fault_of_tables(counts);
   if (is_cut_short_ && !facts_.is_live)
@@ -84,6 +91,10 @@ void reporter::conclude(const job& work) {
     throw vx::error(fault);
   if (counts.failed > 0)
     throw vx::error(counts.failures() + work.consequence);
+  if (!facts_.left_out.empty())
+    throw vx::error(
+        concat(facts_.left_out.size(),
+               " of the images were left out; move those away, or choose the frames by a pattern"));
 }
 
 } // namespace vclx

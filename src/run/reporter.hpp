@@ -8,15 +8,18 @@ namespace vclx {
 /// What became of a frame that was started.
 struct frame_outcome {
   std::string name;
+  double time = 0;
+  std::size_t missing_before = 0;
   /// Nothing if it was dropped, as the run was stopping.
   std::optional<frame_result> result{};
+  stream_frames pictures{};
 };
 
 /// Puts outcomes back in order, appends their rows, tells the user of them, and counts them. Any
 /// thread may use it.
 class reporter {
 public:
-  reporter(const source_facts& facts, sink& results) : facts_(facts), results_(results) {}
+  reporter(const recording_facts& facts, sink& results) : facts_(facts), results_(results) {}
 
   /// Starts a pass over about so many frames, which are numbered from 0.
   void start_pass(std::size_t expected);
@@ -35,9 +38,9 @@ public:
   void conclude(const job& work);
 
 private:
-  void tell(const std::string& name, const frame_result& result);
+  void tell(const frame_outcome& outcome, const frame_result& result);
 
-  const source_facts& facts_;
+  const recording_facts& facts_;
   sink& results_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
@@ -47,7 +50,7 @@ private:
   std::size_t next_ = 0;
   std::optional<progress_bar> progress_;
 
-  std::atomic<std::size_t> frames_{0}, failed_{0}, skipped_{0};
+  std::atomic<std::size_t> frames_{0}, failed_{0}, skipped_{0}, missing_{0};
   std::atomic<bool> is_cut_short_{false}, has_fatal_{false};
   std::exception_ptr fatal_; ///< set once, by whoever sets `has_fatal_`
 };

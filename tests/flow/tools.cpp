@@ -87,8 +87,10 @@ BOOST_AUTO_TEST_CASE(scores) {
   BOOST_TEST(found.pixels == 5U);
   BOOST_TEST(found.grid == 2);
   BOOST_TEST(found.density == 60);
-  BOOST_TEST(found.epe == (4 + 4 + 5.5 + 3 + 3) / 5);
-  BOOST_TEST(found.fl == 20);
+  // The hole takes its neighbour's vector.
+  BOOST_TEST(found.epe == (4 + 4 + 5.5 + 2 * std::hypot(104.0, 3.0)) / 5,
+             boost::test_tools::tolerance(1e-6));
+  BOOST_TEST(found.fl == 60);
   BOOST_CHECK_EXCEPTION(vx::flow::score(vectors({2, 2}), truth), vx::argument_error,
                         says("the truth is 3x2"));
 }

@@ -13,8 +13,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const std::string_view text : vx::io::detail::split(test::as_text(data, size), "\f"))
     if (files.size() < 3)
       files.push_back(test::scratch().with(std::to_string(files.size()), text));
-  if (!files.empty())
+  if (!files.empty()) {
     test::may_refuse([&] { vx::io::read_poses(files.front()); });
+    test::may_refuse([&] { vx::io::read_timed_poses(files.front()); });
+  }
   test::may_refuse([&] {
     const vx::geometry::calibration read = vx::io::read_calibration(files);
     const bool has_size = read.raw && !read.raw->size.empty();

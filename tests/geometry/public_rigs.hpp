@@ -21,7 +21,7 @@ inline viennacl_ext::geometry::calibration euroc_calibration() {
 }
 
 inline viennacl_ext::geometry::calibration opencv_calibration(const char* folder) {
-  return public_calibration(folder, {"intrinsics.yml", "extrinsics.yml"});
+  return public_calibration(folder, {"intrinsics.yml", "extrinsics.yml"}, {1.0});
 }
 
 } // namespace test

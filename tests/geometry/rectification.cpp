@@ -165,11 +165,10 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_rectified_is_refused) {
   refuses([&] { rectify(rig_of(eye, eye.moved({0.1, 0, 1}))); }, "behind");
   geometry::calibration given{rig_of(eye, eye.moved({0.1, 0, 0})), std::nullopt};
   refuses([&] { rectification_for(given, {640, 320}); }, "of 320x160, but these are 640x320");
-  refuses([&] { rectification_for(given, eye.size, geometry::image_state::rectified); },
-          "no rectification");
+  BOOST_TEST(!rectification_for(given, eye.size, geometry::image_state::rectified).views);
   given.raw.value().size = {};
   BOOST_TEST(rectification_for(given, {330, 170}).warnings.empty());
-  BOOST_TEST(rectification_for(given, {256, 170}).warnings.size() == 1U);
+  refuses([&] { rectification_for(given, {256, 170}); }, "state that size");
   refuses([&] { rectification_for(given, {480, 240}); }, "but these are 480x240");
   refuses([&] { rectification_for(given, {240, 120}); }, "but these are 240x120");
   refuses([&] { rectification_for(given, {640, 320}); }, "about 319x159, but these are 640x320");

@@ -18,6 +18,7 @@ public:
   struct message {
     std::string path, types, command;
     std::vector<double> numbers;
+    std::string text{};
   };
   struct packet {
     std::size_t bytes;
@@ -62,7 +63,9 @@ private:
     message& kept = static_cast<tuio_listener*>(listener)->messages_.emplace_back(
         message{path, types, reinterpret_cast<const char*>(arguments[0]), {}});
     for (int i = 1; i < count; ++i)
-      if (types[i] != 's')
+      if (types[i] == 's')
+        kept.text = reinterpret_cast<const char*>(arguments[i]);
+      else
         kept.numbers.push_back(
             static_cast<double>(lo_hires_val(static_cast<lo_type>(types[i]), arguments[i])));
     return 0;

@@ -1,13 +1,13 @@
 add_unit_test(vclx command.cpp flow.cpp geometry.cpp outputs.cpp ranks.cpp sequences.cpp solve.cpp
-              track.cpp)
+              streams.cpp track.cpp)
 target_link_libraries(test_vclx PRIVATE viennacl_ext::io)
 target_compile_definitions(test_vclx PRIVATE VCLX="$<TARGET_FILE:vclx>"
                                              ROBOT_LOOP="$<TARGET_FILE:tutorial_10_robot_loop>")
 add_dependencies(test_vclx vclx tutorial_10_robot_loop)
 add_dependencies(threaded_tests test_vclx)
 set_tests_properties(vclx PROPERTIES LABELS threads ENVIRONMENT "${THREE_POCL_DEVICES}")
-if(FFmpeg_FOUND)
-  target_compile_definitions(test_vclx PRIVATE VCLX_WITH_FFMPEG)
+if(TARGET viennacl_ext::video)
+  target_link_libraries(test_vclx PRIVATE viennacl_ext::video)
 endif()
 find_program(OPEN_MPI_LAUNCHER NAMES mpirun.openmpi orterun)
 if(OPEN_MPI_LAUNCHER)

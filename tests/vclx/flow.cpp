@@ -159,7 +159,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails("flow in l.png -o out", 1, "as the other input is");
 }
 
-#ifdef VCLX_WITH_FFMPEG
+#ifdef VIENNACL_EXT_WITH_FFMPEG
 BOOST_AUTO_TEST_CASE(a_video_is_a_sequence) {
   std::string video = "YUV4MPEG2 W70 H46 F25:1 Ip Cmono\n";
   for (int time = 0; time < 4; ++time) {

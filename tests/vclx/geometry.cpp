@@ -71,10 +71,9 @@ BOOST_AUTO_TEST_CASE(a_raw_pair_gives_depth_and_a_cloud_in_metres) {
 
   // In two steps, and as a sequence.
   BOOST_TEST(vclx("rectify L/0.png R/0.png --calib rig.yml -o out").status == 0);
-  BOOST_TEST(vclx("stereo out/left.png out/right.png --calib out/rectified-calib.txt --left-mask "
-                  "out/left-mask.png --right-mask out/right-mask.png" +
-                  outputs)
-                 .status == 0);
+  BOOST_TEST(
+      vclx("stereo out/left.png out/right.png --calib out/rectified-calib.txt" + outputs).status ==
+      0);
   BOOST_TEST((read_bytes(here / "c.ply") == cloud));
   BOOST_TEST(
       vclx("stereo L R --calib rig.yml --disparities 48 -o ds --cloud cs --max-depth 30").status ==
@@ -129,6 +128,56 @@ BOOST_AUTO_TEST_CASE(odometry_writes_a_line_for_each_frame_and_none_is_made_up) 
   BOOST_TEST(!exists(here / "none.txt"));
 }
 
+BOOST_AUTO_TEST_CASE(what_is_too_far_for_a_png_or_a_cloud_is_left_out) {
+  BOOST_TEST_REQUIRE(vclx("stereo l.png r.png --focal 200 --baseline 10 --calib-unit m -o d.pfm "
+                          "--depth z.png --cloud c.ply")
+                         .status == 0);
+  const auto disparity = vx::io::read_disparity(here / "d.pfm"),
+             depth = vx::io::read_disparity(here / "z.png");
+  std::size_t far = 0, points = 0;
+  for (std::size_t i = 0; i < depth.size().pixels(); ++i) {
+    const float metres = 2000 / disparity.data()[i];
+    far += metres > 256;
+    points += disparity.data()[i] >= 2;
+    BOOST_TEST_REQUIRE(
+        (metres < 256 ? std::abs(depth.data()[i] - metres) < 0.01 : std::isnan(depth.data()[i])));
+  }
+  BOOST_TEST(far > 100U);
+  BOOST_TEST(
+      has(read_bytes(here / "c.ply").substr(0, 200), concat("vertex ", points, '\n').c_str()));
+}
+
+BOOST_AUTO_TEST_CASE(timed_poses_of_the_body_from_exchanged_folders_and_their_score) {
+  std::string chain;
+  for (const int n : {0, 1}) // the body's x is ahead, and its y to the left
+    chain +=
+        concat("cam", n, ":\n  T_imu_cam: [0,0,1,0, -1,0,0,", -0.5 * n, ", 0,-1,0,0, 0,0,0,1]\n",
+               "  camera_model: pinhole\n  intrinsics: [240, 240, 159.5, 69.5]\n"
+               "  distortion_model: radtan\n  distortion_coeffs: [-0.1, 0, 0, 0]\n"
+               "  resolution: [320, 140]\n");
+  here.with("chain.yaml", chain);
+  here.with("clock.txt", "7.0\n7.1\n7.2\n7.3\n");
+  const outcome done = vclx("odometry R L --calib chain.yaml --times clock.txt -o poses.txt "
+                            "--pose-format tum --pose-frame body");
+  BOOST_TEST((done.status == 0 && has(done.err, "in the other order")));
+  const std::vector<double> poses = numbers_in("poses.txt");
+  BOOST_TEST_REQUIRE(poses.size() == 4U * 8);
+  BOOST_TEST((poses[24] == 7.3 && std::abs(poses[25] - 1.2) < 0.012 && poses[31] > 0.9999));
+
+  here.with("truth.txt", "6.9 0 0 0 0 0 0 1\n7.1 0.8 0 0 0 0 0 1\n7.3 1.6 0 0 0 0 0 1\n");
+  const std::string scores = vclx("eval poses.txt truth.txt --json").out;
+  BOOST_TEST(has(scores, R"("frames":4,"density":100.0,"length":1.2,"ate":0.00)"));
+}
+
+BOOST_AUTO_TEST_CASE(a_frame_that_both_cameras_lack_keeps_its_line) {
+  for (const char* name : {"L/2.png", "R/2.png"})
+    std::filesystem::remove(here / name);
+  vclx("odometry L R --calib rig.yml -o poses.txt");
+  const std::vector<double> poses = numbers_in("poses.txt");
+  BOOST_TEST_REQUIRE(poses.size() == 4U * 12);
+  BOOST_TEST((std::isnan(poses[24]) && std::abs(poses.back() - 1.2) < 0.024));
+}
+
 BOOST_AUTO_TEST_CASE(odometry_ignores_what_a_mask_over_the_raw_left_images_hides) {
   // The lower rows of the first pair stay, as a bonnet would.
   constexpr int edge = 70;
@@ -176,7 +225,8 @@ BOOST_AUTO_TEST_CASE(rectified_images_and_their_calibration_are_of_one_run) {
   const auto whole = contents("out");
   std::filesystem::remove(here / "out/rectified-calib.txt");
   fails(run + " --resume --zoom 0.7", 1, "made with other settings");
-  fails("rectify L R --calib swapped.yml -o out --resume", 1, "made with other settings");
+  fails("rectify L R --calib swapped.yml --calib-unit mm -o out --resume", 1,
+        "made with other settings");
   BOOST_TEST(vclx(run + " --resume").status == 0);
   BOOST_TEST((contents("out") == whole));
   fails("rectify L/0.png R/0.png --calib rig.yml --zoom 0.7 -o out", 1, "a result of another run");
@@ -221,14 +271,15 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails("stereo l.png r.png -o old.pfm --calib rig.yml --cameras 2,3", 1, "only KITTI's");
   fails("stereo L/0.png R/0.png -o old.pfm --calib rig.yml --memory-budget 1M", 1,
         "a calibration needs a memory budget");
-  fails("stereo L/0.png R/0.png -o old.pfm --calib rig.yml --calib-unit 99 --depth z.png", 1,
-        "--max-depth");
+  fails("stereo R/0.png L/0.png --calib swapped.yml --depth old.pfm", 1, "with --calib-unit");
+  fails("stereo l.png r.png --focal 200 --baseline 120 --depth old.pfm", 2, "--calib-unit");
   here.with("tilted.yml",
             std::regex_replace(read_bytes(here / "rig.yml"), std::regex("69.5(.*\nD1)"), "75.5$1"));
   fails("odometry L R --calib tilted.yml -o old.pfm", 1, "does not suit these images");
   here.with("small.txt", "P0: 9 0 8 0 0 9 8 0 0 0 1 0\nP1: 9 0 8 -1 0 9 8 0 0 0 1 0\n");
   fails("stereo L R --calib small.txt -o out", 1, "about 16x16, but these are 320x140");
-  fails("odometry R L --calib rig.yml -o old.pfm", 1, "look swapped");
+  fails("rectify L R --calib tilted.yml -o out", 1, "does not suit these images");
+  fails("odometry L R --calib rig.yml -o old.pfm --pose-frame body", 2, "no body or IMU");
   fails("odometry l r --calib rig.yml -o old.pfm", 1, "l: cannot be read: No such file");
   fails("odometry L R --calib small.txt -o old.pfm", 1, "L/0.png: ");
   fails("odometry L R --calib rig.yml -o rig.yml", 2, "also an input");

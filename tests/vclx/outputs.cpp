@@ -115,9 +115,9 @@ BOOST_AUTO_TEST_CASE(outputs_are_never_taken_for_frames_or_folders) {
   fails("stereo a b -o out --picture b/p%d.png", 2, "would be taken for a frame of b");
   BOOST_TEST(match("a b -o a").status == 0);
   BOOST_TEST(match("a/%d.pnm b/%d.pnm --picture b").status == 0);
-  for (const std::string name : {"out.mp4", "out.NPY"})
-    fails("stereo a/%d.pnm b/%d.pnm -o " + name, 2, "a sequence needs a folder");
-  fails("stereo a/%d.pnm b/%d.pnm -o -", 2, "standard output");
+  fails("stereo a/%d.pnm b/%d.pnm -o out.NPY", 2, "a sequence needs a folder");
+  fails("stereo a/%d.pnm b/%d.pnm -o out.mp4", 2, "need a lossless video");
+  fails("track a/%d.pnm -o -", 2, "standard output");
   BOOST_TEST(match("a/%d.pnm b/%d.pnm -o out.mp4/ --picture run.2").status == 0);
 }
 

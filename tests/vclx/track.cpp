@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(a_folder_gives_rows_pictures_and_tuio) {
   tuio_listener listener;
   const outcome run =
       vclx(concat("track in -o t.csv --preset touch --masks m --overlays o --stages s "
-                  "--tuio-profile 2Dcur --tuio 127.0.0.1:",
+                  "--tuio-source wall@127.0.0.1 --tuio-profile 2Dcur --tuio 127.0.0.1:",
                   listener.port()));
   BOOST_TEST_REQUIRE(run.status == 0, run.err);
   BOOST_TEST(read_bytes(here / "t.csv").rfind("frame,id,x,y,area,", 0) == 0U);
@@ -68,6 +68,7 @@ BOOST_AUTO_TEST_CASE(a_folder_gives_rows_pictures_and_tuio) {
   BOOST_TEST_REQUIRE(packets.size() == 14U);
   BOOST_TEST(std::abs(packets[12].messages[2].numbers[1] - 150.5 / 320) < 0.002);
   BOOST_TEST(packets.back().messages[1].numbers.empty());
+  BOOST_TEST(packets[12].messages[0].text == "wall@127.0.0.1");
 }
 
 BOOST_AUTO_TEST_CASE(settings_come_from_a_file_and_flags_win) {
@@ -201,7 +202,7 @@ BOOST_AUTO_TEST_CASE(refusals) {
   fails("track in -o missing/t.csv", 1, "cannot be written");
 }
 
-#ifdef VCLX_WITH_FFMPEG
+#ifdef VIENNACL_EXT_WITH_FFMPEG
 BOOST_AUTO_TEST_CASE(a_video_is_tracked_in_colour) {
   constexpr std::size_t width = 160, pixels = width * 120;
   for (const char* range : {"FULL", "LIMITED"}) {

@@ -27,6 +27,12 @@ inline extent size_of(const any_image& pixels) {
   return std::visit([](const auto& held) { return held.size(); }, pixels);
 }
 
+/// With 0 where its file says that it has no data. The mask is empty if there is no such place.
+struct masked_image {
+  any_image pixels;
+  host_image<std::uint8_t> mask{};
+};
+
 /// A place in an image. Pixel centres are at whole coordinates. Kernels see a `float2`.
 struct alignas(8) position {
   float x = 0;

@@ -2,6 +2,7 @@
 /// \file
 /// Scoring a flow against the truth, as the KITTI benchmark does.
 
+#include <viennacl_ext/core/detail/devkit_fill.hpp>
 #include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/flow/params.hpp>
 
@@ -16,20 +17,25 @@ struct scores {
   double fl = 0;          ///< wrong by more than 3 px and more than 5%
 };
 
-/// A result on a grid of 2, 4 or 8 is repeated to the truth's size. Where it is unknown, it counts
-/// as no motion.
+/// A result on a grid of 2, 4 or 8 is repeated to the truth's size. Holes are first filled as by
+/// KITTI's development kit; a row that stays empty counts as no motion.
 inline scores score(const host_view<const flow_vector>& vectors,
                     const host_view<const flow_vector>& truth) {
   scores sums;
   sums.grid = detail::grid_between(vectors.size(), "the truth", truth.size());
+  const host_image<flow_vector> dense = viennacl_ext::detail::filled_as_by_devkit(
+      vectors, [](flow_vector each) { return each.is_known(); },
+      [](flow_vector a, flow_vector b) {
+        return flow_vector{std::min(a.x, b.x), std::min(a.y, b.y)};
+      });
   for (int y = 0; y < truth.height(); ++y)
     for (int x = 0; x < truth.width(); ++x) {
-      const flow_vector right = truth(x, y), given = vectors(x / sums.grid, y / sums.grid);
+      const flow_vector right = truth(x, y), given = dense(x / sums.grid, y / sums.grid);
       if (!right.is_known())
         continue;
       const double miss = (right - (given.is_known() ? given : flow_vector{})).length();
       ++sums.pixels;
-      sums.density += given.is_known() ? 1 : 0;
+      sums.density += vectors(x / sums.grid, y / sums.grid).is_known() ? 1 : 0;
       sums.epe += miss;
       sums.fl += miss > 3 && miss > 0.05 * right.length() ? 1 : 0;
     }

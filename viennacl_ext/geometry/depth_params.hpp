@@ -2,6 +2,7 @@
 /// \file
 /// What a depth_pipeline is asked for, and what it gives.
 
+#include <viennacl_ext/geometry/calibration.hpp>
 #include <viennacl_ext/geometry/ground.hpp>
 #include <viennacl_ext/geometry/odometry.hpp>
 #include <viennacl_ext/geometry/reprojector.hpp>
@@ -29,12 +30,15 @@ struct depth_params {
   /// Of the odometry.
   viennacl_ext::flow::params flow{};
   ego_motion_params motion{};
+  /// Leaves more out of the cloud than `max_depth` does.
+  double max_cloud_depth = INFINITY;
 };
 
 /// Throws argument_error, naming the first parameter that cannot be honoured.
 inline void validate(const depth_params& prm) {
   validate(prm.stereo);
   validate(reprojector_params{prm.min_depth, prm.max_depth});
+  validate(reprojector_params{prm.min_depth, prm.max_cloud_depth});
   validate(prm.ground);
   validate(prm.flow);
   validate(prm.motion);
@@ -52,12 +56,6 @@ struct basic_depth_result : stereo::basic_pipeline_result<Image> {
   odometry_step step;
   /// 255 where things move on their own.
   Image<std::uint8_t> moving;
-};
-
-/// The images contradict the calibration, so no pose from them could be trusted.
-class calibration_error : public argument_error {
-public:
-  using argument_error::argument_error;
 };
 
 } // namespace viennacl_ext::geometry

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/geometry/depth_params.hpp>
-#include <viennacl_ext/geometry/detail/camera_stage.hpp>
+#include <viennacl_ext/geometry/suitability.hpp>
 
 namespace viennacl_ext::geometry {
 
@@ -43,6 +43,7 @@ public:
     if (!stays || prm.stereo.matching().memory_budget != 0)
       on_device_ = {};
     reproject_.reset();
+    find_points_.reset();
     find_ground_.reset();
     if (!prm.wanted.pose) {
       odometry_.reset();
@@ -88,7 +89,7 @@ public:
     if (params_.wanted.depth)
       (*reproject_)(out.disparity, out.depth);
     if (params_.wanted.cloud)
-      (*reproject_)(out.disparity, cameras_[0].colours(), out.cloud);
+      (*find_points_)(out.disparity, cameras_[0].colours(), out.cloud);
     if (params_.wanted.ground)
       out.ground = (*find_ground_)(out.disparity);
     if (params_.wanted.pose)
@@ -214,8 +215,10 @@ private:
     return prm;
   }
 
-  reprojector new_reprojector() const {
-    return {ctx(), how_->rig, {params_.min_depth, params_.max_depth, map_.variant()}};
+  reprojector new_reprojector(double max_depth = INFINITY) const {
+    return {ctx(),
+            how_->rig,
+            {params_.min_depth, std::min(max_depth, params_.max_depth), map_.variant()}};
   }
 
   /// Those that are missing.
@@ -223,8 +226,10 @@ private:
     const wanted_outputs& wanted = params_.wanted;
     while (cameras_.size() < 2)
       cameras_.emplace_back(map_, *how_, cameras_.empty() ? side::left : side::right);
-    if ((wanted.depth || wanted.cloud) && !reproject_)
+    if (wanted.depth && !reproject_)
       reproject_.emplace(new_reprojector());
+    if (wanted.cloud && !find_points_)
+      find_points_.emplace(new_reprojector(params_.max_cloud_depth));
     if (wanted.ground && !find_ground_)
       find_ground_.emplace(ctx(), how_->rig, params_.ground);
     if (wanted.pose && !odometry_)
@@ -237,20 +242,10 @@ private:
     return how_->swapped ? frame_pair{second, first} : frame_pair{first, second};
   }
 
-  void require_suited(const stereo::pair_report& report) const {
-    constexpr double most_vertical_offset = 2; // pixels
-    const stereo::survey& seen = report.seen.value();
-    if (seen.conclusive() && seen.vertical_offset() > most_vertical_offset)
-      throw calibration_error("the calibration does not suit these images, or their order: " +
-                              report.warnings.front());
-    if (seen.looks_swapped(params_.stereo.disparity_of_infinity))
-      throw calibration_error(
-          "the images look swapped: give those of the calibration's first camera first");
-  }
-
   void follow(const frame_pair& rectified, bool masked, result& out) {
     if (!origin_disparities_)
-      require_suited(out.report);
+      if (const auto fault = detail::misfit_of(out.report.seen.value(), how_->rig))
+        throw calibration_error(*fault);
     // The disparity leaves out what is masked already, and a black border does the flow no harm.
     using imgproc::detail::without_mask;
     out.step = odometry_->next(masked ? rectified[0] : without_mask(rectified[0]),
@@ -298,7 +293,7 @@ private:
     }
     if (wanted.cloud) {
       point_cloud cloud;
-      new_reprojector()(disparity, image<rgb>(ctx(), colours), cloud);
+      new_reprojector(params_.max_cloud_depth)(disparity, image<rgb>(ctx(), colours), cloud);
       out.cloud = cloud.download();
     }
   }
@@ -312,7 +307,7 @@ private:
   bool stays_on_device_ = false;
   std::optional<int> origin_disparities_;     ///< nothing until the poses have an origin
   std::vector<detail::camera_stage> cameras_; ///< left, then right
-  std::optional<reprojector> reproject_;
+  std::optional<reprojector> reproject_, find_points_;
   std::optional<ground_finder> find_ground_;
   std::optional<odometry<>> odometry_;
   result on_device_;

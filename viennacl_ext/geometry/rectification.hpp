@@ -32,6 +32,10 @@ struct rectification {
   bool swapped = false;
   /// One sentence for each thing that had to be assumed.
   std::vector<std::string> warnings{};
+  /// From the rectified left camera's frame to that of the body or the IMU, if there is one.
+  std::optional<Eigen::Isometry3d> left_to_body{};
+  /// Of a left and a right image that are rectified already: 0 where they show nothing.
+  std::array<host_view<const std::uint8_t>, 2> masks{};
 };
 
 /// Turns each camera half-way to the other, and both so that their rows lie along the baseline.

@@ -46,6 +46,8 @@ public:
   frame(const std::variant<Images...>& pixels)
       : frame(std::visit([](const auto& held) { return frame(held); }, pixels)) {}
 
+  frame(const masked_image& read) : frame(frame(read.pixels), read.mask) {}
+
   /// An image of `uint8_t` whose size is the frame's byte_extent().
   frame(const image_ref<std::uint8_t>& bytes, pixel_format format)
       : layout_(detail::layout_of(format)) {

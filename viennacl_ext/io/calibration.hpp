@@ -1,45 +1,84 @@
 #pragma once
 /// \file
-/// Calibration files. Needs Eigen and yaml-cpp. Everything here throws file_error.
+/// Calibration files. Needs Eigen, yaml-cpp and Boost's headers. Everything here throws file_error.
 
-#include <viennacl_ext/io/detail/calibration_formats.hpp>
-#include <viennacl_ext/io/detail/calibration_syntax.hpp>
+#include <viennacl_ext/io/detail/calibration/benchmarks.hpp>
+#include <viennacl_ext/io/detail/calibration/kalibr.hpp>
+#include <viennacl_ext/io/detail/calibration/oak.hpp>
+#include <viennacl_ext/io/detail/calibration/opencv.hpp>
+#include <viennacl_ext/io/detail/calibration/orb_slam.hpp>
+#include <viennacl_ext/io/detail/calibration/ros.hpp>
+#include <viennacl_ext/io/detail/calibration/syntax.hpp>
+#include <viennacl_ext/io/detail/calibration/zed.hpp>
 
 namespace viennacl_ext::io {
 
-struct calibration_options {
-  /// Metres in the files' unit of length. Without it, that is millimetres for Middlebury and metres
-  /// for the rest, though OpenCV's is whatever the calibration board was measured in.
-  std::optional<double> unit{};
-  /// The first and the second of KITTI's cameras 0 to 3. Without it, the lowest pair in the file.
-  std::optional<std::array<int, 2>> cameras{};
+/// A baseline is too long to be believed, and calibration_options::unit is not given.
+class unit_error : public file_error {
+public:
+  using file_error::file_error;
 };
+
+/// In metres, unless the unit is given. People measure their boards in millimetres, centimetres,
+/// inches or squares, whatever a form prescribes.
+inline constexpr double longest_believed_baseline = 3;
 
 namespace detail {
 
-inline calibration interpret(calibration_format format, const std::vector<key_table>& tables,
-                             const calibration_options& options) {
-  key_table all = tables.front();
-  std::for_each(tables.begin() + 1, tables.end(), [&](const key_table& more) { all.merge(more); });
-  if (options.cameras && format != calibration_format::kitti)
-    throw file_error(all.files(), "only KITTI's files have cameras to choose from");
-  if (format == calibration_format::opencv)
-    return from_opencv(all);
-  if (format == calibration_format::kitti)
-    return from_kitti(all, options.cameras);
-  if (format == calibration_format::middlebury)
-    return from_middlebury(all);
-  if (tables.size() != 2)
-    throw file_error(all.files(), concat("a rig needs the ", to_string(format),
-                                         " calibrations of 2 cameras, not ", tables.size()));
-  return (format == calibration_format::ros ? from_ros : from_euroc)(tables[0], tables[1]);
+struct calibration_form {
+  const char* name;
+  calibration (*read)(const key_tables&, const calibration_options&);
+  bool has_more_cameras = false;
+  double unit = 1;
+  double longest_baseline = longest_believed_baseline;
+};
+
+inline calibration_form form_of(const key_table& keys) {
+  if (keys.has_any({"STEREO.Baseline"}))
+    return {"ZED", from_zed, false, 1e-3};
+  if (keys.has_any({"cameraData.0.0"}))
+    return {"OAK", from_oak, true, 1e-2};
+  if (keys.has_any({"Camera.fx", "Camera1.fx", "LEFT.K"}))
+    return {"ORB-SLAM", from_orb_slam};
+  if (keys.has_any({"cam0.intrinsics", "cam1.intrinsics"}))
+    return {"Kalibr", from_kalibr, true};
+  if (keys.has_any({"cam0", "cam1", "doffs"}))
+    return {"Middlebury", from_middlebury, false, 1e-3};
+  if (keys.has_any({"T_BS", "intrinsics"}))
+    return {"EuRoC", from_euroc};
+  if (keys.has_any({"camera_matrix", "camera matrix", "projection_matrix", "projection",
+                    "rectification_matrix", "binning_x", "K"}))
+    return {"ROS", from_ros};
+  if (keys.has_any({"M1", "K1", "cameraMatrix1", "D1", "R", "T", "R1"}) &&
+      !keys.has_any({"P0", "P3"}))
+    return {"OpenCV", from_opencv, false, 1, 1};
+  if (keys.has_any({"P0", "P1", "P2", "P3", "P_rect_00", "P_rect_02", "K_00", "K_02"}))
+    return {"KITTI", from_kitti, true};
+  throw file_error(keys.files(), "it is no calibration of OpenCV, ROS, Kalibr, EuRoC, ORB-SLAM, a "
+                                 "ZED, an OAK, KITTI or Middlebury");
+}
+
+/// Of all modes and readings.
+inline void complete(calibration& rig, double unit, extent size) {
+  if (rig.raw) {
+    rig.raw->first_to_second.translation() *= unit;
+    rig.raw->size = rig.raw->size.empty() ? size : rig.raw->size;
+  }
+  if (rig.rectified) {
+    rig.rectified->rig.baseline *= unit;
+    rig.rectified->rig.size = rig.rectified->rig.size.empty() ? size : rig.rectified->rig.size;
+  }
+  if (rig.first_to_body)
+    rig.first_to_body->translation() *= unit;
+  for (std::vector<calibration>* others : {&rig.other_modes, &rig.rivals})
+    for (calibration& other : *others)
+      complete(other, unit, size);
 }
 
 } // namespace detail
 
-/// Reads a rig's calibration from all of its files: OpenCV's YAML, ROS's camera_info or ost.txt,
-/// EuRoC's sensor.yaml, KITTI's or Middlebury's, told by their content. EuRoC's come in the order
-/// of the images. A refusal names the file and the key.
+/// Reads a rig's calibration from all of its files, whose form is told by their content. EuRoC's
+/// come in the order of the images. A refusal names the file and the key.
 inline geometry::calibration read_calibration(const std::vector<std::filesystem::path>& files,
                                               const calibration_options& options = {}) {
   using namespace detail;
@@ -47,27 +86,28 @@ inline geometry::calibration read_calibration(const std::vector<std::filesystem:
     throw argument_error("a calibration needs at least one file");
   if (options.unit)
     viennacl_ext::detail::require_between("the unit of length", *options.unit, 1e-9, 1e9);
-  calibration_file whole = parse_calibration(files.front());
-  for (auto path = files.begin() + 1; path != files.end(); ++path) {
-    const calibration_file part = parse_calibration(*path);
-    if (part.format != whole.format)
-      throw file_error(*path,
-                       concat("it is in ", to_string(part.format), "'s form, but ",
-                              files.front().string(), " is in ", to_string(whole.format), "'s"));
-    whole.tables.insert(whole.tables.end(), part.tables.begin(), part.tables.end());
-  }
+  key_tables tables;
+  for (const std::filesystem::path& path : files)
+    for (key_table& table : parse_calibration(path))
+      tables.push_back(std::move(table));
+  const calibration_form form = form_of(tables.front());
+  for (const key_table& table : tables)
+    if (const calibration_form own = form_of(table); own.read != form.read)
+      throw file_error(table.files(), concat("it is in ", own.name, "'s form, but ",
+                                             tables.front().files(), " is in ", form.name, "'s"));
+  const std::string names = merged(tables).files();
+  if (options.cameras && !form.has_more_cameras)
+    throw file_error(names,
+                     "only KITTI's, Kalibr's and an OAK's files have cameras to choose from");
 
-  calibration found = interpret(whole.format, whole.tables, options);
-  const double unit =
-      options.unit.value_or(whole.format == calibration_format::middlebury ? 1e-3 : 1);
-  if (found.raw)
-    found.raw->first_to_second.translation() *= unit;
-  if (found.rectified)
-    found.rectified->rig.baseline *= unit;
-  const double baseline = found.raw ? found.raw->first_to_second.translation().norm() : 0;
-  if (!options.unit && baseline > (whole.format == calibration_format::opencv ? 1 : 10))
-    found.warnings.push_back(concat("its baseline of ", baseline,
-                                    " is taken as metres; give the unit if it is another"));
+  calibration found = form.read(tables, options);
+  complete(found, options.unit.value_or(form.unit), options.size);
+  const double baseline = found.raw ? found.raw->first_to_second.translation().norm()
+                                    : found.rectified.value().rig.baseline;
+  if (!options.unit && !found.is_in_metres && baseline > form.longest_baseline)
+    throw unit_error(
+        names, concat("its baseline of ", baseline / form.unit,
+                      " may be in any unit of length, such as that of the board; give the unit"));
   return found;
 }
 

@@ -74,6 +74,12 @@ inline void write_values(output_file& file, host_view<const float> values, const
 
 } // namespace detail
 
+/// Disparities or metres as KITTI's PNG holds them: 256 times the value, and 0 for unknown. Throws
+/// an error for a value below 0, or from 256 up.
+inline host_image<std::uint16_t> kitti_pixels(const host_view<const float>& values) {
+  return detail::to_kitti(values, "values");
+}
+
 /// Reads any of the three formats, told by its content. Unknown pixels become NaN.
 inline host_image<float> read_disparity(const std::filesystem::path& path) {
   using namespace detail;

@@ -57,14 +57,17 @@ inline std::string read_bytes(const std::filesystem::path& path,
   return bytes;
 }
 
+inline std::string lower_case(std::string text) {
+  for (char& letter : text)
+    letter = std::tolower(letter, std::locale::classic());
+  return text;
+}
+
 } // namespace detail
 
 /// With its dot, in lower case.
 inline std::string extension_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension)
-    letter = std::tolower(letter, std::locale::classic());
-  return extension;
+  return detail::lower_case(path.extension().string());
 }
 
 /// Throws file_error unless this is a regular file that can be opened.

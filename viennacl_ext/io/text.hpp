@@ -31,6 +31,12 @@ inline std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+inline std::string without_byte_order_mark(std::string text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  text.erase(0, text.rfind(mark, 0) == 0 ? mark.size() : 0);
+  return text;
+}
+
 /// Whatever the locale. It may be NaN or infinite.
 inline std::optional<double> number_in(std::string_view word) {
   word.remove_prefix(word.rfind('+', 0) == 0 ? 1 : 0);
@@ -61,7 +67,7 @@ inline std::string read_text(const std::filesystem::path& path, std::size_t most
     throw file_error(path, "it is not text in UTF-8");
   if (text.size() > most_bytes)
     throw file_error(path, concat("it is longer than the limit of ", most_bytes, " bytes"));
-  return text.erase(0, text.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0);
+  return detail::without_byte_order_mark(std::move(text));
 }
 
 /// Trimmed and without comments, which start with a # that is not within a word; empty ones are

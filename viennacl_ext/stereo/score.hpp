@@ -2,11 +2,10 @@
 /// \file
 /// Scoring a disparity image against the truth, as the KITTI and Middlebury benchmarks do.
 
-#include <viennacl_ext/core/host_image.hpp>
+#include <viennacl_ext/core/detail/devkit_fill.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace viennacl_ext::stereo {
 
@@ -16,39 +15,25 @@ struct scores {
   double density = 0;     ///< that had a disparity before holes were filled
   double bad2 = 0;        ///< wrong by more than 2 px
   double d1 = 0;          ///< wrong by more than 3 px and more than 5%
-  double mean_error = 0;  ///< in pixels, leaving out rows with no disparity at all
+  double mean_error = 0;  ///< in pixels, leaving out rows that stay empty
 };
 
-namespace detail {
-
-/// Gives each hole the smaller of the nearest values in its row.
-inline void fill_row_for_scoring(float* row, int width) {
-  const auto known = [](float value) { return std::isfinite(value); };
-  const float none = std::numeric_limits<float>::infinity();
-  float* const end = row + width;
-  for (float* hole = std::find_if_not(row, end, known); hole != end;) {
-    float* const after = std::find_if(hole, end, known);
-    std::fill(hole, after, std::min(hole == row ? none : hole[-1], after == end ? none : *after));
-    hole = std::find_if_not(after, end, known);
-  }
-}
-
-} // namespace detail
-
-/// Unknown pixels of either image are NaN or infinite. Holes in `disparity` first take the smaller
-/// of the nearest values in their row; a row with none counts as wrong.
+/// Unknown pixels of either image are NaN or infinite. Holes in `disparity` are first filled as by
+/// KITTI's development kit; a row that stays empty counts as wrong.
 inline scores score(const host_view<const float>& disparity, const host_view<const float>& truth) {
   viennacl_ext::detail::require_same_size("the result", disparity.size(), "the truth",
                                           truth.size());
-  host_image<float> dense(disparity);
+  const host_image<float> dense = viennacl_ext::detail::filled_as_by_devkit(
+      disparity, [](float value) { return std::isfinite(value); },
+      [](float a, float b) { return std::min(a, b); });
   scores sums;
   std::size_t measured = 0;
   for (int y = 0; y < dense.height(); ++y) {
-    detail::fill_row_for_scoring(dense.row(y), dense.width());
     for (int x = 0; x < dense.width(); ++x) {
       if (!std::isfinite(truth(x, y)))
         continue;
-      const double miss = std::abs(double{dense(x, y)} - truth(x, y));
+      const double miss =
+          std::isnan(dense(x, y)) ? INFINITY : std::abs(double{dense(x, y)} - truth(x, y));
       ++sums.pixels;
       sums.density += std::isfinite(disparity(x, y)) ? 1 : 0;
       sums.bad2 += miss > 2 ? 1 : 0;

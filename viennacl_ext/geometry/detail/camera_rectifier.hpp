@@ -45,7 +45,11 @@ public:
       : launches_(ctx, kernel_variant::automatic) {
     const host_image<position> map = rectification_map(how, which);
     map_ = image<position>(ctx, map);
-    border_mask_ = image<std::uint8_t>(ctx, mask_of(map, how.raw_size));
+    const host_view<const std::uint8_t>& given = how.masks[static_cast<std::size_t>(which)];
+    if (!given.empty())
+      require_same_size("the calibration's mask", given.size(), "its image", map.size());
+    border_mask_ = given.empty() ? image<std::uint8_t>(ctx, mask_of(map, how.raw_size))
+                                 : image<std::uint8_t>(ctx, given);
   }
 
   const image<std::uint8_t>& border_mask() const { return border_mask_; }

@@ -20,7 +20,7 @@ public:
 
   camera_stage(const viennacl_ext::detail::mapping& map, const rectification& how, side which)
       : unpack_(map) {
-    if (how.views)
+    if (how.views || !how.masks[static_cast<std::size_t>(which)].empty())
       rectify_.emplace(map.ctx(), how, which);
   }
 

@@ -8,6 +8,7 @@
 
 namespace viennacl_ext::io::detail {
 
+inline constexpr std::string_view flo_magic = "PIEH";
 inline constexpr std::size_t flo_header_bytes = 12;
 
 inline host_image<flow_vector> decode_flo(std::string_view file) {

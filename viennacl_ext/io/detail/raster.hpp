@@ -9,6 +9,7 @@
 #include <array>
 #include <csetjmp>
 #include <cstdint>
+#include <functional>
 
 namespace viennacl_ext::io::detail {
 
@@ -22,24 +23,43 @@ inline constexpr std::uint64_t max_side = 65535, max_pixels = INT32_MAX;
 inline constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 34;
 inline constexpr const char* cut_off = "the file is cut off";
 
-/// Checks a header's claim before anything is allocated for it. No encoding of the format gets more
-/// than `pixels_per_byte` out of the file's bytes.
-inline extent claimed_size(std::uint64_t width, std::uint64_t height, std::uint64_t file_bytes,
-                           double pixels_per_byte) {
+/// Refuses a header's size that is past a limit.
+inline extent allowed_size(std::uint64_t width, std::uint64_t height) {
   if (width == 0 || height == 0 || width > max_side || height > max_side)
     throw format_error(concat("the header gives a size of ", width, 'x', height,
                               "; each side must be from 1 to ", max_side));
   if (width * height > max_pixels)
     throw format_error(concat("the header gives a size of ", width, 'x', height, "; the limit is ",
                               max_pixels, " pixels"));
-  if (static_cast<double>(width * height) > pixels_per_byte * static_cast<double>(file_bytes))
-    throw format_error(
-        concat(cut_off, ": it is too short for its ", width, 'x', height, " pixels"));
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
+/// Checks a header's claim before anything is allocated for it. No encoding of the format gets more
+/// than `pixels_per_byte` out of the file's bytes.
+inline extent claimed_size(std::uint64_t width, std::uint64_t height, std::uint64_t file_bytes,
+                           double pixels_per_byte) {
+  const extent size = allowed_size(width, height);
+  if (static_cast<double>(width * height) > pixels_per_byte * static_cast<double>(file_bytes))
+    throw format_error(
+        concat(cut_off, ": it is too short for its ", width, 'x', height, " pixels"));
+  return size;
+}
+
 /// What a decoder does with colour.
-enum class colours { keep, to_grey };
+enum class colours { keep, to_grey, to_mask };
+
+/// 0 where it is black or has no data, else 255.
+inline host_image<std::uint8_t> mask_from(const masked_image& read) {
+  host_image<std::uint8_t> mask(viennacl_ext::size_of(read.pixels));
+  std::visit(
+      [&](const auto& grey) {
+        std::transform(grey.begin(), grey.end(), mask.begin(),
+                       [](unsigned pixel) { return pixel == 0 ? 0 : 255; });
+      },
+      to_grey(read.pixels));
+  std::transform(read.mask.begin(), read.mask.end(), mask.begin(), mask.begin(), std::bit_and());
+  return mask;
+}
 
 /// From interleaved samples of grey or of colour; alpha is ignored.
 template <typename T>
@@ -80,44 +100,6 @@ private:
   std::jmp_buf jump_{};
   std::array<char, 256> message_{};
 };
-
-enum class file_format { png, jpeg, tiff, pnm, pfm, flo, unknown };
-
-inline constexpr std::string_view flo_magic = "PIEH";
-
-inline file_format format_of(std::string_view start) {
-  const auto begins = [&](std::string_view magic) {
-    return start.substr(0, magic.size()) == magic;
-  };
-  if (begins("\x89PNG"))
-    return file_format::png;
-  if (begins("\xFF\xD8"))
-    return file_format::jpeg;
-  if (begins("II") || begins("MM"))
-    return file_format::tiff;
-  if (begins("Pf") || begins("PF"))
-    return file_format::pfm;
-  if (begins(flo_magic))
-    return file_format::flo;
-  if (start.size() >= 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6')
-    return file_format::pnm;
-  return file_format::unknown;
-}
-
-/// Calls `decode` with the format, told by content, and names the file in what it throws.
-template <typename Decode>
-auto decode_file(const std::filesystem::path& path, Decode decode) {
-  const std::string start = read_bytes(path, 4);
-  if (start.empty())
-    throw file_error(path, "the file is empty");
-  if (size_of(path) > max_file_bytes)
-    throw file_error(path, concat("it is longer than the limit of ", max_file_bytes, " bytes"));
-  try {
-    return decode(format_of(start));
-  } catch (const format_error& fault) {
-    throw file_error(path, fault.what());
-  }
-}
 
 inline void require_pixels(const output_file& file, extent size) {
   if (size.empty())

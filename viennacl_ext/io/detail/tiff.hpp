@@ -1,9 +1,12 @@
 #pragma once
 
 #include <viennacl_ext/io/detail/raster.hpp>
+#include <viennacl_ext/io/detail/sample_range.hpp>
+#include <viennacl_ext/io/text.hpp>
 
 #include <tiffio.h>
 
+#include <cfloat>
 #include <cstdarg>
 #include <vector>
 
@@ -61,36 +64,79 @@ private:
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
 };
 
-/// Reads a TIFF's first image, as stored: the orientation tag is ignored.
+inline auto opening(const std::filesystem::path& path, std::uint64_t page = 0) {
+  return [&path, page](TIFFOpenOptions* options) {
+    TIFF* tiff = TIFFOpenExt(path.string().c_str(), "rm", options);
+    if (tiff == nullptr || page == 0 || TIFFSetSubDirectory(tiff, page) != 0)
+      return tiff;
+    TIFFClose(tiff);
+    return static_cast<TIFF*>(nullptr);
+  };
+}
+
+/// The offsets of a TIFF's images, without overviews, thumbnails and masks. If the list is cut off,
+/// the last is one that cannot be read.
+inline std::vector<std::uint64_t> tiff_pages(const std::filesystem::path& path) {
+  const tiff_file file(opening(path));
+  const auto size = [&] {
+    return std::pair(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                     file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
+  };
+  const auto first_size = size();
+  std::vector<std::uint64_t> pages{TIFFCurrentDirOffset(file.get())};
+  while (TIFFLastDirectory(file.get()) == 0) {
+    if (TIFFReadDirectory(file.get()) == 0) {
+      pages.push_back(size_of(path));
+      break;
+    }
+    if (size() >= first_size && (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) &
+                                 (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0)
+      pages.push_back(TIFFCurrentDirOffset(file.get()));
+  }
+  return pages;
+}
+
+/// Reads one of a TIFF's images, as stored: the orientation tag is ignored.
 class tiff_reader {
 public:
-  explicit tiff_reader(const std::filesystem::path& path)
-      : file_([&](TIFFOpenOptions* options) {
-          return TIFFOpenExt(path.string().c_str(), "rm", options);
-        }),
+  /// `page` is one of tiff_pages(), or 0 for the first.
+  explicit tiff_reader(const std::filesystem::path& path, std::uint64_t page = 0)
+      : file_(opening(path, page)),
         size_(claimed_size(file_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                            file_.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
                            std::filesystem::file_size(path), most_pixels_per_byte())) {}
 
-  any_image read(colours use) {
-    if (tag(TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_UINT)
-      throw format_error("the TIFF holds signed or floating-point samples; an image to match must "
-                         "have unsigned ones of up to 16 bits");
-    const int kind = tag(TIFFTAG_PHOTOMETRIC);
+  extent size() const { return size_; }
+
+  /// Floats and 32-bit integers have no fixed place in 16 bits.
+  bool needs_range() const {
+    return tag(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP || tag(TIFFTAG_BITSPERSAMPLE) > 16;
+  }
+
+  /// If it needs_range(), it takes `range`, or else replaces one that does not suit it.
+  masked_image read(colours use, std::optional<sample_range>& range) {
+    const int kind = tag(TIFFTAG_PHOTOMETRIC), bits = tag(TIFFTAG_BITSPERSAMPLE);
+    const bool is_signed = tag(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT;
     const bool plain = kind == PHOTOMETRIC_MINISBLACK || kind == PHOTOMETRIC_MINISWHITE ||
                        (kind == PHOTOMETRIC_RGB && channels() >= 3);
-    if (plain && tag(TIFFTAG_BITSPERSAMPLE) == 16)
-      return read_plain<std::uint16_t>(kind, use);
-    if (plain && tag(TIFFTAG_BITSPERSAMPLE) == 8)
-      return read_plain<std::uint8_t>(kind, use);
-    return read_rendered(kind, use);
+    if (plain && needs_range()) {
+      const host_image<float> values = read_values();
+      // In a mask 0 must stay 0.
+      range = use == colours::to_mask ? sample_range() : range_for(values, range);
+      return {packed_as(kind, quantised(values, *range), use),
+              mask_where(values, [](float value) { return std::isnan(value); })};
+    }
+    if (plain && bits == 16)
+      return is_signed ? read_plain<std::int16_t>(kind, use) : read_plain<std::uint16_t>(kind, use);
+    if (plain && bits == 8)
+      return is_signed ? read_plain<std::int8_t>(kind, use) : read_plain<std::uint8_t>(kind, use);
+    return {read_rendered(kind, use)};
   }
 
   host_image<float> read_floats() {
-    if (tag(TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_IEEEFP || tag(TIFFTAG_BITSPERSAMPLE) != 32 ||
-        channels() != 1)
-      throw format_error("a TIFF of disparities must have one channel of 32-bit floats");
-    return read_samples<float>();
+    if (tag(TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_IEEEFP || channels() != 1)
+      throw format_error("a TIFF of disparities must have one channel of floats");
+    return read_values();
   }
 
 private:
@@ -110,13 +156,83 @@ private:
     return 8 * ratio / std::max(1.0, static_cast<double>(samples) * tag(TIFFTAG_BITSPERSAMPLE));
   }
 
+  /// GDAL's, which it writes as text.
+  std::optional<double> no_data() const {
+    const TIFFField* field = TIFFFindField(file_.get(), TIFFTAG_GDAL_NODATA, TIFF_ANY);
+    const char* text = nullptr;
+    std::uint32_t count = 0;
+    // A tag that libtiff does not know comes with its length.
+    if (field == nullptr || TIFFFieldDataType(field) != TIFF_ASCII ||
+        (TIFFFieldPassCount(field) != 0
+             ? TIFFGetField(file_.get(), TIFFTAG_GDAL_NODATA, &count, &text)
+             : TIFFGetField(file_.get(), TIFFTAG_GDAL_NODATA, &text)) == 0 ||
+        text == nullptr)
+      return std::nullopt;
+    return number_in(trimmed({text, count > 0 ? strnlen(text, count) : std::strlen(text)}));
+  }
+
+  /// 0 for the pixels whose grey, or whole colour, `is_missing`; empty if none is.
+  template <typename T, typename IsMissing>
+  host_image<std::uint8_t> mask_where(const host_image<T>& samples, IsMissing is_missing) const {
+    if (std::none_of(samples.begin(), samples.end(), is_missing))
+      return {};
+    host_image<std::uint8_t> mask(size_);
+    const int step = channels(), counted = tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB ? 3 : 1;
+    const T* pixel = samples.data();
+    for (std::uint8_t& kept : mask) {
+      kept = std::all_of(pixel, pixel + counted, is_missing) ? 0 : UINT8_MAX;
+      pixel += step;
+    }
+    return mask;
+  }
+
   template <typename T>
-  any_image read_plain(int kind, colours use) {
-    host_image<T> samples = read_samples<T>();
+  any_image packed_as(int kind, host_image<T> samples, colours use) const {
     if (kind == PHOTOMETRIC_MINISWHITE)
       for (T& sample : samples)
         sample = static_cast<T>(~sample);
     return packed(samples.data(), size_, channels(), kind == PHOTOMETRIC_RGB, use);
+  }
+
+  /// Signed samples are raised by half their range.
+  template <typename Stored>
+  masked_image read_plain(int kind, colours use) {
+    using sample = std::make_unsigned_t<Stored>;
+    host_image<sample> samples = read_samples<sample>();
+    host_image<std::uint8_t> mask;
+    if (const std::optional<double> missing = no_data())
+      mask =
+          mask_where(samples, [&](sample value) { return static_cast<Stored>(value) == *missing; });
+    if (std::is_signed_v<Stored> && use != colours::to_mask)
+      for (sample& value : samples)
+        value ^= static_cast<sample>(std::numeric_limits<Stored>::min());
+    return {packed_as(kind, std::move(samples), use), std::move(mask)};
+  }
+
+  /// NaN where there is no data.
+  host_image<float> read_values() {
+    const int format = tag(TIFFTAG_SAMPLEFORMAT), bits = tag(TIFFTAG_BITSPERSAMPLE);
+    if (format == SAMPLEFORMAT_IEEEFP && (bits == 32 || bits == 64))
+      return bits == 32 ? values_of<float>() : values_of<double>();
+    if (bits == 32 && (format == SAMPLEFORMAT_INT || format == SAMPLEFORMAT_UINT))
+      return format == SAMPLEFORMAT_INT ? values_of<std::int32_t>() : values_of<std::uint32_t>();
+    throw format_error(concat("the TIFF's samples have ", bits,
+                              " bits; integers may have up to 32, and floats 32 or 64"));
+  }
+
+  template <typename T>
+  host_image<float> values_of() {
+    const host_image<T> samples = read_samples<T>();
+    // The tag's text may have fewer digits than the samples, as in -3.40282e+38.
+    constexpr double text_precision = std::is_integral_v<T> ? 0 : 2e-6;
+    const double missing = no_data().value_or(NAN);
+    host_image<float> values(samples.size());
+    std::transform(samples.begin(), samples.end(), values.begin(), [&](double value) {
+      const bool is_missing =
+          std::abs(value - missing) <= text_precision * std::abs(missing) && std::isfinite(missing);
+      return std::abs(value) <= FLT_MAX && !is_missing ? static_cast<float>(value) : NAN;
+    });
+    return values;
   }
 
   /// Interleaved samples, from strips or tiles that hold all channels or one.

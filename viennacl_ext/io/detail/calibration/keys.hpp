@@ -17,6 +17,9 @@ struct entry {
 
   file_error fault(const std::string& reason) const { return {file, key + ' ' + reason}; }
 
+  /// The first, in lower case.
+  std::string word() const { return words.empty() ? "" : lower_case(words.front()); }
+
   std::vector<double> numbers() const {
     std::vector<double> values;
     for (const std::string& word : words) {
@@ -32,7 +35,8 @@ struct entry {
   Eigen::Matrix<double, Rows, Columns> matrix() const {
     const std::vector<double> values = numbers();
     if (values.size() != Rows * Columns)
-      throw fault(concat("has ", values.size(), " numbers, but needs ", Rows * Columns));
+      throw fault(concat("has ", values.size(), " numbers, but needs ", Rows * Columns,
+                         values.size() > Rows * Columns ? "; a decimal comma would do that" : ""));
     return Eigen::Matrix<double, Columns, Rows>(values.data()).transpose();
   }
 
@@ -67,7 +71,8 @@ struct entry {
   }
 };
 
-/// The keys of a camera or a rig, from one file or several.
+/// The keys of a camera or a rig, from one file or several. Nested ones are joined by dots. Letter
+/// case counts only between keys that differ in nothing else.
 class key_table {
 public:
   /// Other spellings follow the usual one.
@@ -77,7 +82,7 @@ public:
 
   const std::string& files() const { return files_; }
 
-  entry& add(const entry& item) { return entries_.emplace(item.key, item)->second; }
+  entry& add(const entry& item) { return entries_.emplace(lower_case(item.key), item)->second; }
 
   void merge(const key_table& other) {
     files_ += ", " + other.files_;
@@ -87,12 +92,16 @@ public:
   /// A key that is asked for must have one value.
   const entry* find(names spellings) const {
     for (const std::string& key : spellings) {
-      const auto [first, end] = entries_.equal_range(key);
+      const auto [first, end] = entries_.equal_range(lower_case(key));
+      if (first == end)
+        continue;
+      const auto exact =
+          std::find_if(first, end, [&](const auto& each) { return each.second.key == key; });
+      const entry& found = (exact != end ? exact : first)->second;
       for (auto other = first; other != end; ++other)
-        if (other->second.words != first->second.words)
+        if (other->second.key == found.key && other->second.words != found.words)
           throw other->second.fault("is given a second time, with another value");
-      if (first != end)
-        return &first->second;
+      return &found;
     }
     return nullptr;
   }
@@ -107,9 +116,15 @@ public:
   }
   const entry& operator[](const std::string& key) const { return at({key}); }
 
+  double number_or_zero(names spellings) const {
+    const entry* found = find(spellings);
+    return found != nullptr ? found->number() : 0;
+  }
+
   bool has_any(names keys) const {
-    return std::any_of(keys.begin(), keys.end(),
-                       [&](const std::string& key) { return entries_.count(key) != 0; });
+    return std::any_of(keys.begin(), keys.end(), [&](const std::string& key) {
+      return entries_.count(lower_case(key)) != 0;
+    });
   }
 
 private:
