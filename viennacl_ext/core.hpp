@@ -14,6 +14,7 @@
 #include <viennacl_ext/core/image_ref.hpp>
 #include <viennacl_ext/core/kernel.hpp>
 #include <viennacl_ext/core/matrix_view.hpp>
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/core/pixels.hpp>
 #include <viennacl_ext/core/printing.hpp>
 #include <viennacl_ext/core/profiler.hpp>

@@ -113,19 +113,18 @@ struct flow_command {
   device_option devices;
 
   void add_options(const command& parser) {
+    const auto help = [](const char* name) {
+      return help_of(vx::flow::estimator_parameters, name);
+    };
     parser.add_path("FIRST", first, "An image, a folder, a pattern such as in/%06d.png, or a video")
         .required();
     parser.add_path("SECOND", second, "The same; without it, each frame's next");
     outputs.add_to(parser);
-    parser.add_choice("--preset", preset, names_of(presets()), "Speed or accuracy");
-    parser.add_choice("--grid", grid, {"1", "2", "4"},
-                      "The side of the square of pixels that gets one vector");
-    parser.add_size("--reach", reach,
-                    "The largest motion to search for; by the frames' size if not given", 0,
-                    vx::flow::max_frame_side, true);
-    parser.add_flag("--temporal-hints", temporal_hints, "Try each pair's motion in the next");
-    parser.add_bytes("--memory-budget", memory_budget,
-                     "Most bytes on each device, such as 2G or 500M; larger frames go in tiles");
+    parser.add_choice("--preset", preset, names_of(presets()), help("preset"));
+    parser.add_choice("--grid", grid, {"1", "2", "4"}, help("grid"));
+    parser.add_size("--reach", reach, help("reach"), 0, vx::flow::max_frame_side, true);
+    parser.add_flag("--temporal-hints", temporal_hints, help("temporal_hints"));
+    parser.add_bytes("--memory-budget", memory_budget, help("memory_budget"));
     parser
         .add_positive("--picture-scale", picture_scale,
                       "The length that gets full colour; if not given, by the flow, or in a "

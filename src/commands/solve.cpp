@@ -29,7 +29,6 @@ std::map<std::string, Enum> choices_up_to(Enum last) {
 struct solve_command {
   using clock = std::chrono::steady_clock;
 
-  static constexpr double double_tolerance = 1e-8, float_tolerance = 1e-5;
   const std::map<std::string, linalg::krylov_method> methods =
       choices_up_to(linalg::krylov_method::gmres);
   const std::map<std::string, linalg::preconditioner> preconditioners =
@@ -42,25 +41,25 @@ struct solve_command {
   device_option devices;
 
   void add_options(const command& parser) {
+    const auto help = [](const char* name) { return help_of(linalg::solver_parameters, name); };
     parser.add_path("A", matrix, "A square matrix, as a Matrix Market file").required();
     parser.add_path("B", sides, "The right-hand sides, one in each column; ones if left out");
     parser.add_path("-o,--output", solution, "Where the solution goes, as a Matrix Market file")
         .required();
-    parser.add_choice("--method", method, names_of(methods), "The Krylov method");
+    parser.add_choice("--method", method, names_of(methods), help("method"));
     parser.add_choice("--precondition", precondition, names_of(preconditioners),
-                      "The preconditioner");
+                      help("precondition"));
     tolerance = parser.add_parameter<double>(
-        "tolerance", "Of the residual, as a share of B; 1e-8, or 1e-5 in float");
+        "tolerance", concat(help("tolerance"), "; 1e-8, or 1e-5 in float").c_str());
     absolute_tolerance =
-        parser.add_parameter<double>("absolute-tolerance", "A residual that will do whatever B is");
-    max_iterations = parser.add_parameter<int>("max-iterations", "For each right-hand side; 10000");
-    restart = parser.add_parameter<int>("restart", "Of GMRES; 50");
+        parser.add_parameter<double>("absolute-tolerance", help("absolute_tolerance"));
+    max_iterations = parser.add_parameter<int>("max-iterations", help("max_iterations"));
+    restart = parser.add_parameter<int>("restart", help("restart"));
     parser.add_choice("--precision", precision, {"auto", "float", "double"},
                       "auto is double if the device has it");
     parser.add_path("--near-null-space", near_null_space,
                     "Columns that A takes to nearly 0, such as rigid motions, for amg");
-    parser.add_flag("--keep-best", keeps_best,
-                    "Write the best iterate even if it has not converged");
+    parser.add_flag("--keep-best", keeps_best, help("keep_best"));
     parser.add_path("--picture", picture, "A PNG of the convergence, written even if it fails");
     parser.add_flag("--json", json, "Print one JSON object");
     devices.add_to(parser);
@@ -103,16 +102,16 @@ struct solve_command {
   }
 
   void run(const command& /*parser*/) const {
-    params_for(double_tolerance);
+    params_for(linalg::usual_tolerance<double>);
     // One solve cannot be shared out, so the other ranks and devices have nothing to do.
     if (rank_among_all().index != 0)
       return;
     check_outputs();
     const vx::device_info device = devices.chosen(rank_on_this_machine()).front();
     if (precision == "double" || (precision == "auto" && device.has_double))
-      solve<double>(device, params_for(double_tolerance));
+      solve<double>(device, params_for(linalg::usual_tolerance<double>));
     else
-      solve<float>(device, params_for(float_tolerance));
+      solve<float>(device, params_for(linalg::usual_tolerance<float>));
   }
 
   template <typename T>

@@ -62,12 +62,9 @@ private:
       return *pipeline_;
     std::optional<vx::geometry::rectification> how;
     if (calibration_ != nullptr) {
-      // Farther off, a quarter of a pixel is over an eighth of the depth.
-      constexpr double least_cloud_disparity = 2;
       how = calibration_->for_frame(context_, pair);
       if (std::isinf(params_.max_depth))
-        params_.max_cloud_depth =
-            how->rig.depth_at(least_cloud_disparity - how->rig.disparity_offset);
+        params_.max_cloud_depth = how->rig.useful_depth();
     }
     size_ = size;
     return make_or_end_run(pipeline_, context_, how, params_, elsewhere_);
@@ -156,13 +153,15 @@ struct stereo_command {
   device_option devices;
 
   void add_options(const command& parser) {
+    const auto help = [](const char* name) {
+      return help_of(vx::stereo::pipeline_parameters, name);
+    };
     cameras.add_names_to(parser);
     outputs.add_to(parser);
     parser.add_path("--left-mask", left_mask, "An image that is black where nothing may match");
     parser.add_path("--right-mask", right_mask, "The same for the right image");
-    parser.add_flag("--smooth", smooth, "Fill, then smooth within the surfaces");
-    parser.add_flag("--insist", insist,
-                    "Match even a pair that looks swapped, or not rectified by its calibration");
+    parser.add_flag("--smooth", smooth, help("smooth"));
+    parser.add_flag("--insist", insist, help("insist"));
     parser.add_flag("--no-level-rows", as_is,
                     "Leave vertical offsets between the images as they are");
     parser

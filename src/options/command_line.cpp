@@ -193,7 +193,7 @@ option command::add_bytes(const char* flag, std::uint64_t& bytes, const char* he
     if (bytes == 0)
       throw usage_error(flag, "give a size such as 2G or 500M, not " + text);
   };
-  return add_parsed(flag, parse, help).type_name("SIZE");
+  return add_parsed(flag, parse, concat(help, ". Such as 2G or 500M").c_str()).type_name("SIZE");
 }
 
 option command::add_path(const char* flag, std::string& path, const char* help) const {
@@ -209,7 +209,8 @@ option command::add_paths(const char* flag, std::vector<std::string>& paths, con
 }
 
 template <typename Value>
-option command::add_parameter(const std::string& name, const char* help) const {
+option command::add_parameter(std::string name, const char* help) const {
+  std::replace(name.begin(), name.end(), '_', '-');
   // A switch takes no value, as CLI11 overflows in negating a long one.
   if constexpr (std::is_same_v<Value, bool>)
     return option(
@@ -223,7 +224,7 @@ option command::add_parameter(const std::string& name, const char* help) const {
 
 #define VCLX_PARAMETER_TYPE(Value)                                                                 \
   template Value option::value<Value>() const;                                                     \
-  template option command::add_parameter<Value>(const std::string&, const char*) const;
+  template option command::add_parameter<Value>(std::string, const char*) const;
 VCLX_PARAMETER_TYPE(bool)
 VCLX_PARAMETER_TYPE(int)
 VCLX_PARAMETER_TYPE(float)

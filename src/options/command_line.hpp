@@ -85,9 +85,10 @@ public:
   option add_paths(const char* flag, std::vector<std::string>& paths, const char* help,
                    std::function<std::string(const std::string&)> fault_of) const;
 
-  /// Adds --name for a parameter of this type, and --no-name if it is a switch.
+  /// Adds --name for a parameter of this type, and --no-name if it is a switch. Underscores become
+  /// dashes.
   template <typename Value>
-  option add_parameter(const std::string& name, const char* help) const;
+  option add_parameter(std::string name, const char* help) const;
 
   /// Says that an option changes no result, so that a run may be resumed with another value.
   option as_no_setting(option neutral) const;

@@ -17,14 +17,13 @@ public:
 
 private:
   template <typename Params, typename Value>
-  option add(const command& parser, const std::string& name, Value Params::*member,
-             const char* help);
+  void add(const command& parser, const vx::parameter<Params, Value>& named);
 
   std::string method_ = "sgm";
   std::string preset_ = "default";
   std::string variant_ = "automatic";
   std::uint64_t memory_budget_ = 0;
-  option disparities_, min_disparity_, refine_, speckle_tolerance_;
+  std::map<std::string, option> added_;
   std::vector<std::function<void(vx::stereo::method_params&)>> changes_;
 };
 

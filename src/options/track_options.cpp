@@ -52,10 +52,9 @@ tuio_params address_in(const std::string& text) {
 } // namespace
 
 template <typename Params, typename Value>
-option track_options::add(const command& parser, const std::string& name, Value Params::*member,
-                          const char* help) {
-  const option added = parser.add_parameter<Value>(name, help);
-  changes_.emplace_back([this, added, member](track_settings& all) {
+void track_options::add(const command& parser, const vx::parameter<Params, Value>& named) {
+  const option added = added_[named.name] = parser.add_parameter<Value>(named.name, named.help);
+  changes_.emplace_back([this, added, member = named.member](track_settings& all) {
     Params* part = part_of<Params>(all);
     if (!added.is_given())
       return;
@@ -65,7 +64,6 @@ option track_options::add(const command& parser, const std::string& name, Value 
                                           : "not an option of --preset " + preset_);
     part->*member = added.value<Value>();
   });
-  return added;
 }
 
 void track_options::add_to(const command& parser) {
@@ -74,40 +72,16 @@ void track_options::add_to(const command& parser) {
   parser.add_choice("--preset", preset_, {"motion", "touch"},
                     "Things that move, or fingertips on a table");
 
+  const auto add_one = [&](const auto& each) { add(parser, each); };
   parser.start_group("Frames");
-  using grey = vx::imgproc::grey_params;
-  add(parser, "mirror-x", &grey::mirror_x, "Exchange left and right");
-  add(parser, "mirror-y", &grey::mirror_y, "Exchange top and bottom");
-  add(parser, "input-bits", &grey::input_bits,
-      "Bits in use in a 16-bit frame; found from the frames by default");
-
+  for_each_parameter(vx::imgproc::grey_parameters, add_one);
   parser.start_group("Motion");
-  using model = tracking::background_params;
-  add(parser, "tolerance", &model::tolerance, "Least difference from the background, in greys");
-  add(parser, "history", &model::history, "About how many frames the background remembers");
-  add(parser, "majority-radius", &motion_params::majority_radius, "Of the filter against specks");
-  add(parser, "closing-radius", &motion_params::closing_radius, "Closes gaps of twice this");
-  add(parser, "fine-radius", &motion_params::fine_radius, "Majority for what stands out");
-
+  for_each_parameter(tracking::motion_parameters, add_one);
   parser.start_group("Touch");
-  add(parser, "learning-rate", &touch_params::learning_rate, "Of the background, 0 to 1");
-  add(parser, "dark-blobs", &touch_params::dark_blobs, "Fingers are darker than the background");
-  add(parser, "smoothing-radius", &touch_params::smoothing_radius, "0 skips this and each below");
-  add(parser, "high-pass-radius", &touch_params::high_pass_radius, "Takes off what is wider");
-  add(parser, "noise-radius", &touch_params::noise_radius, "Blurs after the high-pass");
-  add(parser, "amplification", &touch_params::amplification, "Squares, times this over 128");
-  add(parser, "adaptive-radius", &touch_params::adaptive_radius, "Threshold above the local mean");
-  add(parser, "threshold", &touch_params::threshold, "Foreground is above it; 0 to 254");
-
+  for_each_parameter(tracking::touch_parameters, add_one);
   parser.start_group("Blobs and tracks");
-  using blobs = vx::imgproc::blob_params;
-  using tracks = tracking::tracker_params;
-  min_area_ = add(parser, "min-area", &blobs::min_area, "Leaves smaller blobs out");
-  max_area_ = add(parser, "max-area", &blobs::max_area, "Leaves larger blobs out");
-  add(parser, "max-blobs", &blobs::max_blobs, "A frame with more is bad");
-  add(parser, "gate", &tracks::gate, "Most pixels between a blob and its expected place");
-  add(parser, "grace", &tracks::grace, "Frames for which a track may be missing");
-  add(parser, "merge-grace", &tracks::merge_grace, "Frames for which tracks may share a blob");
+  for_each_parameter(vx::imgproc::blob_parameters, add_one);
+  for_each_parameter(tracking::tracker_parameters, add_one);
 
   parser.start_group("Screen");
   parser
@@ -120,7 +94,7 @@ void track_options::add_to(const command& parser) {
   parser.add_choice("--tuio-profile", profile_, {"2Dcur", "2Dblb", "both"}, "What to send");
   parser.add_text("--tuio-source", source_, "Tells this tracker from others that feed one client")
       .type_name("NAME@ADDRESS");
-  add(parser, "packet-bytes", &tuio_params::packet_bytes, "Most in a TUIO packet");
+  add_one(vx::parameter("packet_bytes", &tuio_params::packet_bytes, "Most in a TUIO packet"));
   parser.start_group();
 }
 
@@ -157,12 +131,8 @@ track_settings track_options::chosen(vx::extent size) const {
 
   for (const auto& change : changes_)
     change(all);
-  // A limit of area that was given moves the preset's other one out of its way.
-  vx::imgproc::blob_params& blobs = all.detector.blobs;
-  if (blobs.min_area > blobs.max_area && !max_area_.is_given())
-    blobs.max_area = INT_MAX;
-  else if (blobs.min_area > blobs.max_area && !min_area_.is_given())
-    blobs.min_area = 0;
+  all.detector.blobs.yield_to_given(added_.at("min_area").is_given(),
+                                    added_.at("max_area").is_given());
 
   std::vector<tracking::calibration_point> points;
   std::transform(points_.begin(), points_.end(), std::back_inserter(points), point_in);

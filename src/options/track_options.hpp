@@ -36,13 +36,12 @@ public:
 
 private:
   template <typename Params, typename Value>
-  option add(const command& parser, const std::string& name, Value Params::*member,
-             const char* help);
+  void add(const command& parser, const vx::parameter<Params, Value>& named);
 
   std::string file_, preset_ = "motion", tuio_, source_, profile_ = "both";
   std::vector<std::string> points_;
   vx::extent screen_;
-  option min_area_, max_area_;
+  std::map<std::string, option> added_;
   std::vector<std::function<void(track_settings&)>> changes_;
 };
 

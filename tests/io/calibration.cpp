@@ -184,6 +184,14 @@ geometry::rectified_rig rig_of(const geometry::calibration& read) {
 
 BOOST_FIXTURE_TEST_SUITE(calibration_files, files)
 
+BOOST_AUTO_TEST_CASE(texts_in_memory_are_read_as_files_are) {
+  const texts both = ros();
+  const auto found = io::parse_calibration({{"left", both[0]}, {"right", both[1]}});
+  BOOST_TEST(found.rectified.value().rig.baseline == 0.25);
+  BOOST_CHECK_EXCEPTION(io::parse_calibration({{"left", both[0]}, {"right", ""}}), io::file_error,
+                        says("right: the file is empty"));
+}
+
 BOOST_AUTO_TEST_CASE(every_form_gives_the_rig_however_it_was_saved) {
   for (texts form : {opencv(), ros(), ost(), euroc(), kitti(), middlebury()})
     BOOST_TEST_CONTEXT(form.front()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/core/variant.hpp>
 #include <viennacl_ext/flow/grid.hpp>
 
@@ -32,6 +33,21 @@ struct params {
   /// The most bytes to hold on the device, outputs included; 0 is half of its memory. Frames that
   /// need more are worked on in overlapping tiles.
   std::uint64_t memory_budget = 0;
+};
+
+inline constexpr std::tuple estimator_parameters{
+    parameter("preset", &params::preset, "Speed or accuracy"),
+    parameter("grid", &params::grid, "The side of the square of pixels that gets one vector"),
+    parameter("backward", &params::backward,
+              "Also give the flow from the second frame to the first"),
+    parameter("cost", &params::cost, "Also give each vector's cost"),
+    parameter("occlusion", &params::occlusion, "Also mark what the second frame does not show"),
+    parameter("temporal_hints", &params::temporal_hints, "Try each pair's motion in the next"),
+    parameter("reach", &params::reach,
+              "The largest motion to search for; by the frames' size if not given"),
+    parameter("variant", &params::variant, "Which kernels run"),
+    parameter("memory_budget", &params::memory_budget,
+              "Most bytes on each device; larger frames go in tiles"),
 };
 
 inline const char* to_string(preset level) {

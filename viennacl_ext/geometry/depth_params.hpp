@@ -2,6 +2,7 @@
 /// \file
 /// What a depth_pipeline is asked for, and what it gives.
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/geometry/calibration.hpp>
 #include <viennacl_ext/geometry/ground.hpp>
 #include <viennacl_ext/geometry/odometry.hpp>
@@ -32,6 +33,13 @@ struct depth_params {
   ego_motion_params motion{};
   /// Leaves more out of the cloud than `max_depth` does.
   double max_cloud_depth = INFINITY;
+};
+
+inline constexpr std::tuple depth_parameters{
+    parameter("min_depth", &depth_params::min_depth, "Leave nearer points out, in metres"),
+    parameter("max_depth", &depth_params::max_depth, "Leave farther points out, in metres"),
+    parameter("max_cloud_depth", &depth_params::max_cloud_depth,
+              "Leave farther points out of the cloud alone"),
 };
 
 /// Throws argument_error, naming the first parameter that cannot be honoured.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
 
 #include <optional>
@@ -28,6 +29,16 @@ struct ego_motion_params {
   double max_uncertainty = 0.2;
   /// A pixel moves on its own if its flow is this many pixels, and a tenth, off a still point's.
   double moving_tolerance = 1.5;
+};
+
+inline constexpr std::tuple ego_motion_parameters{
+    parameter("pixel_error", &ego_motion_params::pixel_error,
+              "The error that remains however good the texture"),
+    parameter("min_support", &ego_motion_params::min_support, "Least weighted count of inliers"),
+    parameter("max_uncertainty", &ego_motion_params::max_uncertainty,
+              "Largest deviation of a step's position, in baselines"),
+    parameter("moving_tolerance", &ego_motion_params::moving_tolerance,
+              "Pixels by which a moving point's flow is off a still one's"),
 };
 
 /// Throws argument_error, naming the first parameter that cannot be honoured.

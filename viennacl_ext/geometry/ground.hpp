@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/detail/overlap.hpp>
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/geometry/camera.hpp>
 #include <viennacl_ext/geometry/detail/disparity_input.hpp>
 #include <viennacl_ext/geometry/detail/ransac.hpp>
@@ -32,6 +33,19 @@ struct ground_params {
   double expected_height = 0;
   /// The share by which the height may differ from that, or from the last plane's.
   double height_tolerance = 0.05;
+};
+
+inline constexpr std::tuple ground_parameters{
+    parameter("up", &ground_params::up, "Roughly where up is, in the left camera's frame"),
+    parameter("max_tilt", &ground_params::max_tilt, "Most degrees between that and the normal"),
+    parameter("tolerance", &ground_params::tolerance,
+              "Pixels by which the ground's disparity may miss the plane's"),
+    parameter("min_support", &ground_params::min_support,
+              "Least share of the pixels that are inliers"),
+    parameter("expected_height", &ground_params::expected_height,
+              "The camera's, in metres; 0 if it is not known"),
+    parameter("height_tolerance", &ground_params::height_tolerance,
+              "Share by which the height may differ from that"),
 };
 
 /// What is known of one frame's ground beforehand.

@@ -33,6 +33,12 @@ struct rectified_rig {
     return focal_x * baseline / (disparity + disparity_offset);
   }
 
+  /// Farther off, a quarter of a pixel is over an eighth of the depth.
+  double useful_depth() const {
+    constexpr double least_parallax = 2;
+    return focal_x * baseline / least_parallax;
+  }
+
   /// Where a matcher's range should start: the disparity of infinity, rounded down.
   int least_disparity() const {
     constexpr double widest_image = 65535;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/detail/upload_slot.hpp>
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/imgproc/blob.hpp>
 #include <viennacl_ext/imgproc/detail/components.hpp>
 
@@ -18,6 +19,20 @@ struct blob_params {
   /// More than this many that are not left out is a blob_limit_error. Up to 2²⁴.
   int max_blobs = 4096;
   bool outlines = false;
+
+  /// A limit of area that a user gave moves a preset's other one out of its way.
+  void yield_to_given(bool has_min_area, bool has_max_area) {
+    if (min_area > max_area && !has_max_area)
+      max_area = INT_MAX;
+    else if (min_area > max_area && !has_min_area)
+      min_area = 0;
+  }
+};
+
+inline constexpr std::tuple blob_parameters{
+    parameter("min_area", &blob_params::min_area, "Leaves smaller blobs out"),
+    parameter("max_area", &blob_params::max_area, "Leaves larger blobs out"),
+    parameter("max_blobs", &blob_params::max_blobs, "A frame with more is bad"),
 };
 
 inline void validate(const blob_params& prm) {

@@ -2,6 +2,7 @@
 
 #include <viennacl_ext/core/detail/mapping.hpp>
 #include <viennacl_ext/core/detail/overlap.hpp>
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/imgproc/detail/frame_unpacker.hpp>
 
 namespace viennacl_ext::imgproc {
@@ -15,6 +16,13 @@ struct grey_params {
 
   /// The bits to drop from a 16-bit pixel.
   int shift() const { return (input_bits == 0 ? 16 : input_bits) - 8; }
+};
+
+inline constexpr std::tuple grey_parameters{
+    parameter("mirror_x", &grey_params::mirror_x, "Exchange left and right"),
+    parameter("mirror_y", &grey_params::mirror_y, "Exchange top and bottom"),
+    parameter("input_bits", &grey_params::input_bits,
+              "Bits in use in a 16-bit frame; found from the frames by default"),
 };
 
 inline void validate(const grey_params& prm) {

@@ -77,18 +77,23 @@ inline void complete(calibration& rig, double unit, extent size) {
 
 } // namespace detail
 
-/// Reads a rig's calibration from all of its files, whose form is told by their content. EuRoC's
-/// come in the order of the images. A refusal names the file and the key.
-inline geometry::calibration read_calibration(const std::vector<std::filesystem::path>& files,
-                                              const calibration_options& options = {}) {
+/// What a calibration file would hold, and the name that refusals give it.
+struct calibration_text {
+  std::filesystem::path name;
+  std::string text;
+};
+
+/// As read_calibration(), for texts that are in memory.
+inline geometry::calibration parse_calibration(const std::vector<calibration_text>& files,
+                                               const calibration_options& options = {}) {
   using namespace detail;
   if (files.empty())
     throw argument_error("a calibration needs at least one file");
   if (options.unit)
     viennacl_ext::detail::require_between("the unit of length", *options.unit, 1e-9, 1e9);
   key_tables tables;
-  for (const std::filesystem::path& path : files)
-    for (key_table& table : parse_calibration(path))
+  for (const calibration_text& file : files)
+    for (key_table& table : key_tables_of(file.name, file.text))
       tables.push_back(std::move(table));
   const calibration_form form = form_of(tables.front());
   for (const key_table& table : tables)
@@ -109,6 +114,17 @@ inline geometry::calibration read_calibration(const std::vector<std::filesystem:
         names, concat("its baseline of ", baseline / form.unit,
                       " may be in any unit of length, such as that of the board; give the unit"));
   return found;
+}
+
+/// Reads a rig's calibration from all of its files, whose form is told by their content. EuRoC's
+/// come in the order of the images. A refusal names the file and the key.
+inline geometry::calibration read_calibration(const std::vector<std::filesystem::path>& files,
+                                              const calibration_options& options = {}) {
+  std::vector<calibration_text> texts;
+  texts.reserve(files.size());
+  for (const std::filesystem::path& path : files)
+    texts.push_back({path, read_text(path, detail::most_calibration_bytes)});
+  return parse_calibration(texts, options);
 }
 
 /// Writes a rig as KITTI's P0 and P1, in metres, and its size as S_rect_00.

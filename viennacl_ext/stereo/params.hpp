@@ -3,6 +3,7 @@
 /// The parameters of the stereo matchers. doc/stereo.md gives each stage's exact rule.
 
 #include <viennacl_ext/core/error.hpp>
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/core/variant.hpp>
 #include <viennacl_ext/stereo/row_offsets.hpp>
 
@@ -66,6 +67,37 @@ struct matching_params {
   stereo::row_offsets row_offsets{};
 };
 
+inline constexpr std::tuple matching_parameters{
+    parameter("disparities", &matching_params::disparities,
+              "How many to try, 1 to 2048; estimated if not given"),
+    parameter("min_disparity", &matching_params::min_disparity,
+              "The lowest to try; may be negative"),
+    parameter("fill", &matching_params::fill, "Estimate the rejected pixels too"),
+    parameter("min_confidence", &matching_params::min_confidence,
+              "Reject less confident matches, 0 to 255; 192 leaves under 1% wrong"),
+    parameter("input_bits", &matching_params::input_bits,
+              "Bits in use; found from the images by default"),
+    parameter("uniqueness", &matching_params::uniqueness, "Per cent by which a winner must lead"),
+    parameter("subpixel", &matching_params::subpixel, "Refine to a sixteenth of a pixel"),
+    parameter("median", &matching_params::median, "3x3 median of both views"),
+    parameter("left_right_tolerance", &matching_params::left_right_tolerance,
+              "Pixels by which the views may differ; -1 for no check"),
+    parameter("speckle_size", &matching_params::speckle_size,
+              "Reject regions of up to this many pixels"),
+    parameter("speckle_tolerance", &matching_params::speckle_tolerance,
+              "Largest step within a region"),
+    parameter("reject_plain", &matching_params::reject_plain,
+              "Leave areas without texture unknown"),
+    parameter("reject_repeats", &matching_params::reject_repeats,
+              "Leave patterns unknown that may be a period off"),
+    parameter("refine", &matching_params::refine, "Correct the fractions by fitting the images"),
+    parameter("weighted_median_stride", &matching_params::weighted_median_stride,
+              "Spacing of the guided median's taps; 0 for none"),
+    parameter("variant", &matching_params::variant, "Which kernels run; the result is the same"),
+    parameter("memory_budget", &matching_params::memory_budget,
+              "Most bytes on each device; the result is the same"),
+};
+
 /// Semi-global matching. A cost is a census distance plus a difference of gradients, cut off at 15.
 struct sgm_params : matching_params {
   /// 4 or 8.
@@ -99,6 +131,19 @@ struct sgm_params : matching_params {
   }
 };
 
+inline constexpr std::tuple sgm_parameters{
+    parameter("paths", &sgm_params::paths, "4 or 8"),
+    parameter("p1", &sgm_params::p1, "Penalty for a step of one disparity"),
+    parameter("p2", &sgm_params::p2, "Penalty for a larger jump, up to 240"),
+    parameter("adaptive_p2", &sgm_params::adaptive_p2, "Lower P2 at edges of the image"),
+    parameter("ground_prior", &sgm_params::ground_prior, "Expect lower pixels to be nearer"),
+    parameter("gradient_limit", &sgm_params::gradient_limit, "Highest gradient cost; 0 for none"),
+    parameter("neutral_cost", &sgm_params::neutral_cost, "Cost of a match that cannot be seen"),
+    parameter("feedback", &sgm_params::feedback, "Feed a first pass back into the costs"),
+    parameter("separate_right_view", &sgm_params::separate_right_view,
+              "Match the right view on its own"),
+};
+
 /// Block matching: sums of absolute differences of the horizontal gradient.
 struct bm_params : matching_params {
   /// The side of a block: odd, 1 to 31.
@@ -117,6 +162,13 @@ struct bm_params : matching_params {
     if (chosen == preset::fast)
       speckle_size = 0;
   }
+};
+
+inline constexpr std::tuple bm_parameters{
+    parameter("block_size", &bm_params::block_size, "Odd, 1 to 31"),
+    parameter("prefilter_cap", &bm_params::prefilter_cap, "Largest gradient that counts"),
+    parameter("texture_threshold", &bm_params::texture_threshold,
+              "Least sum of gradients in a block"),
 };
 
 namespace detail {

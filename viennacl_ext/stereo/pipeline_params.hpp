@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/stereo/params.hpp>
 
 #include <variant>
@@ -17,6 +18,13 @@ enum class range_choice {
 
 inline const char* to_string(range_choice choice) {
   return viennacl_ext::detail::name_of(choice, {"given", "estimated", "estimated_from_minimum"});
+}
+
+/// Estimates what a user has left out.
+inline range_choice range_choice_for(bool has_disparities, bool has_min_disparity) {
+  return has_disparities     ? range_choice::given
+         : has_min_disparity ? range_choice::estimated_from_minimum
+                             : range_choice::estimated;
 }
 
 /// The images of a matcher's result that go to the host.
@@ -54,6 +62,16 @@ struct pipeline_params {
   const matching_params& matching() const {
     return std::visit([](auto& prm) -> const matching_params& { return prm; }, method);
   }
+};
+
+inline constexpr std::tuple pipeline_parameters{
+    parameter("smooth", &pipeline_params::smooth, "Fill, then smooth within the surfaces"),
+    parameter("check", &pipeline_params::check,
+              "Look at each pair first: to level its rows, to refuse it, and for warnings"),
+    parameter("level_rows", &pipeline_params::level_rows,
+              "Correct a small vertical offset between the images"),
+    parameter("insist", &pipeline_params::insist,
+              "Match even a pair that looks swapped, or not rectified by its calibration"),
 };
 
 /// Throws argument_error, naming the first parameter that cannot be honoured.

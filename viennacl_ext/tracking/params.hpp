@@ -2,6 +2,7 @@
 /// \file
 /// The parameters of a detector. Radii are those of imgproc::box_filters; 0 skips the step.
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/imgproc/blob_finder.hpp>
 #include <viennacl_ext/imgproc/box_filters.hpp>
 #include <viennacl_ext/imgproc/grey_converter.hpp>
@@ -36,6 +37,17 @@ struct touch_params {
   int adaptive_radius = 0;
 };
 
+inline constexpr std::tuple touch_parameters{
+    parameter("learning_rate", &touch_params::learning_rate, "Of the background, 0 to 1"),
+    parameter("dark_blobs", &touch_params::dark_blobs, "Fingers are darker than the background"),
+    parameter("smoothing_radius", &touch_params::smoothing_radius, "0 skips this and each below"),
+    parameter("high_pass_radius", &touch_params::high_pass_radius, "Takes off what is wider"),
+    parameter("noise_radius", &touch_params::noise_radius, "Blurs after the high-pass"),
+    parameter("amplification", &touch_params::amplification, "Squares, times this over 128"),
+    parameter("adaptive_radius", &touch_params::adaptive_radius, "Threshold above the local mean"),
+    parameter("threshold", &touch_params::threshold, "Foreground is above it; 0 to 254"),
+};
+
 struct background_params {
   /// The least difference from the background that is foreground: in grey, or half of that in red
   /// or blue less grey. Noisy pixels need more.
@@ -52,6 +64,15 @@ struct motion_params : background_params {
   /// If this is below `majority_radius`, a small thing needs only a majority of this square, but
   /// must stand out from all the background near it.
   int fine_radius = 0;
+};
+
+inline constexpr std::tuple motion_parameters{
+    parameter("tolerance", &motion_params::tolerance,
+              "Least difference from the background, in greys"),
+    parameter("history", &motion_params::history, "About how many frames the background remembers"),
+    parameter("majority_radius", &motion_params::majority_radius, "Of the filter against specks"),
+    parameter("closing_radius", &motion_params::closing_radius, "Closes gaps of twice this"),
+    parameter("fine_radius", &motion_params::fine_radius, "Majority for what stands out"),
 };
 
 struct detector_params {

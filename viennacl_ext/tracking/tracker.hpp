@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/tracking/detail/assignment.hpp>
 #include <viennacl_ext/tracking/detail/blob_tree.hpp>
 #include <viennacl_ext/tracking/track.hpp>
@@ -20,6 +21,13 @@ struct tracker_params {
   tracker_params() = default;
   /// With a gate of 8% of the frames' diagonal.
   explicit tracker_params(extent size) : gate(0.08 * std::hypot(size.width, size.height)) {}
+};
+
+inline constexpr std::tuple tracker_parameters{
+    parameter("gate", &tracker_params::gate, "Most pixels between a blob and its expected place"),
+    parameter("grace", &tracker_params::grace, "Frames for which a track may be missing"),
+    parameter("merge_grace", &tracker_params::merge_grace,
+              "Frames for which tracks may share a blob"),
 };
 
 inline void validate(const tracker_params& prm) {

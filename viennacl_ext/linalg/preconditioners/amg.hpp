@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/linalg/matrix_vector.hpp>
 #include <viennacl_ext/linalg/preconditioners/coarsening.hpp>
 #include <viennacl_ext/linalg/solvers/linear_system.hpp>
@@ -17,6 +18,16 @@ struct amg_params {
   int degree = 2;
   /// A level of at most so many rows is solved by a dense inverse.
   int coarsest_rows = 400;
+};
+
+inline constexpr std::tuple amg_parameters{
+    parameter("block_size", &amg_params::block_size,
+              "The unknowns of a node; found from the pattern if 0"),
+    parameter("strength", &amg_params::strength,
+              "Links below this share of their nodes' strongest are weak"),
+    parameter("degree", &amg_params::degree, "Of the Chebyshev smoother"),
+    parameter("coarsest_rows", &amg_params::coarsest_rows,
+              "A level of so few rows is solved directly"),
 };
 
 /// Throws argument_error for what a preconditioner would refuse.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/linalg/preconditioners/fill_pattern.hpp>
 
 namespace viennacl_ext::linalg {
@@ -7,6 +8,10 @@ namespace viennacl_ext::linalg {
 struct incomplete_params {
   /// The k of IC(k) and ILU(k). 0 keeps the matrix's own pattern; more is stronger, and dearer.
   int fill_levels = 0;
+};
+
+inline constexpr std::tuple incomplete_parameters{
+    parameter("fill_levels", &incomplete_params::fill_levels, "The k of IC(k) and ILU(k)"),
 };
 
 /// Throws argument_error for what a preconditioner would refuse.

@@ -2,6 +2,7 @@
 /// \file
 /// What the iterative solvers take and give.
 
+#include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/linalg/solver_status.hpp>
 
 #include <functional>
@@ -30,9 +31,13 @@ inline const char* to_string(krylov_method method) {
   return viennacl_ext::detail::name_of(method, {"automatic", "cg", "bicgstab", "gmres"});
 }
 
+/// What most systems can reach in this precision.
+template <typename T>
+inline constexpr double usual_tolerance = std::is_same_v<T, float> ? 1e-5 : 1e-8;
+
 struct solver_params {
   /// Converged means ‖b - A x‖ ≤ tolerance ‖b‖, and the same with each row scaled to size 1.
-  double tolerance = 1e-5;
+  double tolerance = usual_tolerance<float>;
   int max_iterations = 10000;
   preconditioner precondition = preconditioner::automatic;
   /// Starts from the given x rather than from 0.
@@ -47,6 +52,19 @@ struct solver_params {
   int restart = 50;
   /// Gets the iterations and the residual so far after each batch, and returns whether to go on.
   std::function<bool(int, double)> progress{};
+};
+
+inline constexpr std::tuple solver_parameters{
+    parameter("method", &solver_params::method, "The Krylov method"),
+    parameter("precondition", &solver_params::precondition, "The preconditioner"),
+    parameter("tolerance", &solver_params::tolerance,
+              "Of the residual, as a share of the right-hand side"),
+    parameter("absolute_tolerance", &solver_params::absolute_tolerance,
+              "A residual that will do whatever the right-hand side is"),
+    parameter("max_iterations", &solver_params::max_iterations, "For each right-hand side; 10000"),
+    parameter("restart", &solver_params::restart, "Of GMRES; 50"),
+    parameter("keep_best", &solver_params::keep_best,
+              "Give the best iterate even if it has not converged"),
 };
 
 /// Throws argument_error for what a solver would refuse.

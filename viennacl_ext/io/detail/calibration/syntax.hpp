@@ -178,8 +178,8 @@ inline key_table ini_keys(const std::filesystem::path& path, std::string_view te
 }
 
 /// One table, but for an ost.txt of several cameras.
-inline std::vector<key_table> parse_calibration(const std::filesystem::path& path) {
-  const std::string text = read_text(path, most_calibration_bytes);
+inline std::vector<key_table> key_tables_of(const std::filesystem::path& path,
+                                            const std::string& text) {
   const std::vector<std::string_view> lines = lines_of(text);
   if (lines.empty())
     throw file_error(path, "the file is empty");
