@@ -8,13 +8,15 @@ project(viennacl_ext VERSION ${version} LANGUAGES CXX
 option(VIENNACL_EXT_BUILD_TOOLS "Build vclx, the tutorials and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(VIENNACL_EXT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VIENNACL_EXT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(VIENNACL_EXT_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(VIENNACL_EXT_FUZZ "Build the fuzzers, which need Clang" OFF)
 option(VIENNACL_EXT_USE_CLBLAST "Multiply large matrices with CLBlast, if it is installed" ON)
 option(VIENNACL_EXT_USE_FFMPEG "Read and write video, if FFmpeg is installed" ON)
 set(VIENNACL_EXT_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public test data; the tests that need it are skipped if it is missing")
 
-if(PROJECT_IS_TOP_LEVEL)
+# Static libraries are not built to go into a shared one.
+if(PROJECT_IS_TOP_LEVEL AND NOT VIENNACL_EXT_BUILD_PYTHON)
   set(Boost_USE_STATIC_LIBS ON)
 endif()
 set(viennacl_ext_INCLUDE_DIR ${PROJECT_SOURCE_DIR})
@@ -25,12 +27,13 @@ endif()
 foreach(component IN LISTS viennacl_ext_COMPONENTS)
   viennacl_ext_find_component(${component})
   if(NOT TARGET viennacl_ext::${component} AND NOT component STREQUAL "video" AND
+     NOT VIENNACL_EXT_BUILD_PYTHON AND
      (component STREQUAL "viennacl_ext" OR VIENNACL_EXT_BUILD_TOOLS OR VIENNACL_EXT_BUILD_TESTS))
     message(FATAL_ERROR "${viennacl_ext_NOT_FOUND_MESSAGE}")
   endif()
 endforeach()
 
-if(VIENNACL_EXT_BUILD_TOOLS OR VIENNACL_EXT_BUILD_TESTS)
+if(VIENNACL_EXT_BUILD_TOOLS OR VIENNACL_EXT_BUILD_TESTS OR VIENNACL_EXT_BUILD_PYTHON)
   # For the project's own programs only; users' flags are theirs.
   set(CMAKE_CXX_STANDARD 17)
   set(CMAKE_CXX_EXTENSIONS OFF)
@@ -54,6 +57,9 @@ if(VIENNACL_EXT_BUILD_TOOLS)
 endif()
 if(VIENNACL_EXT_BUILD_TESTS)
   add_subdirectory(tests)
+endif()
+if(VIENNACL_EXT_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 if(VIENNACL_EXT_INSTALL)
   include(cmake/install.cmake)

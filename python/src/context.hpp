@@ -1,0 +1,62 @@
+#pragma once
+
+#include "interpreter.hpp"
+
+#include <viennacl_ext/core/context.hpp>
+#include <viennacl_ext/parallel/device_group.hpp>
+
+#include <mutex>
+#include <thread>
+
+namespace binding {
+
+/// A context that Python's threads take turns at. Copies refer to the same.
+class shared_context {
+public:
+  explicit shared_context(const vx::device_info& device);
+
+  /// Calls `work(context)` without the interpreter's lock, once no other thread is using it.
+  template <typename Work>
+  void use(Work work) const {
+    require_own_driver();
+    without_gil([&] {
+      const turn own(*state_);
+      work(state_->context);
+    });
+  }
+
+  /// For its device and its counts of bytes, which any thread may read.
+  const vx::context& get() const { return state_->context; }
+
+private:
+  struct state {
+    explicit state(const vx::device_info& device) : context(device) {}
+
+    vx::context context;
+    std::timed_mutex mutex;
+    std::atomic<std::thread::id> user{};
+  };
+
+  class turn {
+  public:
+    explicit turn(state& shared);
+    turn(const turn&) = delete;
+    turn& operator=(const turn&) = delete;
+    ~turn();
+
+  private:
+    state& shared_;
+  };
+
+  std::shared_ptr<state> state_;
+};
+
+/// For a class whose constructor takes the shared_context, its context and `arguments`.
+template <typename T, typename... Arguments>
+std::shared_ptr<T> make_in(const shared_context& shared, const Arguments&... arguments) {
+  std::shared_ptr<T> made;
+  shared.use([&](const vx::context& ctx) { made = make_owned<T>(shared, ctx, arguments...); });
+  return made;
+}
+
+} // namespace binding
