@@ -64,7 +64,7 @@ std::optional<Value> converted(nb::handle given) {
       return Eigen::Vector3d(elements->data());
   } else if constexpr (std::is_same_v<Value, bool>) {
     // Also NumPy's booleans, and the 0 and 1 of a settings file.
-    if (const auto number = converted<double>(given); number == 0 || number == 1)
+    if (const double number = converted<double>(given).value_or(-1); number == 0 || number == 1)
       return number == 1;
   } else if (Value value{}; nb::try_cast(given, value)) {
     return value;

@@ -37,8 +37,8 @@ viennacl::compressed_matrix<T> sparse_of(const vx::context& ctx, const compresse
     return linalg::to_device(ctx, rows, rows, first, elements_of<decltype(index)>(columns),
                              elements_of<T>(values));
   };
-  return given[0].itemsize() == sizeof(std::int32_t) ? indexed_by(std::int32_t())
-                                                     : indexed_by(std::int64_t());
+  return given[0].itemsize() == sizeof(std::int32_t) ? indexed_by(std::int32_t{0})
+                                                     : indexed_by(std::int64_t{0});
 }
 
 template <typename T, typename Array>
