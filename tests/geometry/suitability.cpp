@@ -51,6 +51,11 @@ BOOST_AUTO_TEST_CASE(that_of_another_rig_is_refused_unless_insisted_on) {
   BOOST_TEST(!judged({{}, {}, true}).is_confirmed);
 }
 
+BOOST_AUTO_TEST_CASE(so_is_a_wrong_distortion_that_spares_the_middle) {
+  given.raw.value().first.distortion[0] = 0;
+  BOOST_CHECK_EXCEPTION(judged(), geometry::calibration_error, says("towards the corners"));
+}
+
 BOOST_AUTO_TEST_CASE(the_rows_choose_the_lens_or_it_is_refused) {
   const geometry::calibration pinhole = given;
   geometry::raw_rig& raw = given.raw.value();

@@ -289,6 +289,8 @@ BOOST_AUTO_TEST_CASE(a_missing_key_is_named) {
   refuses(euroc(), "T_BS", "x", "the key T_BS is missing");
   refuses(kitti(), "P1", "x", "part0: the key P1 is missing");
   refuses(middlebury(), "doffs", "x", "part0: the key doffs is missing");
+  refuses({crooked_rig().zed()}, "RZ_HD", "x", "the key STEREO.RZ_HD");
+  refuses({crooked_rig().orb_slam()}, "Camera2.k1", "x", "the key Camera2.k1 is missing");
   refuses({ros().front()}, "", "", "calibrations of 2 cameras, not 1");
 }
 

@@ -21,6 +21,8 @@ BOOST_AUTO_TEST_CASE(timed_poses_of_tum_and_euroc) {
   BOOST_TEST(io::detail::read_bytes(file.path()).rfind("1403636579.003555584 1 2 3 0.", 0) == 0U);
   for (const std::filesystem::path& path :
        {*this / "own.txt", with("tum.txt", "# t x y z\r\n1403636579.003556\t1 2 3 0.6 0 0 0.8\r\n"),
+        with("tabs.txt", "#t\tq_w []\tq_x\tq_y\tq_z\n1403636579003555584\t1 2 3 0.8 0.6 0 0\n"),
+        with("tum.csv", "# t,x,y,z,qx,qy,qz,qw\n1403636579003555584,1,2,3,0.6,0,0,0.8\n"),
         with("data.csv", "#timestamp, p\n1403636579003555584,1,2,3,0.8,0.6,0,0,7,7,7\n")}) {
     const geometry::timed_pose read = io::read_timed_poses(path).at(0);
     BOOST_TEST(std::abs(read.time - 1403636579.003556) < 2e-6);

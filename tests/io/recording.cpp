@@ -50,9 +50,31 @@ BOOST_AUTO_TEST_CASE(times_in_names_give_the_order_and_the_gaps) {
             "1403636580100000000"},
            {"cam0_1403636579900", "cam0_1403636579950", "cam0_1403636580000", "cam0_1403636580100"},
            {"1403636579.950000000", "1403636580.0", "1403636580.50000000", "1403636580.150000000"},
+           {"1403636579.950", "1403636580.0", "1403636580.50", "1403636580.150"},
            {"2024-02-29_23-59-59.900", "2024-02-29_23-59-59.950", "2024-03-01_00-00-00.000",
             "2024-03-01_00-00-00.100"}})
     BOOST_TEST(played({{camera("a", stems)}}) == "0@0 1@50 2@100 -3@200", stems.front());
+}
+
+BOOST_AUTO_TEST_CASE(counters_and_exposures_are_no_times) {
+  for (const names& stems : std::vector<names>{
+           {"20240131_120000_0008", "20240131_120000_0009", "20240131_120001_0010",
+            "20240131_120001_0011"},
+           {"1706702400_000001", "1706702400_000002", "1706702401_000001", "1706702401_000002"},
+           {"cam1.0000", "cam1.0005", "cam1.0010", "cam1.0015"},
+           {"0_exposure8.31", "1_exposure8.35", "2_exposure8.29", "3_exposure8.3"}})
+    BOOST_TEST(played({{camera("a", stems)}}) == "0@0 1@33 2@67 3@100", stems.front());
+  BOOST_TEST(played({{camera("a", {"7.998", "7.999", "8.000"})}}) == "0@0 1@1 2@2");
+  BOOST_TEST(played({{camera("a", {"0_t7.5", "1_t7.7", "2_t7.9"})}}) == "0@0 1@200 2@400");
+}
+
+BOOST_AUTO_TEST_CASE(a_heading_gives_the_unit_of_a_time_file) {
+  io::recording_params prm;
+  for (const char* text : {"# timecode format v2\n0.000\n40.000\n", "time_cam0 [us]\n0\n40000\n",
+                           "1.403636579e+18\n1.40363657904e+18\n", "time_cam0\n0\n0.04\n"}) {
+    prm.times = with("own.txt", text);
+    BOOST_TEST(played({{camera("a", {"0", "1"})}}, prm) == "0@0 1@40", text);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(numbers_give_gaps_unless_taken_as_listed) {
@@ -68,6 +90,10 @@ BOOST_AUTO_TEST_CASE(a_dropped_frame_on_either_side_shifts_no_pair) {
   BOOST_TEST(played({{camera("a", {"5.000", "5.100", "5.300", "5.400", "5.500"})},
                      {camera("b", {"5.002", "5.099", "5.201", "5.302", "5.501"})}}) ==
              "00@0 11@100 ??@201 23@300 ??@400 44@500");
+  BOOST_TEST(played({{camera("a", {"33", "66", "99"})}, {camera("b", {"1", "34", "67"})}}) ==
+             "??@0 01@32 12@66 ??@99");
+  BOOST_TEST(played({{camera("a", {"s1_7", "s1_8", "s2_9"})},
+                     {camera("b", {"s1_7", "s2_8", "s2_9"})}}) == "00@0 11@33 22@67");
 }
 
 BOOST_AUTO_TEST_CASE(time_files_of_kitti_and_euroc) {
@@ -88,7 +114,7 @@ BOOST_AUTO_TEST_CASE(time_files_of_kitti_and_euroc) {
   for (const auto& [text, cause] : {std::pair("0,1\n0,2\n", "is not one time"),
                                     {"0.2\n0.1\n", "is not later"},
                                     {"0.1\n", "none for frame 1"},
-                                    {"0\n33\n", "no known unit"}}) {
+                                    {"0\n4\n", "no known unit"}}) {
     prm.times = with("own.txt", text);
     BOOST_CHECK_EXCEPTION(played({{camera("a", {"0", "1"})}}, prm), io::file_error, says(cause));
   }
@@ -101,6 +127,8 @@ BOOST_AUTO_TEST_CASE(several_cameras_in_a_folder_are_refused_or_chosen_by_a_patt
     BOOST_CHECK_EXCEPTION(played({{camera("a", stems)}}), io::file_error, says("several cameras"));
   BOOST_TEST(played({{*this / "a/l*"}, {*this / "a/r%d.png"}}) == "03@0 14@33 25@67");
   BOOST_TEST(played({{camera("a", {"take1_8", "take1_9", "take1_10"})}}) == "0@0 1@33 2@67");
+  with("a/take1_8.pgm", "");
+  BOOST_CHECK_EXCEPTION(played({{*this / "a"}}), io::file_error, says("take1_8 in two formats"));
 }
 
 BOOST_AUTO_TEST_CASE(a_stray_image_is_named) {

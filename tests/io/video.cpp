@@ -53,6 +53,27 @@ struct studio : test::folder {
     return frames;
   }
 
+  /// For each frame: a dash for each that is missing before it, then an equals sign if its images
+  /// are the same, a cross if not, or a question mark if it is bad.
+  std::string played(const strings& names, const io::recording_params& prm = {}) const {
+    std::vector<io::recording_input> inputs;
+    for (const std::string& name : names)
+      inputs.push_back({*this / name});
+    io::recording frames(inputs, prm);
+    std::string text;
+    while (const std::optional<io::recorded_frame> frame = frames.next())
+      try {
+        text.append(frame->missing_before, '-');
+        text +=
+            bytes_of(frame->image(0)->pixels) == bytes_of(frame->image(names.size() - 1)->pixels)
+                ? '='
+                : 'x';
+      } catch (const vx::error&) {
+        text += '?';
+      }
+    return text;
+  }
+
   /// Overwrites the second half of the packet of the frame at `position`.
   void spoil(const std::string& name, int position) const {
     io::detail::video_file file(*this / name, {});
@@ -74,11 +95,12 @@ BOOST_FIXTURE_TEST_SUITE(video, studio)
 BOOST_AUTO_TEST_CASE(range_depth_and_rotation_are_as_ffmpeg_shows_them) {
   film("-c:v libx264 upright.mp4");
   ffmpeg("-i upright.mp4 -c copy -metadata:s:v rotate=90 turned.mp4");
+  film("-c:v libx264 -bsf:v h264_metadata=display_orientation=insert:rotate=180 flipped.mp4");
   film("-c:v mjpeg full.avi");
   film("-c:v ffv1 -pix_fmt yuv420p -color_range pc flagged.mkv");
   film("-c:v ffv1 -pix_fmt gray16le deep.mkv");
   for (const std::string name :
-       {"upright.mp4", "turned.mp4", "full.avi", "flagged.mkv", "deep.mkv"}) {
+       {"upright.mp4", "turned.mp4", "flipped.mp4", "full.avi", "flagged.mkv", "deep.mkv"}) {
     ffmpeg(vx::concat("-i ", name, " -frames:v 1 -f rawvideo -pix_fmt ",
                       name == "deep.mkv" ? "gray16" : "gray", " shown.raw"));
     const strings frames = frames_of(name);
@@ -141,6 +163,35 @@ BOOST_AUTO_TEST_CASE(two_videos_pair_by_time_across_a_dropped_frame) {
       BOOST_TEST((bytes_of(pair->image(0)->pixels) == bytes_of(pair->image(1)->pixels)));
   }
   BOOST_TEST(count == 20U);
+}
+
+BOOST_AUTO_TEST_CASE(a_late_start_or_a_gap_shifts_no_pair) {
+  const std::string lossless = " -fps_mode passthrough -pix_fmt gray -c:v ffv1 ";
+  film(lossless + "whole.mkv");
+  film("-vf trim=1.5" + lossless + "late.mkv");
+  BOOST_TEST(played({"whole.mkv", "late.mkv"}) == std::string(15, '?') + "=====");
+
+  film("-vf 'select=not(eq(n\\,3)+between(n\\,5\\,8))'" + lossless + "gaps.mkv");
+  ffmpeg("-i whole.mkv whole%d.png");
+  ffmpeg("-i gaps.mkv -fps_mode passthrough gaps%d.png");
+  for (const char* files : {"whole%d.png", "gaps%d.png"})
+    BOOST_TEST(played({"gaps.mkv", files}) == "===-=----===========", files);
+}
+
+BOOST_AUTO_TEST_CASE(a_time_file_has_gaps_and_an_end_of_its_own) {
+  film("-frames:v 6 -c:v ffv1 six.mkv");
+  io::recording_params prm;
+  prm.times = with("times.txt", "0.0\n0.5\n1.0\n2.5\n3.0\n");
+  BOOST_TEST(played({"six.mkv"}, prm) == "===--==?");
+}
+
+BOOST_AUTO_TEST_CASE(a_fine_time_base_or_jitter_makes_no_gap) {
+  film("-c:v mpeg4 steady.mp4");
+  ffmpeg("-i steady.mp4 -c copy -r 20 copied.avi");
+  film("-vf 'settb=1/1000,setpts=100*N+20*mod(N\\,3)' -fps_mode passthrough -enc_time_base 1/1000 "
+       "-c:v mpeg4 jitter.mp4");
+  for (const char* name : {"copied.avi", "jitter.mp4"})
+    BOOST_TEST(played({name}) == std::string(20, '='), name);
 }
 
 BOOST_AUTO_TEST_CASE(ffmpeg_reads_the_bits_that_were_written) {

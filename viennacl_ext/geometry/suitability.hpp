@@ -34,10 +34,17 @@ inline double scaled_pixels(double pixels, extent size) {
 /// Why no length from a pair that `rig` has rectified could be trusted. Rows that are off could be
 /// levelled, but the columns are then as likely to be off, which nothing shows.
 inline std::optional<std::string> misfit_of(const stereo::survey& seen, const rectified_rig& rig) {
-  constexpr double most_vertical_offset = 2;
-  if (seen.conclusive() && seen.vertical_offset() > scaled_pixels(most_vertical_offset, rig.size))
+  constexpr double most_vertical_offset = 2, most_corner_offset = 3, share_off_corners = 0.9;
+  const auto apart = [](double pixels, const char* where) {
     return concat("the calibration does not suit these images: their rows are still about ",
-                  std::round(seen.vertical_offset() * 10) / 10, " px apart");
+                  std::round(pixels * 10) / 10, " px apart", where);
+  };
+  if (seen.conclusive() && seen.vertical_offset() > scaled_pixels(most_vertical_offset, rig.size))
+    return apart(seen.vertical_offset(), "");
+  // A wrong distortion spares the middle. The smooth fit tells it from stray matches.
+  if (const double worst = seen.row_error(share_off_corners).value_or(0);
+      std::min(worst, seen.row_offsets().bound()) > scaled_pixels(most_corner_offset, rig.size))
+    return apart(worst, " towards the corners");
   if (seen.looks_swapped(rig.least_disparity()))
     return "the images look swapped: give those of the calibration's first camera first";
   return std::nullopt;

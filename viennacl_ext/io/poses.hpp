@@ -18,6 +18,15 @@ namespace detail {
 
 inline constexpr std::size_t most_pose_bytes = 1 << 30, kitti_pose_numbers = 12;
 
+/// The order in which the opening comments name a quaternion's parts, as qx or q_RS_w do.
+inline std::string quaternion_heading(std::string_view comments) {
+  std::string order;
+  for (const std::string_view word : split(comments, " \t\r\n,#"))
+    if (word.front() == 'q' && word.find_last_of("wxyz") == word.size() - 1)
+      order += word.back();
+  return order;
+}
+
 } // namespace detail
 
 inline trajectory read_poses(const std::filesystem::path& path) {
@@ -74,14 +83,17 @@ inline bool holds_timed_poses(const std::filesystem::path& path) {
          detail::split(lines.front(), detail::blanks).size() != detail::kitti_pose_numbers;
 }
 
-/// TUM's lines of seconds, x y z and qx qy qz qw. Or EuRoC's ground truth, told by its commas, with
-/// nanoseconds, x y z, qw qx qy qz and more.
+/// TUM's lines of seconds, x y z and qx qy qz qw. Or EuRoC's ground truth, told by its heading or
+/// else its commas, with nanoseconds, x y z, qw qx qy qz and more.
 inline std::vector<geometry::timed_pose> read_timed_poses(const std::filesystem::path& path) {
   using namespace detail;
   constexpr double most_rounding = 0.01, least_nanoseconds = 1e12;
   std::vector<geometry::timed_pose> poses;
   const std::string text = read_text(path, most_pose_bytes);
-  for (const std::string_view line : lines_of(text)) {
+  const std::vector<std::string_view> lines = lines_of(text);
+  const std::string order = quaternion_heading(
+      std::string_view(text).substr(0, lines.empty() ? 0 : lines.front().data() - text.data()));
+  for (const std::string_view line : lines) {
     const auto fault = [&](const char* reason) {
       return file_error(path, concat("pose ", poses.size() + 1, ' ', reason));
     };
@@ -89,7 +101,8 @@ inline std::vector<geometry::timed_pose> read_timed_poses(const std::filesystem:
     const std::vector<std::string_view> words = split(line, " \t,");
     for (std::size_t i = 0; i < v.size(); ++i)
       v[i] = words.size() >= v.size() ? number_in(words[i]).value_or(NAN) : NAN;
-    const bool is_euroc = v[0] > least_nanoseconds && line.find(',') < line.size();
+    const bool is_euroc = order == "wxyz" || (order != "xyzw" && v[0] > least_nanoseconds &&
+                                              line.find(',') < line.size());
     if (!Eigen::Map<Eigen::Matrix<double, 8, 1>>(v.data()).allFinite() ||
         (!is_euroc && words.size() > v.size()))
       throw fault("is neither KITTI's 12 numbers nor TUM's time, x y z and qx qy qz qw");

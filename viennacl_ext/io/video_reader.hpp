@@ -113,6 +113,10 @@ public:
     if (!waiting_)
       return std::nullopt;
     const detail::video_decoder::picture done = *std::exchange(waiting_, std::nullopt);
+    // H.264 and HEVC may state it with a frame, and it holds for those that follow.
+    if (const auto* own = av_frame_get_side_data(done.frame.get(), AV_FRAME_DATA_DISPLAYMATRIX))
+      turn_ = detail::video_orientation::of(reinterpret_cast<const std::int32_t*>(own->data))
+                  .value_or(turn_);
     return frame{take_stamp(stated_time(*done.frame)),
                  done.is_damaged ? failure(damaged) : conversion(done.frame)};
   }

@@ -47,14 +47,15 @@ public:
   /// rectified, and 0 if no patch could be followed.
   double vertical_offset() const { return seen_.vertical_offset; }
 
-  /// The distance that three quarters of them keep within, which also shows what is wrong only
-  /// towards the corners. Nothing if too little matched.
-  std::optional<double> row_error() const {
+  /// The distance that a share of them keep within, which also shows what is wrong only towards the
+  /// corners. Nothing if too little matched.
+  std::optional<double> row_error(double share = 0.75) const {
     if (!conclusive() || seen_.patches.size() < detail::least_fitted_patches)
       return std::nullopt;
     std::vector<double> misses = detail::misses_of({}, seen_.patches);
     std::sort(misses.begin(), misses.end());
-    return misses[misses.size() * 3 / 4];
+    const auto count = static_cast<double>(misses.size());
+    return misses[static_cast<std::size_t>(std::clamp(share * count, 0.0, count - 1))];
   }
 
   /// What levels the pair's rows, for matching_params. All 0 if they are level, or little matched.

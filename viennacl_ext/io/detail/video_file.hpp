@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/io/detail/ffmpeg.hpp>
+#include <viennacl_ext/io/detail/recording/name_parts.hpp>
 #include <viennacl_ext/io/recorded_frame.hpp>
 
 #include <thread>
@@ -51,6 +52,7 @@ public:
             ->streams[check(av_find_best_stream(opened, AVMEDIA_TYPE_VIDEO, -1, -1, &decoder_, 0))];
     // FFmpeg would make a film of scrolling text.
     check(decoder_->id == AV_CODEC_ID_ANSI ? AVERROR_INVALIDDATA : 0);
+    rate_ = usual_rate();
   }
 
   video_file(const video_file&) = delete;
@@ -62,10 +64,7 @@ public:
   const char* container() const { return file_->iformat->name; }
 
   /// Frames a second; 0 if it is not known.
-  double rate() const {
-    const AVRational guess = av_guess_frame_rate(file_.get(), stream_, nullptr);
-    return guess.den > 0 ? av_q2d(guess) : 0;
-  }
+  double rate() const { return rate_; }
 
   /// As its header claims; 0 if it does not.
   std::size_t stated_frames() const {
@@ -121,9 +120,9 @@ public:
         last != nullptr && last->pos + last->size > avio_size(file_->pb))
       return true;
     const std::string_view name = container();
-    // AVI counts in frames, and has the count at its start but the index at its end.
+    // AVI counts in ticks, and has the count at its start but the index at its end.
     if (name == "avi")
-      return last_stamp_ + 1 < stream_->nb_frames;
+      return last_stamp_ + last_step_ < stream_->nb_frames;
     if (name == "yuv4mpegpipe") // which has only frames after its header
       return end_place_ < avio_size(file_->pb);
     constexpr double slack_frames = 1.5;
@@ -139,6 +138,27 @@ private:
     return av_find_input_format("v4l2");
   }
 
+  /// FFmpeg's guess is a rate that all times fit, which jitter multiplies. So it must agree with
+  /// the index, where that lists every frame.
+  double usual_rate() const {
+    constexpr double jitter = 0.25;
+    const AVRational guess = av_guess_frame_rate(file_.get(), stream_, nullptr);
+    const double guessed = guess.den > 0 ? av_q2d(guess) : 0;
+    const std::string_view name = container();
+    std::vector<std::int64_t> stamps;
+    if (name == "avi" || name.find("mov") == 0)
+      for (int i = 0; const AVIndexEntry* entry = avformat_index_get_entry(stream_, i); ++i)
+        stamps.push_back(entry->timestamp);
+    if (stamps.size() < 3)
+      return guessed;
+    const double indexed =
+        av_q2d(av_inv_q(stream_->time_base)) / static_cast<double>(usual_step(stamps));
+    for (const double stated : {guessed, av_q2d(stream_->avg_frame_rate)})
+      if (std::abs(stated / indexed - 1) <= jitter)
+        return stated;
+    return indexed;
+  }
+
   bool is_interrupted() const {
     return interrupt_ && interrupt_();
   }
@@ -149,8 +169,8 @@ private:
   /// The header's duration is that of the longest stream, which may be the sound.
   void note_end_of(const AVPacket& packet) {
     end_place_ = packet.pos + packet.size;
-    if (packet.stream_index == stream_->index)
-      last_stamp_ = std::max(last_stamp_, packet.dts);
+    if (packet.stream_index == stream_->index && packet.dts > last_stamp_)
+      last_step_ = packet.dts - std::exchange(last_stamp_, packet.dts);
     if (packet.pts != AV_NOPTS_VALUE)
       end_seconds_ = std::max(
           end_seconds_, (static_cast<double>(packet.pts) + static_cast<double>(packet.duration)) *
@@ -162,8 +182,8 @@ private:
   AVStream* stream_ = nullptr;
   const AVCodec* decoder_ = nullptr;
   bool is_camera_ = false, is_stuck_ = false;
-  std::int64_t last_stamp_ = -1, end_place_ = 0;
-  double end_seconds_ = 0;
+  std::int64_t last_stamp_ = -1, last_step_ = 1, end_place_ = 0;
+  double rate_ = 0, end_seconds_ = 0;
 };
 
 } // namespace viennacl_ext::io::detail

@@ -87,17 +87,21 @@ inline Eigen::Matrix3d camera_matrix_of(const Eigen::Vector4d& k, const entry& s
   return source.as_camera_matrix(matrix);
 }
 
-/// From a key for each number, such as `prefix` + "fx". Coefficients that are missing are 0.
+/// From a key for each number, such as `prefix` + "fx". Later coefficients may be left out, or
+/// all of them, and are then 0.
 inline geometry::camera camera_of_scalars(const key_table& keys, const std::string& prefix,
                                           lens_model lens) {
   const auto number = [&](const char* name) { return keys[prefix + name].number(); };
   geometry::camera eye{camera_matrix_of({number("fx"), number("fy"), number("cx"), number("cy")},
                                         keys[prefix + "fx"]),
                        lens};
-  auto* next = eye.distortion.data();
-  for (const char* name : lens == lens_model::pinhole ? std::vector{"k1", "k2", "p1", "p2", "k3"}
-                                                      : std::vector{"k1", "k2", "k3", "k4"})
-    *next++ = keys.number_or_zero({prefix + name});
+  const auto names = lens == lens_model::pinhole ? std::vector{"k1", "k2", "p1", "p2", "k3"}
+                                                 : std::vector{"k1", "k2", "k3", "k4"};
+  bool is_needed = false;
+  for (std::size_t i = names.size(); i-- > 0;) {
+    is_needed = is_needed || keys.has_any({prefix + names[i]});
+    eye.distortion[i] = is_needed ? number(names[i]) : 0;
+  }
   return eye;
 }
 

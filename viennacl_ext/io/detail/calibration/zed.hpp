@@ -9,18 +9,21 @@ namespace viennacl_ext::io::detail {
 /// As Stereolabs' zed-open-capture reads it: RX, CV and RZ are the rotation vector of OpenCV's R,
 /// and Baseline, TY and TZ lead from the left camera to the right.
 inline calibration zed_mode(const key_table& keys, const std::string& mode, extent size) {
-  const auto stereo = [&](const char* name) {
+  const auto angle = [&](const char* name) {
+    return keys.at({concat("STEREO.", name, '_', mode), concat("STEREO.", name)}).number();
+  };
+  const auto shift = [&](const char* name) { // which older files lack
     return keys.number_or_zero({concat("STEREO.", name, '_', mode), concat("STEREO.", name)});
   };
   const auto camera = [&](const char* side) {
     return camera_of_scalars(keys, concat(side, "_CAM_", mode, '.'), lens_model::pinhole);
   };
-  const Eigen::Vector3d turn(stereo("RX"), stereo("CV"), stereo("RZ"));
+  const Eigen::Vector3d turn(angle("RX"), angle("CV"), angle("RZ"));
   const entry& baseline = keys["STEREO.Baseline"];
   return raw_calibration(
       {size, camera("LEFT"), camera("RIGHT"),
        rigid(Eigen::AngleAxisd(turn.norm(), turn.normalized()).toRotationMatrix(),
-             -Eigen::Vector3d(baseline.number(), stereo("TY"), stereo("TZ")))},
+             -Eigen::Vector3d(baseline.number(), shift("TY"), shift("TZ")))},
       baseline);
 }
 

@@ -13,7 +13,7 @@ namespace viennacl_ext::io::detail {
 /// Names are kept as text, which takes a fraction of a path's memory.
 struct listed_image {
   std::string path{};
-  /// The pattern's number or the first that changes among the names; else its position.
+  /// The pattern's number or the first that rises through the names; else its position.
   std::string number{};
   /// Its time in nanoseconds, or else that number.
   std::int64_t tick = 0;
@@ -94,8 +94,13 @@ inline void require_one_camera(const std::vector<listed_image>& images,
   constexpr std::size_t most_cameras = 8;
   std::vector<name_parts> names;
   names.reserve(images.size());
-  for (const listed_image& each : images)
+  std::set<std::string> stems;
+  for (const listed_image& each : images) {
+    if (!stems.insert(each.stem()).second)
+      throw file_error(given, concat("it holds ", each.stem(),
+                                     " in two formats; choose one by a pattern such as *.png"));
     names.push_back(with_time_as_one_number(name_parts(each.stem())));
+  }
   std::map<std::string, std::vector<std::set<std::string>>> values; // by shape and run
   const auto shape_of = [](const name_parts& name) {
     return name.with([](std::size_t) { return "0"; });
@@ -148,21 +153,25 @@ inline bool keep_alike(listing& found) {
   return false;
 }
 
-/// Numbers sorted files that are named alike by the first number that changes, as in 0001_cam0.png,
-/// if it tells them apart.
+/// Numbers sorted files that are named alike by the first number that rises from each to the next,
+/// as in 0001_cam0.png.
 inline bool number_by_name(listing& found) {
   const std::vector<name_parts> names = found.names();
-  const std::vector<std::string>&first = names.front().runs, &last = names.back().runs;
-  if (first.empty() || std::any_of(names.begin(), names.end(), [&](const name_parts& name) {
-        return name.runs.size() != first.size();
-      }))
+  const std::size_t count = names.front().runs.size();
+  if (std::any_of(names.begin(), names.end(),
+                  [&](const name_parts& name) { return name.runs.size() != count; }))
     return false;
-  const auto changing =
-      std::mismatch(first.begin(), first.end() - 1, last.begin()).first - first.begin();
-  std::set<std::string> seen;
-  for (std::size_t i = 0; i < names.size(); ++i)
-    seen.insert(found.images[i].number = without_leading_zeros(names[i].runs[changing]));
-  return seen.size() == names.size();
+  for (std::size_t run = names.size() == 1 && count > 0 ? count - 1 : 0; run < count; ++run) {
+    const auto stalls = [&](const name_parts& a, const name_parts& b) {
+      return name_parts(a.runs[run]).natural_key() >= name_parts(b.runs[run]).natural_key();
+    };
+    if (std::adjacent_find(names.begin(), names.end(), stalls) != names.end())
+      continue;
+    for (std::size_t i = 0; i < names.size(); ++i)
+      found.images[i].number = without_leading_zeros(names[i].runs[run]);
+    return true;
+  }
+  return false;
 }
 
 /// Gives numbers and ticks to those that have none.

@@ -69,11 +69,15 @@ inline std::vector<std::int64_t> steps_of(std::vector<std::int64_t> ticks) {
   return steps;
 }
 
-/// The lower median of those, which gaps do not move; at least 1.
+/// There must be some.
+inline std::int64_t lower_median(std::vector<std::int64_t> values) {
+  std::sort(values.begin(), values.end());
+  return values[(values.size() - 1) / 2];
+}
+
+/// The median step, which gaps do not move; at least 1.
 inline std::int64_t usual_step(const std::vector<std::int64_t>& ticks) {
-  std::vector<std::int64_t> steps = steps_of(ticks);
-  std::sort(steps.begin(), steps.end());
-  return steps.empty() ? 1 : std::max<std::int64_t>(steps[(steps.size() - 1) / 2], 1);
+  return ticks.size() < 2 ? 1 : std::max<std::int64_t>(lower_median(steps_of(ticks)), 1);
 }
 
 } // namespace viennacl_ext::io::detail

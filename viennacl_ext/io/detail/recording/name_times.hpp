@@ -121,7 +121,7 @@ inline std::vector<std::int64_t> steadiest_reading(const std::vector<written_tim
   std::size_t longest = 0;
   for (const written_time& each : written)
     longest = std::max(longest, each.fraction.size());
-  bool may_be_integers = longest == nanosecond_digits || longest == nanosecond_digits - 3;
+  bool may_be_integers = longest % 3 == 0; // milli, micro or nano
   std::vector<std::int64_t> decimals, integers;
   for (const written_time& each : written) {
     may_be_integers = may_be_integers && !(each.fraction.size() > 1 && each.fraction[0] == '0');
@@ -133,19 +133,41 @@ inline std::vector<std::int64_t> steadiest_reading(const std::vector<written_tim
   return std::isfinite(unevenness(best)) ? best : std::vector<std::int64_t>();
 }
 
-/// As in shot7.0001 or 20240131_120000_001, where the fraction only counts frames.
+/// As in shot7.0001 or 20240131_120000_001, where the fraction only counts frames: it creeps, and
+/// never gets to the next second at that pace.
 inline bool is_counter(const std::vector<written_time>& written) {
-  std::vector<std::int64_t> fractions;
+  constexpr std::int64_t millisecond = 1'000'000, most_jitter = 4;
+  std::vector<std::int64_t> times, within, across;
+  std::size_t longest = 0;
   for (const written_time& each : written) {
-    if (each.seconds != written.front().seconds)
-      return false;
-    fractions.push_back(whole_number(each.fraction).value_or(0));
+    times.push_back(each.nanoseconds());
+    longest = std::max(longest, each.fraction.size());
   }
-  return usual_step(fractions) == 1 &&
-         written.back().fraction.size() + written.front().fraction.size() > 2;
+  std::sort(times.begin(), times.end());
+  for (std::size_t i = 1; i < times.size(); ++i)
+    (times[i] / nanoseconds_a_second == times[i - 1] / nanoseconds_a_second ? within : across)
+        .push_back(times[i] - times[i - 1]);
+  if (within.empty() || longest == 0)
+    return false;
+  const std::int64_t pace = lower_median(within),
+                     last_digit = written_time{0, padded("1", longest)}.nanoseconds();
+  return pace <= std::max(millisecond, last_digit) &&
+         (across.empty() ? longest > 1
+                         : *std::min_element(across.begin(), across.end()) > most_jitter * pace);
 }
 
-/// One for each name, or none.
+/// As in frame7_exposure8.31, where an earlier number gives the order, and the decimal another.
+inline bool is_beside_a_counter(const std::vector<name_parts>& names,
+                                const std::vector<written_time>& written,
+                                const std::vector<std::int64_t>& times) {
+  const auto earlier =
+      static_cast<std::ptrdiff_t>(std::min(written.front().first_run, written.back().first_run));
+  return !std::is_sorted(times.begin(), times.end()) &&
+         !std::equal(names.front().runs.begin(), names.front().runs.begin() + earlier,
+                     names.back().runs.begin());
+}
+
+/// One for each name, or none. The names are in natural order.
 inline std::vector<std::int64_t> times_in(const std::vector<name_parts>& names) {
   for (const auto read : {epoch_time, civil_time, decimal_time}) {
     std::vector<written_time> written;
@@ -156,7 +178,8 @@ inline std::vector<std::int64_t> times_in(const std::vector<name_parts>& names) 
     if (written.empty() || written.size() < names.size() ||
         (read == decimal_time && 2 * fractions < names.size()) || is_counter(written))
       continue;
-    if (std::vector<std::int64_t> times = steadiest_reading(written); !times.empty())
+    if (std::vector<std::int64_t> times = steadiest_reading(written);
+        !times.empty() && !(read == decimal_time && is_beside_a_counter(names, written, times)))
       return times;
   }
   return {};

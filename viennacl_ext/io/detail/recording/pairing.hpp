@@ -91,18 +91,21 @@ inline partners paired_in_order(const listing& first, listing& second) {
 /// By time, else by name, else by number, else in order; so a missing file does not shift the rest.
 /// A way must pair half of them. Gives nothing if none does.
 inline partners pair_up(const listing& first, listing& second) {
-  constexpr std::int64_t least_clock_step = 50; // numbers that rise faster are times of some unit
+  constexpr std::int64_t least_clock_step = 8; // numbers that rise faster are times of some unit
   const std::vector<std::int64_t> ours = ticks_of(first.images), theirs = ticks_of(second.images);
   const bool are_clocks =
       first.has_times == second.has_times &&
       (first.has_times || std::min(usual_step(ours), usual_step(theirs)) >= least_clock_step);
   const bool are_numbered = first.is_numbered_by_name && second.is_numbered_by_name;
-  for (const partners& found :
-       {are_clocks && first.has_times ? paired_by_nearest(ours, theirs) : partners(),
-        paired_by(first, second, std::mem_fn(&listed_image::stem)),
-        are_clocks     ? paired_by_nearest(ours, theirs)
-        : are_numbered ? paired_by(first, second, std::mem_fn(&listed_image::number))
-                       : partners()})
+  const partners by_name = paired_by(first, second, std::mem_fn(&listed_image::stem)),
+                 by_number = are_clocks ? paired_by_nearest(ours, theirs)
+                             : are_numbered
+                                 ? paired_by(first, second, std::mem_fn(&listed_image::number))
+                                 : partners();
+  // Names with a counter may also hold a clock, on which the cameras now and then disagree.
+  const bool trusts_numbers =
+      are_clocks ? first.has_times : pairs_in(by_number) > pairs_in(by_name);
+  for (const partners& found : {trusts_numbers ? by_number : by_name, by_name, by_number})
     if (2 * pairs_in(found) >= std::min(ours.size(), theirs.size()))
       return found;
   return paired_in_order(first, second);

@@ -14,19 +14,24 @@ class time_file {
 public:
   explicit time_file(const std::filesystem::path& path) : path_(path) {
     constexpr std::size_t most_bytes = 1 << 28;
-    constexpr std::int64_t longest_whole_step = 5 * nanoseconds_a_second;
     const std::string text = read_text(path, most_bytes);
-    for (const std::string_view line : lines_of(text))
-      if (!times_.empty() || line.find_first_of(decimal_digits) < line.size()) // not a heading
-        take(line);
+    std::vector<std::string_view> lines = lines_of(text);
+    lines.erase(lines.begin(), std::find_if_not(lines.begin(), lines.end(), is_heading));
+    const std::vector<std::string_view> headings = split(
+        std::string_view(text).substr(0, lines.empty() ? 0 : lines.front().data() - text.data()),
+        "\r\n");
+    unit_ = unit_named_in(headings.empty() ? "" : headings.back());
+    for (const std::string_view line : lines)
+      take(line);
     if (times_.empty())
       throw file_error(path, "it holds no times");
-    if (has_only_bare_integers_ && usual_step(times_) > longest_whole_step)
+    if (!unit_ && has_only_bare_integers_ && usual_step(times_) > nanoseconds_a_second)
       throw file_error(path,
                        "its whole numbers have no known unit; write seconds with a decimal point");
   }
 
   std::size_t size() const { return times_.size(); }
+  const std::vector<std::int64_t>& all() const { return times_; }
   bool has_names() const { return !by_stem_.empty(); }
 
   /// In nanoseconds, counted from line 0.
@@ -45,20 +50,44 @@ public:
   const std::filesystem::path& path() const { return path_; }
 
 private:
+  static bool is_heading(std::string_view line) {
+    const std::vector<std::string_view> words = split(line, " \t,;\"");
+    return std::none_of(words.begin(), words.end(), [](std::string_view word) {
+      return word.find_first_of("0123456789+-.") == 0 || has_image_extension(word);
+    });
+  }
+
+  /// In nanoseconds. Matroska's tools and Raspberry Pi's head their milliseconds "format v2".
+  static std::optional<double> unit_named_in(std::string_view heading) {
+    for (const std::string_view word : split(heading, " \t\r\n,;\"#_[]()"))
+      for (const auto& [name, unit] : {std::pair("v2", 1e6), {"ms", 1e6}, {"us", 1e3}, {"ns", 1.0}})
+        if (word == name && (word != "v2" || heading.find("format v2") < heading.size()))
+          return unit;
+    return std::nullopt;
+  }
+
   std::optional<std::int64_t> time_in(const std::string& text) {
-    constexpr double most_seconds = 4e9;
+    constexpr double most_nanoseconds = 4e18, since_2001 = 1e18;
     const name_parts parts(text);
     const std::optional<double> number = number_in(text);
     const bool is_plain = number && text.find_first_not_of("0123456789.") > text.size();
-    const std::optional<written_time> dated = is_plain  ? epoch_time(parts)
-                                              : !number ? civil_time(parts)
-                                                        : std::nullopt;
+    const std::optional<written_time> dated = is_plain && !unit_ ? epoch_time(parts)
+                                              : !number          ? civil_time(parts)
+                                                                 : std::nullopt;
     has_only_bare_integers_ =
         has_only_bare_integers_ && !dated && is_plain && parts.runs.size() == 1;
     if (dated && dated->first_run == 0 && dated->end_run == parts.runs.size())
       return dated->nanoseconds();
-    return number && std::abs(*number) < most_seconds
-               ? std::optional<std::int64_t>(std::llround(*number * nanoseconds_a_second))
+    if (!number)
+      return std::nullopt;
+    if (const auto whole = whole_number(text); whole && parts.runs.size() == 1 && unit_ == 1.0)
+      return whole; // which a double would round
+    double nanoseconds = *number * unit_.value_or(nanoseconds_a_second);
+    for (const double unit : {1e6, 1e3, 1.0})
+      if (!unit_ && *number * unit >= since_2001 && *number * unit < most_nanoseconds)
+        nanoseconds = *number * unit;
+    return std::abs(nanoseconds) < most_nanoseconds
+               ? std::optional<std::int64_t>(std::llround(nanoseconds))
                : std::nullopt;
   }
 
@@ -86,6 +115,7 @@ private:
   std::filesystem::path path_;
   std::vector<std::int64_t> times_;
   std::map<std::string, std::int64_t> by_stem_;
+  std::optional<double> unit_;
   bool has_only_bare_integers_ = true;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/io/detail/recording/frame_source.hpp>
+#include <viennacl_ext/io/detail/recording/pairing.hpp>
 #include <viennacl_ext/io/detail/recording/time_file.hpp>
 #include <viennacl_ext/io/video_reader.hpp>
 
@@ -14,6 +15,7 @@ public:
       : inputs_(std::move(inputs)), params_(prm), load_({}, prm.longest_side) {
     if (!prm.times.empty()) {
       times_.emplace(prm.times);
+      gaps_in_times_ = missing_frames(times_->all());
       facts.inputs.push_back(prm.times);
     }
     rewind();
@@ -41,14 +43,7 @@ public:
     }
   }
 
-  frame_label label(std::size_t position) const override {
-    const std::string number = std::to_string(position), stem = padded(number, position_digits);
-    frame_label made{position, concat(inputs_[0].path.string(), ", frame ", stem), stem, number};
-    for (const opened_input& input : inputs_)
-      if (const listed_image* own = file_at(input, position); own != nullptr && own->page == 0)
-        made.files.emplace_back(own->path);
-    return made;
-  }
+  frame_label label(std::size_t position) const override { return label_at(position, position); }
 
   std::optional<recorded_frame> read(std::size_t position) override {
     if (position + 1 < count_)
@@ -72,6 +67,16 @@ private:
     }
   };
 
+  /// `place` is that of its files, which is further on after the videos have dropped frames.
+  frame_label label_at(std::size_t position, std::size_t place) const {
+    const std::string number = std::to_string(position), stem = padded(number, position_digits);
+    frame_label made{position, concat(inputs_[0].path.string(), ", frame ", stem), stem, number};
+    for (const opened_input& input : inputs_)
+      if (const listed_image* own = file_at(input, place); own != nullptr && own->page == 0)
+        made.files.emplace_back(own->path);
+    return made;
+  }
+
   /// Numbers count from the first file's, so that a missing one does not shift the rest.
   static const listed_image* file_at(const opened_input& input, std::size_t position) {
     if (!input.listed)
@@ -92,30 +97,67 @@ private:
       if (inputs_[input].is_video)
         videos_.push_back({input, std::make_unique<video_reader>(inputs_[input].path,
                                                                  inputs_[input].kind, params_)});
-    count_ = 0;
-    was_late_ = false;
+    count_ = place_ = 0;
+    last_periods_ = 1;
   }
 
-  /// Files of one kind that start about together share a clock, so one may have missed its first
-  /// frames. Others start at the same moment, as each kind has an origin of its own.
+  /// Files of one kind whose times overlap share a clock, so one may have missed its first frames.
+  /// Others start at the same moment, as each has an origin of its own.
   void align_clocks() {
-    constexpr std::chrono::seconds longest_delay(1);
     const track& first = videos_.front();
     for (track& each : videos_)
-      if (each.waiting && first.waiting)
-        if (const auto ahead = each.waiting->stamp - first.waiting->stamp;
-            each.video->container() != first.video->container() || abs(ahead) > longest_delay)
+      if (each.waiting && first.waiting) {
+        const auto ahead = each.waiting->stamp - first.waiting->stamp;
+        const video_reader& earlier = *(ahead.count() > 0 ? first : each).video;
+        const double seconds =
+            std::max(1.0, static_cast<double>(earlier.stated_frames()) / earlier.rate());
+        if (each.video->container() != first.video->container() || seconds_in(abs(ahead)) > seconds)
           each.offset = ahead;
+      }
   }
 
-  /// A long step after another is a lower rate, as in the dark, rather than a gap.
-  std::size_t missing_in(std::chrono::nanoseconds step) {
+  /// A step as long as the last is a lower rate, as in the dark, rather than a gap.
+  std::size_t dropped_in(std::chrono::nanoseconds step) {
     constexpr double least_gap = 1.75;
     const double periods = seconds_in(step) * facts.rate;
-    const bool was_late = std::exchange(was_late_, periods > least_gap);
-    return was_late_ && !was_late && !params_.as_listed && params_.is_footage
+    return periods > least_gap * std::max(1.0, std::exchange(last_periods_, periods))
                ? std::llround(periods) - 1
                : 0;
+  }
+
+  /// Files that are as many as the video's frames were made from those, and have its gaps too.
+  bool files_outlast_gaps() {
+    const auto files = std::find_if(inputs_.begin(), inputs_.end(),
+                                    [](const opened_input& input) { return input.listed; });
+    if (!files_outlast_gaps_ && files != inputs_.end())
+      files_outlast_gaps_ = facts.is_live || files->listed.value().images.size() !=
+                                                 packets_in(inputs_[videos_.front().input].path);
+    return files_outlast_gaps_.value_or(false);
+  }
+
+  std::size_t packets_in(const std::filesystem::path& path) const {
+    video_file file(path, params_);
+    const owned_packet packet(allocated(av_packet_alloc()));
+    std::size_t count = 0;
+    while (file.read(*packet) != video_file::outcome::end)
+      ++count;
+    return count;
+  }
+
+  /// Frames beyond the end of a time file are bad, and go on at the videos' pace.
+  void set_time(recorded_frame& next, std::chrono::nanoseconds own_stamp, std::size_t dropped) {
+    next.stamp = own_stamp;
+    if (times_ && count_ < times_->size()) {
+      next.stamp = std::chrono::nanoseconds(times_->at(count_));
+      dropped = gaps_in_times_[count_];
+    } else if (times_) {
+      next.stamp = last_.stamp + (own_stamp - last_own_stamp_);
+      next.label.fault = concat(times_->path().string(), " has only ", times_->size(), " times");
+    }
+    first_stamp_ = count_ == 0 ? next.stamp : first_stamp_;
+    next.time = seconds_in(next.stamp - first_stamp_);
+    next.missing_before = params_.is_footage && !params_.as_listed ? dropped : 0;
+    last_own_stamp_ = own_stamp;
   }
 
   bool advance() {
@@ -131,28 +173,27 @@ private:
     if (!has_videos && (count_ == 0 || std::none_of(inputs_.begin(), inputs_.end(),
                                                     [&](const opened_input& input) {
                                                       return input.kind != read_as::mask &&
-                                                             file_at(input, count_) != nullptr;
+                                                             file_at(input, place_) != nullptr;
                                                     })))
       return false;
     earliest = has_videos ? earliest : last_own_stamp_ + as_stamp(1 / facts.rate);
+    const std::size_t dropped = count_ > 0 ? dropped_in(earliest - last_own_stamp_) : 0;
+    place_ += dropped > 0 && !params_.as_listed && files_outlast_gaps() ? dropped : 0;
 
-    recorded_frame next{label(count_), 0, common_};
+    recorded_frame next{label_at(count_, place_), 0, common_};
     for (track& each : videos_)
       if (each.waiting && 2 * seconds_in(each.stamp() - earliest) * facts.rate < 1)
         next.images[each.input] = std::exchange(each.waiting, std::nullopt)->image;
     for (std::size_t input = 0; input < inputs_.size(); ++input) {
-      if (const listed_image* own = file_at(inputs_[input], count_))
+      if (const listed_image* own = file_at(inputs_[input], place_))
         next.images[input] = load_(*own, inputs_[input].kind);
       if (inputs_[input].is_sequence() && !next.images[input].valid())
         next.label.fault = "it has no partner in " + inputs_[input].path.string();
     }
-    next.stamp = times_ ? std::chrono::nanoseconds(times_->at(count_)) : earliest;
-    first_stamp_ = count_ == 0 ? next.stamp : first_stamp_;
-    next.time = seconds_in(next.stamp - first_stamp_);
-    next.missing_before = count_ > 0 ? missing_in(earliest - last_own_stamp_) : 0;
-    last_own_stamp_ = earliest;
+    set_time(next, earliest, dropped);
     last_ = std::move(next);
     ++count_;
+    ++place_;
     return true;
   }
 
@@ -160,13 +201,16 @@ private:
   recording_params params_;
   image_loader load_;
   std::optional<time_file> times_;
+  std::vector<std::size_t> gaps_in_times_;
+  std::optional<bool> files_outlast_gaps_;
   std::vector<std::shared_future<shared_image>> common_;
 
   std::vector<track> videos_;
   std::size_t count_ = 0; ///< of the frames so far
+  std::size_t place_ = 0; ///< of the next frame's files
   recorded_frame last_;
   std::chrono::nanoseconds first_stamp_{}, last_own_stamp_{};
-  bool was_late_ = false;
+  double last_periods_ = 1;
 };
 
 } // namespace viennacl_ext::io::detail
