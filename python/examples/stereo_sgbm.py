@@ -20,10 +20,25 @@ class StereoSGBM:
     The block size and the penalties belong to OpenCV's matching cost, so leave them out.
     """
 
-    def __init__(self, minDisparity: int = 0, numDisparities: int = 16) -> None:
+    def __init__(
+        self,
+        minDisparity: int = 0,
+        numDisparities: int = 16,
+        *,
+        disp12MaxDiff: int | None = None,
+        uniquenessRatio: int | None = None,
+        speckleWindowSize: int | None = None,
+        speckleRange: int | None = None,
+    ) -> None:
         self._unknown = minDisparity - 1
         self._match = vx.stereo.SGM(
-            min_disparity=minDisparity, disparities=numDisparities, channels="bgr"
+            min_disparity=minDisparity,
+            disparities=numDisparities,
+            left_right_tolerance=disp12MaxDiff,
+            uniqueness=uniquenessRatio,
+            speckle_size=speckleWindowSize,
+            speckle_tolerance=speckleRange,
+            channels="bgr",
         )
 
     def compute(self, left: ArrayLike, right: ArrayLike) -> NDArray[np.int16]:
@@ -35,5 +50,7 @@ class StereoSGBM:
 
 if __name__ == "__main__":
     left_file, right_file, out = sys.argv[1:]
-    matcher = StereoSGBM(numDisparities=64)
-    np.save(out, matcher.compute(vx.io.read_image(left_file), vx.io.read_image(right_file)))
+    matcher = StereoSGBM(numDisparities=64, uniquenessRatio=10, speckleWindowSize=100)
+    # In the order of cv2.imread.
+    pair = [np.atleast_3d(vx.io.read_image(file))[..., ::-1] for file in (left_file, right_file)]
+    np.save(out, matcher.compute(*pair))

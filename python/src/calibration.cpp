@@ -33,9 +33,13 @@ calibration from_texts(const std::vector<std::pair<std::string, std::string>>& n
   throw vx::geometry::calibration_error(refusal.what());
 }
 
-calibration from_rig(int_pair size, double focal, std::array<double, 2> centre, double baseline) {
-  const vx::geometry::rectified_rig rig{{size[0], size[1]}, focal,     focal,
-                                        centre[0],          centre[1], baseline};
+calibration from_rig(int_pair size, std::array<double, 2> focal, std::array<double, 2> centre,
+                     double baseline, std::optional<double> unit) {
+  if (!unit && baseline > vx::io::longest_believed_baseline)
+    throw vx::geometry::calibration_error(
+        concat("a baseline of ", baseline, " is long for metres; give its unit with unit="));
+  const vx::geometry::rectified_rig rig{{size[0], size[1]}, focal[0],  focal[1],
+                                        centre[0],          centre[1], baseline * unit.value_or(1)};
   validate(rig);
   return {std::nullopt, rectification{rig, {}}};
 }
@@ -62,7 +66,8 @@ void bind_calibration(nb::module_& module) {
   nb::class_<calibration>(module, "Calibration")
       .def_static("read", &vx::io::read_calibration)
       .def_static("from_texts", from_texts)
-      .def_static("from_rig", from_rig)
+      .def_static("from_rig", from_rig, "size"_a, "focal"_a, "centre"_a, "baseline"_a,
+                  "unit"_a.none())
       .def_prop_ro("baseline",
                    [](const calibration& own) {
                      return own.raw ? own.raw->first_to_second.translation().norm()

@@ -52,6 +52,12 @@ void bind_devices(nb::module_& module) {
       .def_ro("memory_bytes", &device_info::memory_bytes)
       .def_ro("has_double", &device_info::has_double)
       .def_ro("defect", &device_info::defect, "Why it cannot be used; empty if it can.")
+      .def("__eq__",
+           [](const device_info& own, nb::handle other) {
+             return nb::isinstance<device_info>(other) &&
+                    nb::cast<const device_info&>(other).id == own.id;
+           })
+      .def("__hash__", [](const device_info& own) { return std::hash<cl_device_id>()(own.id); })
       .def("__repr__", describe);
   module.def("devices", listed_devices, "Every OpenCL device, in the order of `vclx devices`.");
   module.def(

@@ -36,6 +36,8 @@ depth_settings depth_settings_of(bool is_block_matching, nb::handle preset,
   if (wanted) {
     const auto [depth, cloud, ground, pose, moving] = *wanted;
     prm.wanted = {depth, cloud, ground, pose || moving, moving};
+    if (start == stereo::preset::fast)
+      prm.flow = geometry::fast_odometry_flow();
     // Poses alone are faster, as later pairs keep the range of the first.
     if (prm.wanted.pose && !depth && !cloud && !ground)
       prm.stereo.wanted = {false};

@@ -157,7 +157,7 @@ void bind_matrix_files(nb::module_& module) {
 class open_recording {
 public:
   open_recording(const std::vector<path>& paths, nb::handle layout,
-                 const std::optional<path>& times, double rate, bool as_listed) {
+                 const std::optional<path>& times, double rate, bool as_listed, bool is_grey) {
     io::recording_params prm;
     prm.layout = value_of<io::frame_layout>("layout", layout);
     prm.times = times.value_or(path());
@@ -168,10 +168,11 @@ public:
     std::vector<io::recording_input> inputs;
     inputs.reserve(paths.size());
     for (const path& each : paths)
-      inputs.push_back({each, io::read_as::colour});
+      inputs.push_back({each, is_grey ? io::read_as::grey : io::read_as::colour});
     without_gil([&] { frames_.emplace(inputs, prm); });
   }
 
+  bool is_sequence() const { return frames_->facts().is_sequence; }
   const std::vector<std::string>& left_out() const { return frames_->facts().left_out; }
 
   /// Goes to the next frame; no fields at the end.
@@ -210,9 +211,10 @@ void bind_files(nb::module_& module) {
   bind_geometry_files(module);
   bind_matrix_files(module);
   nb::class_<open_recording>(module, "Recording")
-      .def(nb::init<const std::vector<path>&, nb::handle, const std::optional<path>&, double,
+      .def(nb::init<const std::vector<path>&, nb::handle, const std::optional<path>&, double, bool,
                     bool>(),
-           "paths"_a, "layout"_a.none(), "times"_a.none(), "rate"_a, "as_listed"_a)
+           "paths"_a, "layout"_a.none(), "times"_a.none(), "rate"_a, "as_listed"_a, "is_grey"_a)
+      .def("is_sequence", &open_recording::is_sequence)
       .def("left_out", &open_recording::left_out)
       .def("advance", &open_recording::advance)
       .def("images", &open_recording::images);

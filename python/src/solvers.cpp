@@ -224,19 +224,18 @@ public:
   }
 };
 
-std::shared_ptr<preconditioner_runner>
-preconditioner_of(const shared_context& shared, const std::string& kind, const named_values& given,
-                  const compressed_arrays& matrix,
-                  const std::optional<given_columns>& near_null_space) {
+using preconditioner_settings = settings<std::pair<linalg::amg_params, linalg::incomplete_params>>;
+
+preconditioner_settings preconditioner_settings_of(const std::string& kind,
+                                                   const named_values& given) {
   keywords taken(given);
   linalg::amg_params multigrid;
   linalg::incomplete_params factors;
   if (kind == "AMG")
     taken.set(linalg::amg_parameters, multigrid);
-  else
+  else if (kind != "Jacobi")
     taken.set(linalg::incomplete_parameters, factors);
-  taken.finish();
-  return make_in<preconditioner_runner>(shared, kind, multigrid, factors, matrix, near_null_space);
+  return {{multigrid, factors}, taken.finish()};
 }
 
 } // namespace
@@ -259,9 +258,17 @@ void bind_solvers(nb::module_& module) {
            "context"_a, "settings"_a, "matrix"_a, "null_space"_a.none(), "near_null_space"_a.none())
       .def("update", &solver_runner::update)
       .def("solve", &solver_runner::solve, "b"_a, "x"_a.noconvert(), "progress"_a.none());
+  nb::class_<preconditioner_settings>(module, "PreconditionerSettings")
+      .def(nb::new_(&preconditioner_settings_of))
+      .def_ro("values", &preconditioner_settings::values);
   nb::class_<preconditioner_runner>(module, "PreconditionerRunner")
-      .def(nb::new_(&preconditioner_of), "context"_a, "kind"_a, "given"_a, "matrix"_a,
-           "near_null_space"_a.none())
+      .def(nb::new_([](const shared_context& shared, const std::string& kind,
+                       const preconditioner_settings& chosen, const compressed_arrays& matrix,
+                       const std::optional<given_columns>& near_null_space) {
+             return make_in<preconditioner_runner>(shared, kind, chosen.params.first,
+                                                   chosen.params.second, matrix, near_null_space);
+           }),
+           "context"_a, "kind"_a, "settings"_a, "matrix"_a, "near_null_space"_a.none())
       .def("update", &preconditioner_runner::update)
       .def("apply", &preconditioner_runner::apply, "columns"_a.noconvert());
 }

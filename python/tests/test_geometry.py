@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -36,7 +38,8 @@ def test_a_coloured_cloud_needs_the_order_of_channels(calibration, drive):
     assert_array_equal(colours[:, 0] // 4, colours[:, 2])
 
 
-def test_depth_and_poses_are_those_of_the_command(calibration, drive, vclx, tmp_path):
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_depth_and_poses_are_those_of_the_command(preset, calibration, drive, vclx, tmp_path):
     for camera, folder in enumerate("lr"):
         (tmp_path / folder).mkdir()
         for i, pair in enumerate(drive):
@@ -45,19 +48,39 @@ def test_depth_and_poses_are_those_of_the_command(calibration, drive, vclx, tmp_
     depth = DepthPipeline(calibration)(*drive[0]).depth
     assert_array_equal(depth, vx.io.read_disparity(tmp_path / "z.pfm"))
 
-    vclx("odometry", "l", "r", *RIG, "-o", "command.txt")
-    follow = Odometry(calibration)
+    vclx("odometry", "l", "r", *RIG, "-o", "command.txt", "--preset", preset)
+    follow = Odometry(calibration, preset=preset)
     steps = [follow(*pair) for pair in drive]
     vx.io.write_poses(tmp_path / "own.txt", [step.pose for step in steps])
     assert (tmp_path / "own.txt").read_text() == (tmp_path / "command.txt").read_text()
     assert [step.status for step in steps] == ["started"] + ["tracked"] * 3
     assert_allclose(steps[-1].pose[:3, 3], [0, 0, 3 * scenes.STEP], atol=0.02)
-    assert_array_equal([step.pose for step in follow.stream(drive)], [s.pose for s in steps])
+    recorded = vx.io.read_recording(tmp_path / "l", tmp_path / "r", grey=True)
+    assert_array_equal([step.pose for step in follow.stream(recorded)], [s.pose for s in steps])
+
+
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_a_dark_start_does_not_settle_the_order_of_the_cameras(is_streamed, calibration, drive):
+    dark = np.zeros_like(drive[0])
+    pairs = [dark, dark, dark, drive[0][::-1], drive[1][::-1]]
+    follow = DepthPipeline(calibration, pose=True)
+    with pytest.warns(vx.InputWarning):
+        results = list(follow.stream(pairs)) if is_streamed else [follow(*pair) for pair in pairs]
+    assert [result.status for result in results[3:]] == ["started", "tracked"]
+    assert depth_error(results[3].depth) < 0.02
+
+
+def test_a_rectified_rig_needs_its_unit_and_can_be_sent_to_a_worker():
+    rig = {"size": scenes.SIZE, "focal": (200, 200), "baseline": 120}
+    with pytest.raises(vx.CalibrationError, match="unit="):
+        Calibration.from_rectified(**rig)
+    sent = pickle.dumps(Calibration.from_rectified(**rig, unit=0.001))
+    assert pickle.loads(sent).baseline == pytest.approx(0.12)
 
 
 def test_opencvs_matrices_need_their_unit(drive):
     lens = np.zeros((1, 5))
-    in_millimetres = CAMERA, lens, CAMERA, lens, np.eye(3), [[-1000 * scenes.BASELINE], [0], [0]]
+    in_millimetres = CAMERA, lens, CAMERA, None, np.eye(3), [[-1000 * scenes.BASELINE], [0], [0]]
     with pytest.raises(vx.Error, match="unit="):
         Calibration.from_opencv(*in_millimetres, size=scenes.SIZE)
     calibration = Calibration.from_opencv(*in_millimetres, size=scenes.SIZE, unit=0.001)

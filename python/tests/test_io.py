@@ -84,3 +84,5 @@ def test_a_recording_is_split_and_timed_and_names_a_bad_frame(tmp_path):
 def test_a_missing_file_is_an_os_error(tmp_path):
     with pytest.raises(OSError, match="absent.png"):
         vx.io.read_image(tmp_path / "absent.png")
+    with pytest.raises(OSError, match="absent"):
+        list(vx.io.read_recording(tmp_path / "absent", skip_bad=True))

@@ -125,5 +125,10 @@ def test_preconditioners_shorten_scipys_solvers(method, kind):
     assert steps_of(method, A, kind(A)) < 0.8 * steps_of(method, A, None)
 
 
+def test_a_preconditioner_knows_its_parameters():
+    assert vx.linalg.IncompleteLU(A, fill_levels=1).parameters == {"fill_levels": 1}
+    assert "strength" in vx.linalg.AMG(A).parameters
+
+
 def test_jacobi_divides_by_the_diagonal():
     assert_allclose(vx.linalg.Jacobi(A) @ np.column_stack([B, X]), np.column_stack([B, X]) / 4)

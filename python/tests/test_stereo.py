@@ -57,6 +57,11 @@ def test_masks_and_masked_arrays_hide_the_same(match, pair):
     by_mask = match(*pair, left_mask=shown).disparity
     assert np.isnan(by_mask[~shown]).all()
     assert_array_equal(match(np.ma.array(pair[0], mask=~shown), pair[1]).disparity, by_mask)
+    assert_array_equal(
+        match(*pair, left_mask=np.ma.array(shown | True, mask=~shown)).disparity, by_mask
+    )
+    with pytest.raises(vx.ArgumentError, match="masked values"):
+        vx.to_device(np.ma.array(pair[0], mask=~shown))
     assert_array_equal(match(*pair, left_mask=shown * 256).disparity, by_mask)
 
 
@@ -87,6 +92,8 @@ def test_a_stream_keeps_the_order_and_raises_in_turn(match):
         ({"disparities": 2**40}, ValueError, "disparities cannot be"),
         ({"disparities": -1}, ValueError, "disparities"),
         ({"preset": "best"}, ValueError, '"accurate"'),
+        ({"context": 0}, TypeError, "must be a Context"),
+        ({"split_over": []}, TypeError, "must be a Group"),
         ({"channels": "grb"}, ValueError, '"bgr"'),
     ],
 )
@@ -97,6 +104,7 @@ def test_names_a_wrong_parameter(keywords, kind, cause):
 
 def test_describes_itself(match, pair):
     assert "disparities=32" in repr(match)
+    assert match.context.device in set(vx.devices())
     assert "160x256 float32" in repr(match(*pair))
     assert vx.stereo.SGM(disparities=np.int64(48), fill=np.True_).parameters["disparities"] == 48
     assert all(f"\n{name} (" in vx.stereo.SGM.__doc__ for name in match.parameters)

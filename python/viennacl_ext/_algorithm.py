@@ -19,6 +19,18 @@ def default_context() -> _core.Context:
     return _core.Context()
 
 
+def context_or_default(given: object) -> _core.Context:
+    if given is not None and not isinstance(given, _core.Context):
+        raise TypeError(f"context must be a Context, such as Context(devices()[0]), not {given!r}")
+    return default_context() if given is None else given
+
+
+def group_or_none(given: object) -> _core.Group | None:
+    if given is not None and not isinstance(given, _core.Group):
+        raise TypeError(f"a group must be a Group, such as Group(devices()), not {given!r}")
+    return given
+
+
 def taking(parameters: type) -> Callable[[Documented], Documented]:
     """Adds the help of one of the tables in parameters.py to a docstring."""
 
@@ -41,7 +53,7 @@ class Algorithm:
     def __init__(
         self, context: _core.Context | None, given: Mapping[str, object], values: Mapping[str, Any]
     ) -> None:
-        self._context = default_context() if context is None else context
+        self._context = context_or_default(context)
         self._given = given
         self._values = values
 
@@ -54,6 +66,9 @@ class Algorithm:
     def parameters(self) -> dict[str, Any]:
         """The value of each keyword parameter; None if it follows from the input."""
         return dict(self._values)
+
+    def _workers(self, group: _core.Group | None) -> _core.Group:
+        return group_or_none(group) or _core.Group([self._context.device])
 
     def __repr__(self) -> str:
         given = (f"{name}={value!r}" for name, value in self._given.items() if value is not None)

@@ -1,6 +1,7 @@
 """Checks users' arrays, and gives them to the library in the forms that it takes."""
 
-from typing import Any, Literal, TypeAlias
+from collections.abc import Sequence
+from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +18,26 @@ Frame: TypeAlias = tuple[Bytes, str, Bytes | None]
 Located: TypeAlias = Array | NDArray[Any]
 
 
+class HasImages(Protocol):
+    @property
+    def images(self) -> Sequence[AnyArray]: ...
+
+
+Pair: TypeAlias = Sequence[AnyArray] | HasImages
+
+
+def two_images(pair: Pair) -> tuple[AnyArray, AnyArray]:
+    images: Any = getattr(pair, "images", pair)
+    if not hasattr(images, "__len__") or len(images) != 2:
+        raise TypeError("each item of a stream must be two images, or a frame of two cameras")
+    return images[0], images[1]
+
+
 def located(given: AnyArray, name: str, context: _core.Context | None) -> Located:
-    """Stays on the device only if it is in this context."""
+    """Stays on the device only if it is in this context. A NumPy mask is the caller's to heed."""
     if isinstance(given, Array) and context is not None and given._pixels.is_in(context):
         return given
-    return on_host(given, name)
+    return on_host(given.data if isinstance(given, np.ma.MaskedArray) else given, name)
 
 
 def bytes_of(array: Located) -> Bytes:
@@ -72,6 +88,7 @@ def mask_of(
     given: AnyArray | None, image: AnyArray, name: str, context: _core.Context | None
 ) -> Bytes | None:
     """Also leaves out what a masked array of NumPy's hides."""
+    given = given.filled(0) if isinstance(given, np.ma.MaskedArray) else given
     mask = None if given is None else located(given, f"the mask of {name}", context)
     if mask is not None and (mask.ndim != 2 or 0 in mask.shape):
         raise ArgumentError(f"the mask of {name} has the shape {mask.shape}, not (height, width)")

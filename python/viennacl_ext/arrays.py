@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._algorithm import default_context
+from ._algorithm import context_or_default
 from .errors import ArgumentError
 
 DLPACK_CPU = 1
@@ -114,6 +114,8 @@ class Array(np.lib.mixins.NDArrayOperatorsMixin):
 
 def on_host(given: AnyArray, name: str) -> NDArray[Any]:
     """As a NumPy array of numbers in the machine's byte order, without a copy where it can be."""
+    if np.ma.is_masked(given):
+        raise ArgumentError(f"{name} cannot have masked values here; use its filled() or its data")
     place = getattr(given, "__dlpack_device__", None)
     is_elsewhere = place is not None and place()[0] != DLPACK_CPU
     source: Any = given
@@ -139,9 +141,7 @@ def to_device(image: AnyArray, context: _core.Context | None = None) -> Array:
     array = on_host(image, "the image")
     if array.ndim not in (2, 3) or array.size == 0:
         raise ArgumentError(f"an image has 2 or 3 axes, none empty, not the shape {array.shape}")
-    if np.ma.is_masked(image):
-        raise ArgumentError("an Array has no mask: upload the image and its mask apart")
-    where = default_context() if context is None else context
+    where = context_or_default(context)
     return Array(_core.upload(where, rows_of_bytes(array), array.shape, array.dtype.name))
 
 

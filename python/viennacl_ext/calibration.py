@@ -2,6 +2,9 @@
 
 import json
 import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -15,6 +18,8 @@ FileName: TypeAlias = str | os.PathLike[str]
 Size: TypeAlias = tuple[int, int]
 """Width and height."""
 
+NO_DISTORTION = (0.0,) * 5
+
 
 class Calibration:
     """Made by one of its class methods. A DepthPipeline checks it against the first images.
@@ -23,8 +28,15 @@ class Calibration:
     metres is refused. `lens` says whose model four coefficients are, if the images cannot tell.
     """
 
-    def __init__(self, read: _core.Calibration) -> None:
-        self._read = read
+    def __init__(self, make: Callable[[], _core.Calibration]) -> None:
+        if not callable(make):
+            raise TypeError("a Calibration is made by Calibration.read(file) or its other methods")
+        self._make = make
+        self._read = make()
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object]]:
+        """A copy is made from the same numbers, or from the files again."""
+        return type(self), (self._make,)
 
     @classmethod
     def read(
@@ -39,25 +51,35 @@ class Calibration:
 
         `cameras` chooses two of a file that has more; `size` is for files that state none.
         """
-        return cls(_core.Calibration.read(files, _options(unit, cameras, lens, size)))
+        return cls(
+            partial(
+                _from_files, [Path(file).absolute() for file in files], unit, cameras, lens, size
+            )
+        )
 
     @classmethod
     def from_rectified(
-        cls, *, size: Size, focal: float, baseline: float, centre: tuple[float, float] | None = None
+        cls,
+        *,
+        size: Size,
+        focal: float | tuple[float, float],
+        baseline: float,
+        centre: tuple[float, float] | None = None,
+        unit: float | None = None,
     ) -> Self:
-        """Of rectified images. `baseline` is in metres; `centre` is by default their middle."""
-        middle = ((size[0] - 1) / 2, (size[1] - 1) / 2)
-        return cls(
-            _core.Calibration.from_rig(size, focal, middle if centre is None else centre, baseline)
-        )
+        """Of rectified images. `centre` is by default their middle."""
+        width, height = _whole_size(size)
+        middle = ((width - 1) / 2, (height - 1) / 2) if centre is None else centre
+        focals = _numbers(np.broadcast_to(focal, 2))
+        return cls(partial(_from_rig, (width, height), focals, _numbers(middle), baseline, unit))
 
     @classmethod
     def from_opencv(
         cls,
         k1: ArrayLike,
-        d1: ArrayLike,
+        d1: ArrayLike | None,
         k2: ArrayLike,
-        d2: ArrayLike,
+        d2: ArrayLike | None,
         r: ArrayLike,
         t: ArrayLike,
         *,
@@ -66,10 +88,10 @@ class Calibration:
         lens: Lens | None = None,
     ) -> Self:
         """From the six results of `cv2.stereoCalibrate`, in its order."""
+        d1, d2 = (NO_DISTORTION if given is None else given for given in (d1, d2))
         matrices = {"K1": k1, "D1": d1, "K2": k2, "D2": d2, "R": r, "T": t}
         text = json.dumps({key: _numbers(values) for key, values in matrices.items()})
-        options = _options(unit, None, lens, size)
-        return cls(_core.Calibration.from_texts([("the calibration", text)], options))
+        return cls(partial(_from_texts, [("the calibration", text)], unit, lens, size))
 
     @classmethod
     def from_camera_info(cls, left: object, right: object, *, unit: float | None = None) -> Self:
@@ -78,7 +100,7 @@ class Calibration:
             ("the left CameraInfo", _camera_info_text(left)),
             ("the right CameraInfo", _camera_info_text(right)),
         ]
-        return cls(_core.Calibration.from_texts(texts, _options(unit, None, None, None)))
+        return cls(partial(_from_texts, texts, unit, None, None))
 
     @property
     def baseline(self) -> float:
@@ -90,13 +112,43 @@ class Calibration:
         return f"<Calibration of {kind} cameras {self.baseline:.4g} m apart>"
 
 
+def _from_files(
+    files: list[Path],
+    unit: float | None,
+    cameras: tuple[int, int] | None,
+    lens: Lens | None,
+    size: Size | None,
+) -> _core.Calibration:
+    return _core.Calibration.read(files, _options(unit, cameras, lens, size))
+
+
+def _from_texts(
+    texts: list[tuple[str, str]], unit: float | None, lens: Lens | None, size: Size | None
+) -> _core.Calibration:
+    return _core.Calibration.from_texts(texts, _options(unit, None, lens, size))
+
+
+def _from_rig(
+    size: Size, focal: list[float], centre: list[float], baseline: float, unit: float | None
+) -> _core.Calibration:
+    return _core.Calibration.from_rig(size, focal, centre, baseline, unit)
+
+
+def _whole_size(size: Size) -> Size:
+    if np.shape(size) != (2,) or any(side != int(side) for side in size):
+        raise ArgumentError(f"size must be (width, height) in whole pixels, not {size!r}")
+    return int(size[0]), int(size[1])
+
+
 def _options(
     unit: float | None, cameras: tuple[int, int] | None, lens: Lens | None, size: Size | None
 ) -> _core.CalibrationOptions:
     if lens not in (None, "pinhole", "fisheye"):
         raise ArgumentError(f'lens must be "pinhole" or "fisheye", not {lens!r}')
     is_fisheye = None if lens is None else lens == "fisheye"
-    return _core.CalibrationOptions(unit, cameras, is_fisheye, (0, 0) if size is None else size)
+    return _core.CalibrationOptions(
+        unit, cameras, is_fisheye, (0, 0) if size is None else _whole_size(size)
+    )
 
 
 def _numbers(values: ArrayLike) -> list[float]:

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from . import _core
 from ._algorithm import Algorithm, streamed, taking
-from ._frames import Bytes, Channels, Frame, check_channels, floats_of, frame_of
+from ._frames import Bytes, Channels, Frame, Pair, check_channels, floats_of, frame_of, two_images
 from .arrays import AnyArray, Array, with_arrays
 from .parameters import FlowParameters
 
@@ -80,15 +80,13 @@ class Estimator(Algorithm):
         """Makes the next frame the first of a sequence."""
         self._runner.reset()
 
-    def stream(
-        self, pairs: Iterable[tuple[AnyArray, AnyArray]], group: _core.Group | None = None
-    ) -> Iterator[Result]:
+    def stream(self, pairs: Iterable[Pair], group: _core.Group | None = None) -> Iterator[Result]:
         """As stereo.Matcher.stream. For a sequence, give it `itertools.pairwise(frames)`."""
-        workers = _core.Group([self._context.device]) if group is None else group
+        workers = self._workers(group)
         stream = _core.FlowStream(workers, self._settings)
 
-        def submit(pair: tuple[AnyArray, AnyArray]) -> None:
-            first, second = pair
+        def submit(pair: Pair) -> None:
+            first, second = two_images(pair)
             stream.submit(
                 frame_of(first, None, "the first frame", self._channels, None),
                 frame_of(second, None, "the second frame", self._channels, None),

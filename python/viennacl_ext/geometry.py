@@ -17,11 +17,13 @@ from ._algorithm import Algorithm, streamed, taking, warn_of
 from ._frames import (
     Channels,
     Frame,
+    Pair,
     check_channels,
     frame_of,
     image_of,
     plain_frame,
     require_channels,
+    two_images,
 )
 from .arrays import AnyArray, Array, with_arrays
 from .calibration import Calibration, Size
@@ -30,9 +32,6 @@ from .parameters import DepthParameters
 from .stereo import Preset
 
 __all__ = ["Calibration", "DepthPipeline", "Ground", "Odometry", "Result", "Rig"]
-
-JUDGED_PAIRS = frozenset({0, 1, 4, 16, 64, 256})
-"""Until a pair has confirmed the calibration, these are asked; the first ones may be dark."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -132,16 +131,19 @@ class DepthPipeline(Algorithm):
         super().__init__(context, {**shown, **parameters}, self._settings.values)
         self._calibration = calibration
         self._has_cloud, self._has_pose = cloud, pose or moving
-        self._is_rectified, self._zoom, self._channels = bool(rectified), zoom, channels
+        self._is_rectified, self._zoom, self._channels = (
+            bool(rectified),
+            None if zoom is None else float(zoom),
+            channels,
+        )
         self._lock = threading.RLock()
         self.reset()
 
     def reset(self) -> None:
-        """Starts a new recording: its first pair is judged, and becomes the poses' origin."""
+        """Starts a new recording: it is judged anew, and its first pair becomes the poses' origin."""
         with self._lock:
-            self._running: tuple[_core.DepthRunner, Rig] | None = None
+            self._running: tuple[_core.DepthRunner, _core.Rectification, Rig] | None = None
             self._is_settled = False
-            self._pairs = 0
 
     def __call__(
         self,
@@ -153,35 +155,35 @@ class DepthPipeline(Algorithm):
     ) -> Result:
         """Takes the images of the calibration's first and second camera, as they were recorded.
 
-        Where a mask is 0, an image is ignored. Raises CalibrationError if the first pair
-        contradicts the calibration.
+        Where a mask is 0, an image is ignored. Until a pair has confirmed the calibration, as a
+        dark one cannot, each is asked, and raises CalibrationError if it contradicts it.
         """
         frames = self._frames((first, second), (first_mask, second_mask), self._context)
         with self._lock:
-            if self._running is None or (not self._is_settled and self._pairs in JUDGED_PAIRS):
-                how, is_confirmed = self._judge(first, second)
-                runner = _core.DepthRunner(self._context, self._settings, how, None)
-                self._running, self._is_settled = (runner, _rig_of(how)), is_confirmed
-            runner, rig = self._running
-            self._pairs += 1
+            if self._running is None or not self._is_settled:
+                how, is_settled = self._judge(first, second)
+                if self._running is None or _differ(how, self._running[1]):
+                    warn_of(how.warnings, calls_below_user=1)
+                    runner = _core.DepthRunner(self._context, self._settings, how, None)
+                    self._running = runner, how, _rig_of(how)
+                self._is_settled = is_settled
+            runner, _, rig = self._running
             fields = runner.run(*frames)
-            self._is_settled = self._is_settled or "pose" in fields
         return _result_of(fields, rig)
 
-    def stream(
-        self, pairs: Iterable[tuple[AnyArray, AnyArray]], group: _core.Group | None = None
-    ) -> Iterator[Result]:
+    def stream(self, pairs: Iterable[Pair], group: _core.Group | None = None) -> Iterator[Result]:
         """As stereo.Matcher.stream, of a recording of its own. Poses need a group of one."""
-        workers = _core.Group([self._context.device]) if group is None else group
+        workers = self._workers(group)
         if self._has_pose and len(workers) > 1:
             raise ArgumentError("each pose follows from the last, so they need a group of one")
-        source = iter(pairs)
-        for position, pair in enumerate(source):
-            if position in JUDGED_PAIRS:
-                how, is_confirmed = self._judge(*pair)
-                rig = _rig_of(how)
+        source = map(two_images, pairs)
+        last: _core.Rectification | None = None
+        for pair in source:
+            how, is_settled = self._judge(*pair)
+            if last is None or _differ(how, last):
+                warn_of(how.warnings, calls_below_user=1)
+                last, rig = how, _rig_of(how)
                 stream = _core.DepthStream(workers, self._settings, how)
-            is_settled = is_confirmed or self._has_pose or position >= max(JUDGED_PAIRS)
             batch = itertools.chain([pair], source if is_settled else ())
             for fields in self._streamed(stream, batch):
                 yield _result_of(fields, rig)
@@ -208,6 +210,7 @@ class DepthPipeline(Algorithm):
         )
 
     def _judge(self, first: AnyArray, second: AnyArray) -> tuple[_core.Rectification, bool]:
+        """The reading that suits a pair, and whether to keep to it."""
         how, is_confirmed = _core.suited_to(
             self._context,
             self._settings,
@@ -217,8 +220,7 @@ class DepthPipeline(Algorithm):
             self._is_rectified,
             self._zoom,
         )
-        warn_of(how.warnings, calls_below_user=2)
-        return how, is_confirmed
+        return how, is_confirmed or self._values["insist"]
 
 
 @taking(DepthParameters)
@@ -230,6 +232,7 @@ class Odometry(DepthPipeline):
         calibration: Calibration,
         *,
         moving: bool = False,
+        preset: Preset = "default",
         rectified: bool = False,
         zoom: float | None = None,
         channels: Channels | None = None,
@@ -241,12 +244,17 @@ class Odometry(DepthPipeline):
             depth=False,
             pose=True,
             moving=moving,
+            preset=preset,
             rectified=rectified,
             zoom=zoom,
             channels=channels,
             context=context,
             **parameters,
         )
+
+
+def _differ(a: _core.Rectification, b: _core.Rectification) -> bool:
+    return (a.warnings, a.rig()) != (b.warnings, b.rig())
 
 
 def _with_matrices(fields: dict[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, Literal, cast
 
 import numpy as np
@@ -16,7 +17,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._algorithm import warn_of
-from ._frames import Channels, check_channels, floats_of, image_of, plain_frame, require_channels
+from ._frames import (
+    Channels,
+    check_channels,
+    floats_of,
+    image_of,
+    located,
+    plain_frame,
+    require_channels,
+)
 from .arrays import AnyArray, Array, on_host, rows_of_bytes
 from .calibration import FileName
 from .errors import ArgumentError, Error, FileError
@@ -41,6 +50,7 @@ __all__ = [
 ]
 
 NANOSECONDS = 10**9
+LATEST_NS = 2**63 - 1
 
 
 def _image_of(samples: _core.Pixels, mask: _core.Pixels | None) -> NDArray[Any]:
@@ -59,7 +69,9 @@ def read_image(file: FileName) -> NDArray[Any]:
 def write_png(file: FileName, image: AnyArray, *, channels: Channels | None = None) -> None:
     """Of uint8 or uint16, without alpha. A colour image needs the order of its `channels`."""
     check_channels(channels)
-    pixels = image_of(image, "the image", None)
+    if Path(file).suffix.lower() != ".png":
+        raise FileError(f"{file}: the name of a PNG must end in .png")
+    pixels = image_of(on_host(image, "the image"), "the image", None)
     require_channels(pixels, channels, "a colour image")
     _core.write_png(file, plain_frame(pixels, channels))
 
@@ -91,7 +103,7 @@ def write_flow(file: FileName, flow: AnyArray) -> None:
 
 def colourise(values: AnyArray) -> NDArray[np.uint8]:
     """An RGB picture of a disparity, a depth or a flow, on a scale of its own."""
-    is_flow = on_host(values, "the values").ndim == 3
+    is_flow = located(values, "the values", None).ndim == 3
     floats = floats_of(values, "the values", (2,) if is_flow else ())
     return Array(_core.colourise(floats, is_flow)).numpy()
 
@@ -125,6 +137,10 @@ def write_poses(
     if any(each is not None and each.shape != (4, 4) for each in matrices):
         raise ArgumentError("each pose must be 4x4")
     stamps = None if times is None else [round(Decimal(str(t)) * NANOSECONDS) for t in times]
+    if stamps and max(map(abs, stamps)) > LATEST_NS:
+        raise ArgumentError(
+            "the times must be in seconds; for a stamp_ns, give Decimal(it) / 10**9"
+        )
     if stamps is not None and len(stamps) != len(matrices):
         raise ArgumentError(f"there are {len(matrices)} poses, but {len(stamps)} times")
     known = [None if m is None or not np.isfinite(m).all() else m.tolist() for m in matrices]
@@ -179,20 +195,24 @@ def read_recording(
     rate: float | None = None,
     as_listed: bool = False,
     skip_bad: bool = False,
+    grey: bool = False,
 ) -> Iterator[RecordedFrame]:
     """The frames of one camera's folder, pattern, TIFF or video, or of two, paired.
 
     With a `layout`, `first` holds both cameras. `times` is a file with a line for each frame, and
     `rate` replaces the times. `as_listed` takes files in the order of their names, whatever those
     suggest. A frame that is bad or lacks its partner raises, or with `skip_bad` is a warning.
+    `grey` takes a video's luma, which is faster, and is what `vclx` matches.
     """
     paths = [first] if second is None else [first, second]
-    recording = _core.Recording(paths, layout, times, rate or 0, as_listed)
+    recording = _core.Recording(paths, layout, times, rate or 0, bool(as_listed), bool(grey))
     warn_of(recording.left_out(), calls_below_user=1)
     while fields := recording.advance():
         try:
             images = tuple(_image_of(*each) for each in recording.images())
         except Error as fault:
+            if not recording.is_sequence():
+                raise
             if not skip_bad:
                 raise FileError(f"{fields['name']}: {fault}; skip_bad=True goes on") from None
             warn_of([f"{fields['name']} is left out: {fault}"], calls_below_user=1)

@@ -12,7 +12,7 @@ import scipy.sparse
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._algorithm import Algorithm, default_context, taking
+from ._algorithm import Algorithm, context_or_default, taking
 from .arrays import AnyArray, on_host
 from .errors import ArgumentError, Error
 from .parameters import AMGParameters, IncompleteParameters, SolverParameters
@@ -99,7 +99,7 @@ class MatrixUser(Algorithm):
     def _take(
         self, matrix: Matrix, dtype: DTypeLike | None, context: _core.Context | None
     ) -> list[NDArray[Any]]:
-        device = (default_context() if context is None else context).device
+        device = context_or_default(context).device
         usual = np.float64 if device.has_double else np.float32
         self.dtype = np.dtype(usual if dtype is None else dtype)
         if self.dtype not in (np.float32, np.float64):
@@ -225,7 +225,7 @@ def solve(
 
 
 class Preconditioner(MatrixUser):
-    """A rough inverse of a matrix, which SciPy's solvers take as `M`.
+    """A rough inverse of a matrix, which SciPy's `cg`, `bicgstab` and `gmres` take as `M`.
 
     Each product passes the host, so `solve`, which stays on the device, is faster.
     """
@@ -242,9 +242,10 @@ class Preconditioner(MatrixUser):
         given: Mapping[str, object],
     ) -> None:
         arrays = self._take(matrix, dtype, context)
-        super().__init__(context, {"shape": self.shape, **given}, given)
+        settings = _core.PreconditionerSettings(kind, dict(given))
+        super().__init__(context, {"shape": self.shape, **given}, settings.values)
         basis = self._basis(near_null_space, "near_null_space")
-        self._runner = _core.PreconditionerRunner(self._context, kind, dict(given), arrays, basis)
+        self._runner = _core.PreconditionerRunner(self._context, kind, settings, arrays, basis)
 
     def matvec(self, vectors: AnyArray) -> Floats:
         """Applies it to a vector, or to each column."""

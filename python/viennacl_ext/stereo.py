@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, Unpack
 
 from . import _core
-from ._algorithm import Algorithm, streamed, taking, warn_of
-from ._frames import Channels, check_channels, frame_of
+from ._algorithm import Algorithm, group_or_none, streamed, taking, warn_of
+from ._frames import Channels, Pair, check_channels, frame_of, two_images
 from .arrays import AnyArray, Array, with_arrays
 from .parameters import BMParameters, SGMParameters
 
@@ -50,7 +50,9 @@ class Matcher(Algorithm):
         self._channels = channels
         self._settings = _core.DepthSettings(is_block_matching, preset, None, dict(given))
         super().__init__(context, {"preset": preset, **given}, self._settings.values)
-        self._runner = _core.DepthRunner(self._context, self._settings, None, split_over)
+        self._runner = _core.DepthRunner(
+            self._context, self._settings, None, group_or_none(split_over)
+        )
 
     def __call__(
         self,
@@ -70,18 +72,16 @@ class Matcher(Algorithm):
         )
         return _result_of(fields)
 
-    def stream(
-        self, pairs: Iterable[tuple[AnyArray, AnyArray]], group: _core.Group | None = None
-    ) -> Iterator[Result]:
+    def stream(self, pairs: Iterable[Pair], group: _core.Group | None = None) -> Iterator[Result]:
         """The results of many pairs, in order and on the host, with transfers beside the work.
 
         It reads a few pairs ahead, and deals them to the devices of `group` if there is one.
         """
-        workers = _core.Group([self._context.device]) if group is None else group
+        workers = self._workers(group)
         stream = _core.DepthStream(workers, self._settings, None)
 
-        def submit(pair: tuple[AnyArray, AnyArray]) -> None:
-            left, right = pair
+        def submit(pair: Pair) -> None:
+            left, right = two_images(pair)
             stream.submit(
                 frame_of(left, None, "the left image", self._channels, None),
                 frame_of(right, None, "the right image", self._channels, None),

@@ -183,7 +183,7 @@ struct odometry_command {
     prm.stereo.wanted.disparity = false;
     if (preset == "fast") {
       prm.stereo.method = vx::stereo::sgm_params(vx::stereo::preset::fast);
-      prm.flow = {vx::flow::preset::fast, 4};
+      prm.flow = vx::geometry::fast_odometry_flow();
     }
     if (disparities.is_given())
       prm.stereo.matching().disparities = disparities.value<int>();

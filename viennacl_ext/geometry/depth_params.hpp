@@ -35,6 +35,12 @@ struct depth_params {
   double max_cloud_depth = INFINITY;
 };
 
+/// What goes with stereo's `fast` preset. It mainly coarsens the mask of what moves.
+inline flow::params fast_odometry_flow() {
+  constexpr int grid = 4;
+  return {flow::preset::fast, grid};
+}
+
 inline constexpr std::tuple depth_parameters{
     parameter("min_depth", &depth_params::min_depth, "Leave nearer points out, in metres"),
     parameter("max_depth", &depth_params::max_depth, "Leave farther points out, in metres"),
