@@ -34,7 +34,7 @@ inline double scaled_pixels(double pixels, extent size) {
 /// Why no length from a pair that `rig` has rectified could be trusted. Rows that are off could be
 /// levelled, but the columns are then as likely to be off, which nothing shows.
 inline std::optional<std::string> misfit_of(const stereo::survey& seen, const rectified_rig& rig) {
-  constexpr double most_vertical_offset = 2, most_corner_offset = 3, share_off_corners = 0.9;
+  constexpr double most_vertical_offset = 2, most_corner_offset = 3, share_off_corners = 0.95;
   const auto apart = [](double pixels, const char* where) {
     return concat("the calibration does not suit these images: their rows are still about ",
                   std::round(pixels * 10) / 10, " px apart", where);
