@@ -171,7 +171,7 @@ BOOST_AUTO_TEST_CASE(a_late_start_or_a_gap_shifts_no_pair) {
   film("-vf trim=1.5" + lossless + "late.mkv");
   BOOST_TEST(played({"whole.mkv", "late.mkv"}) == std::string(15, '?') + "=====");
 
-  film("-vf 'select=not(eq(n\\,3)+between(n\\,5\\,8))'" + lossless + "gaps.mkv");
+  film(R"(-vf 'select=not(eq(n\,3)+between(n\,5\,8))')" + lossless + "gaps.mkv");
   ffmpeg("-i whole.mkv whole%d.png");
   ffmpeg("-i gaps.mkv -fps_mode passthrough gaps%d.png");
   for (const char* files : {"whole%d.png", "gaps%d.png"})
