@@ -46,17 +46,19 @@ inline unsigned luma(unsigned red, unsigned green, unsigned blue) {
   return (299 * red + 587 * green + 114 * blue + 500) / 1000;
 }
 
-/// A pixel as kernels see it: `channels` samples of the OpenCL type `name`.
+/// A pixel as kernels see it: `channels` samples of the OpenCL type `name()`.
 template <typename Pixel>
 struct pixel_traits {
-  static_assert(std::is_same_v<Pixel, std::uint8_t> || std::is_same_v<Pixel, std::uint16_t> ||
-                    std::is_same_v<Pixel, float>,
-                "a pixel must be uint8_t, uint16_t, float, rgb or rgb16");
   using sample = Pixel;
   static constexpr int channels = 1;
-  static constexpr const char* name = sizeof(Pixel) == 1   ? "uchar"
-                                      : sizeof(Pixel) == 2 ? "ushort"
-                                                           : "float";
+
+  // Asserted here, as Clang would drop the whole class and add errors of its own.
+  static const char* name() {
+    static_assert(std::is_same_v<Pixel, std::uint8_t> || std::is_same_v<Pixel, std::uint16_t> ||
+                      std::is_same_v<Pixel, float>,
+                  "a pixel must be uint8_t, uint16_t, float, rgb or rgb16");
+    return sizeof(Pixel) == 1 ? "uchar" : sizeof(Pixel) == 2 ? "ushort" : "float";
+  }
 };
 
 template <typename Sample>

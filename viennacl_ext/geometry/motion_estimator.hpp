@@ -150,7 +150,7 @@ private:
 #include <viennacl_ext/geometry/kernels/moving.cl>
                         },
                         map_.span_options()
-                            .define("PIXEL", viennacl_ext::detail::pixel_traits<Pixel>::name)
+                            .define("PIXEL", viennacl_ext::detail::pixel_traits<Pixel>::name())
                             .define("RADIUS", patch_radius)
                             .define("MARGIN", margin));
     return kept.emplace(

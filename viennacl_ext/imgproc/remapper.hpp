@@ -20,7 +20,7 @@ public:
 #include <viennacl_ext/imgproc/kernels/remap.cl>
                        },
                        map_.span_options()
-                           .define("SAMPLE", traits::name)
+                           .define("SAMPLE", traits::name())
                            .define("CHANNELS", traits::channels)
                            .define("ROUNDING", std::is_same_v<T, float> ? "0" : "0.5f"))["remap"]) {
   }

@@ -109,7 +109,7 @@ private:
             ,
 #include <viennacl_ext/imgproc/kernels/samples.cl>
         },
-        map_.span_options().define("SAMPLE", viennacl_ext::detail::pixel_traits<Sample>::name));
+        map_.span_options().define("SAMPLE", viennacl_ext::detail::pixel_traits<Sample>::name()));
     return kept.emplace(kernels{built["to_luma"], built["to_bytes"]});
   }
 

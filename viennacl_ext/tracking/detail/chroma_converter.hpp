@@ -68,7 +68,7 @@ private:
             ,
 #include <viennacl_ext/tracking/kernels/chroma.cl>
         },
-        map_.span_options().define("SAMPLE", viennacl_ext::detail::pixel_traits<Sample>::name));
+        map_.span_options().define("SAMPLE", viennacl_ext::detail::pixel_traits<Sample>::name()));
     return kept.emplace(built["to_chroma"]);
   }
 
