@@ -100,7 +100,7 @@ private:
                     row_shift_source,
 #include <viennacl_ext/stereo/kernels/preprocess.cl>
                 },
-                map.span_options().define("PIXEL", sizeof(T) == 1 ? "uchar" : "ushort")) {
+                map.span_options().define("PIXEL", viennacl_ext::detail::pixel_traits<T>::name())) {
     }
 
     program built;
