@@ -10,6 +10,8 @@
 
 namespace binding {
 
+struct cuda_link;
+
 /// A context that Python's threads take turns at. Copies refer to the same.
 class shared_context {
 public:
@@ -28,11 +30,15 @@ public:
   /// For its device and its counts of bytes, which any thread may read.
   const vx::context& get() const { return state_->context; }
 
+  /// Null until a CUDA array has come or gone. Touch it only within use().
+  std::shared_ptr<cuda_link>& cuda() const { return state_->cuda; }
+
 private:
   struct state {
     explicit state(const vx::device_info& device) : context(device) {}
 
     vx::context context;
+    std::shared_ptr<cuda_link> cuda;
     std::timed_mutex mutex;
     std::atomic<std::thread::id> user{};
   };

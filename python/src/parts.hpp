@@ -22,6 +22,7 @@ using named_values = nanobind::typed<nanobind::dict, nanobind::str, nanobind::an
 
 void bind_contexts(nanobind::module_& module);
 void bind_pixels(nanobind::module_& module);
+void bind_cuda(nanobind::module_& module);
 void bind_calibration(nanobind::module_& module);
 void bind_depth(nanobind::module_& module);
 void bind_flow(nanobind::module_& module);

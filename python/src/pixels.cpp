@@ -91,6 +91,11 @@ void bind_pixels(nb::module_& module) {
       .def_ro("shape", &pixels::shape)
       .def_ro("dtype", &pixels::dtype)
       .def_prop_ro("is_on_device", [](const pixels& own) { return own.bytes.is_on_device(); })
+      .def_prop_ro("device",
+                   [](const pixels& own) {
+                     return own.bytes.is_on_device() ? std::optional(own.context->get().device())
+                                                     : std::nullopt;
+                   })
       .def("is_in",
            [](const pixels& own, const shared_context& shared) {
              return own.bytes.is_on_device() && own.context->get() == shared.get();

@@ -75,19 +75,19 @@ vx::any_image any_image_of(const input_frame& given);
 
 /// Gives each call a result that nobody holds. Allocating takes a GPU as long as matching, so those
 /// that Python has dropped are used again; a loop holds one while it makes the next.
-template <typename Result>
+template <typename Result, std::size_t Kept = 2>
 class result_pool {
 public:
   std::shared_ptr<Result> take() {
     for (const std::shared_ptr<Result>& each : kept_)
       if (each.use_count() == 1)
         return each;
-    std::swap(kept_.front(), kept_.back());
+    std::rotate(kept_.begin(), kept_.begin() + 1, kept_.end());
     return kept_.back() = std::make_shared<Result>();
   }
 
 private:
-  std::array<std::shared_ptr<Result>, 2> kept_;
+  std::array<std::shared_ptr<Result>, Kept> kept_;
 };
 
 } // namespace binding

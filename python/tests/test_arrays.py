@@ -19,7 +19,7 @@ class Elsewhere:
         self._image = image
 
     def __dlpack_device__(self):
-        return 2, 0
+        return 10, 0  # ROCm
 
     def __dlpack__(self, *, dl_device=None, **options):
         assert dl_device == (1, 0)
@@ -101,7 +101,7 @@ def test_copies_are_the_callers_own(pair):
     for copy in (
         np.asarray(array),
         array.numpy(),
-        np.from_dlpack(array),
+        np.from_dlpack(array, device="cpu"),
         pickle.loads(pickle.dumps(array)),
     ):
         assert_array_equal(copy, pair[0], strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from .arrays import AnyArray, Array, on_host, rows_of_bytes
+from .arrays import AnyArray, Array, in_context, on_host, rows_of_bytes
 from .errors import ArgumentError
 
 Channels: TypeAlias = Literal["rgb", "bgr"]
@@ -34,9 +34,9 @@ def two_images(pair: Pair) -> tuple[AnyArray, AnyArray]:
 
 
 def located(given: AnyArray, name: str, context: _core.Context | None) -> Located:
-    """Stays on the device only if it is in this context. A NumPy mask is the caller's to heed."""
-    if isinstance(given, Array) and context is not None and given._pixels.is_in(context):
-        return given
+    """Stays on the device only if that is this context's. A NumPy mask is the caller's to heed."""
+    if context is not None and (there := in_context(given, context)) is not None:
+        return there
     return on_host(given.data if isinstance(given, np.ma.MaskedArray) else given, name)
 
 

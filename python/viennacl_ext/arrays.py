@@ -1,5 +1,6 @@
 """Images that stay on the device until they are asked for."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
@@ -10,8 +11,13 @@ from . import _core
 from ._algorithm import context_or_default
 from .errors import ArgumentError
 
-DLPACK_CPU = 1
-"""DLPack's kDLCPU."""
+DLPACK_CPU, DLPACK_CUDA, DLPACK_PINNED = 1, 2, 3
+"""DLPack's kDLCPU, kDLCUDA and kDLCUDAHost."""
+
+LEGACY_STREAM = 1
+"""CUDA's default stream, as DLPack names it."""
+
+_cuda_ordinal = functools.cache(_core.cuda_ordinal)
 
 
 class SupportsDLPack(Protocol):
@@ -24,9 +30,10 @@ AnyArray: TypeAlias = ArrayLike | SupportsDLPack
 class Array(np.lib.mixins.NDArrayOperatorsMixin):
     """A result, which no later call overwrites.
 
-    Given to an algorithm of the same context, it is used where it is. `numpy.asarray`,
-    `torch.from_dlpack` and `numpy()` wait for it and give a copy of the caller's own. Indexing,
-    arithmetic and NumPy's methods work on a read-only copy that it keeps.
+    Given to an algorithm of the same context, it is used where it is. `numpy.asarray` and
+    `numpy()` wait for it and give a copy of the caller's own. So does `torch.from_dlpack`, which
+    stays on an NVIDIA GPU. Indexing, arithmetic and NumPy's methods work on a read-only copy that
+    it keeps.
     """
 
     __slots__ = ("_kept", "_pixels")
@@ -80,11 +87,27 @@ class Array(np.lib.mixins.NDArrayOperatorsMixin):
         options = {name: on_host(value) for name, value in options.items()}
         return getattr(ufunc, method)(*map(on_host, inputs), **options)
 
-    def __dlpack__(self, **options: Any) -> Any:
-        return self.numpy().__dlpack__(**options)
+    def __dlpack__(
+        self,
+        *,
+        stream: object = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """The copy is complete, so it is ready on any stream."""
+        if copy is False:
+            raise BufferError("an Array cannot be had without a copy")
+        own = self.__dlpack_device__()
+        if own[0] == DLPACK_CUDA and dl_device in (None, own):
+            return _core.to_cuda(self._pixels, own[1]).__dlpack__(max_version=max_version)
+        host: Any = self.numpy()
+        return host.__dlpack__(max_version=max_version, dl_device=dl_device)
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return DLPACK_CPU, 0
+        device = self._pixels.device
+        ordinal = None if device is None else _cuda_ordinal(device)
+        return (DLPACK_CPU, 0) if ordinal is None else (DLPACK_CUDA, ordinal)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(np.ndarray, name):
@@ -112,12 +135,30 @@ class Array(np.lib.mixins.NDArrayOperatorsMixin):
         return f"<Array {'x'.join(map(str, self.shape))} {self.dtype} on the {place}>"
 
 
+def _place_of(given: Any) -> tuple[int, int]:
+    """The host, for what NumPy can take by itself."""
+    if isinstance(given, np.ndarray | Array) or not hasattr(given, "__dlpack_device__"):
+        return DLPACK_CPU, 0
+    kind, number = given.__dlpack_device__()
+    return kind, number
+
+
+def in_context(given: Any, context: _core.Context) -> Array | None:
+    """An image that is in this context, or can be brought there without passing the host."""
+    if isinstance(given, Array):
+        return given if given._pixels.is_in(context) else None
+    kind, number = _place_of(given)
+    if kind != DLPACK_CUDA or number != _cuda_ordinal(context.device):
+        return None
+    pixels = _core.from_cuda(context, given.__dlpack__(stream=LEGACY_STREAM))
+    return None if pixels is None else Array(pixels)
+
+
 def on_host(given: AnyArray, name: str) -> NDArray[Any]:
     """As a NumPy array of numbers in the machine's byte order, without a copy where it can be."""
     if np.ma.is_masked(given):
         raise ArgumentError(f"{name} cannot have masked values here; use its filled() or its data")
-    place = getattr(given, "__dlpack_device__", None)
-    is_elsewhere = place is not None and place()[0] != DLPACK_CPU
+    is_elsewhere = _place_of(given)[0] not in (DLPACK_CPU, DLPACK_PINNED)
     source: Any = given
     array = np.from_dlpack(source, device="cpu") if is_elsewhere else np.asarray(source)
     if array.dtype.kind not in "buif":
@@ -138,10 +179,12 @@ def rows_of_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
 
 def to_device(image: AnyArray, context: _core.Context | None = None) -> Array:
     """Uploads an image or a mask once, for many calls."""
+    where = context_or_default(context)
+    if (there := in_context(image, where)) is not None:
+        return there
     array = on_host(image, "the image")
     if array.ndim not in (2, 3) or array.size == 0:
         raise ArgumentError(f"an image has 2 or 3 axes, none empty, not the shape {array.shape}")
-    where = context_or_default(context)
     return Array(_core.upload(where, rows_of_bytes(array), array.shape, array.dtype.name))
 
 
