@@ -1,9 +1,9 @@
-// Times vclx from PNG files to result files: what each further frame adds to a run.
+// Times vclx from files to result files: what each further frame adds to a run.
 //
-//     benchmark_command_speed VCLX DRIVE gpu|cpu|memory
+//     benchmark_command_speed VCLX DRIVE gpu|cpu|memory|video
 //
 // DRIVE holds left/ and right/ with KITTI's frames, and calib.txt. Longer recordings go to and fro
-// through them. Files are written below the folder for temporary files.
+// through them. Files are written below the folder for temporary files. `video` needs `ffmpeg`.
 
 #include "flow_peers.hpp"
 #include "stereo_peers.hpp"
@@ -134,6 +134,9 @@ contender flow_files() {
           }};
 }
 
+/// Enough to build the kernels of every range.
+constexpr int warm_up_frames = 60;
+
 /// The rounds take all contenders in turn, so that a change of the machine's mood reaches them
 /// alike.
 void compare(const recordings& scratch, const std::vector<contender>& all, int few, int many,
@@ -146,7 +149,7 @@ void compare(const recordings& scratch, const std::vector<contender>& all, int f
         return benchmark::milliseconds([&] { all[i].run(frames); });
       };
       if (round == 0)
-        time(std::min(many, 60)); // builds the kernels of every range
+        time(std::min(many, warm_up_frames));
       short_runs[i].push_back(time(few));
       added[i].push_back((time(many) - short_runs[i].back()) / (many - few));
     }
@@ -156,6 +159,37 @@ void compare(const recordings& scratch, const std::vector<contender>& all, int f
     std::printf("%7.2f %7.2f %7.2f %7.0f  %s\n", benchmark::median(added[i]), *least, *most,
                 benchmark::median(short_runs[i]), all[i].name.c_str());
   }
+}
+
+void run_ffmpeg(const std::string& arguments) {
+  if (std::system(("ffmpeg -v error -nostdin -y " + arguments).c_str()) != 0)
+    throw vx::error("ffmpeg " + arguments + " failed");
+}
+
+/// A side-by-side H.264 video to a depth video, beside FFmpeg on the same pixels.
+void compare_videos(const recordings& scratch) {
+  constexpr int few = warm_up_frames, many = 460;
+  scratch.lay_out(many);
+  for (const int frames : {few, many})
+    run_ffmpeg(concat("-i left/%d.png -i right/%d.png -lavfi hstack,scale=2560:720 -frames:v ",
+                      frames, " -pix_fmt yuv420p -c:v libx264 -preset veryfast ", frames, ".mp4"));
+  const auto depth = [&](int frames) {
+    scratch.run_vclx(concat("stereo ", frames, ".mp4 --layout side-by-side --focal 738 ",
+                            "--baseline 0.537 --depth out/z.mkv"));
+  };
+  depth(few);
+  run_ffmpeg("-i out/z.mkv -c:v rawvideo depth.nut");
+  const auto ffmpeg = [](const char* name, const std::string& encoder) {
+    return contender{name, [encoder](int frames) {
+                       run_ffmpeg(concat("-i ", frames, ".mp4 -stream_loop -1 -i depth.nut ",
+                                         "-map 0 -f null - -map 1 -frames:v ", frames, " -c:v ",
+                                         encoder, " out/z.mkv"));
+                     }};
+  };
+  compare(scratch,
+          {{"vclx stereo, 2x1280x720 H.264 to depth in FFV1", depth},
+           ffmpeg("FFmpeg decoding and encoding alone", "ffv1 -g 1")},
+          few, many, 3);
 }
 
 void run(const recordings& scratch, std::string_view part) {
@@ -207,6 +241,8 @@ void run(const recordings& scratch, std::string_view part) {
                    }});
 #endif
     compare(scratch, all, 5, 55, 3);
+  } else if (part == "video") {
+    compare_videos(scratch);
   } else {
     std::printf("peak MB on the host, for 1000 and 10000 frames\n");
     for (const std::string& arguments : {stereo + " --format png", odometry + "calib.txt"}) {
@@ -222,8 +258,8 @@ void run(const recordings& scratch, std::string_view part) {
 } // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 4 || std::set<std::string>{"gpu", "cpu", "memory"}.count(argv[3]) == 0)
-    throw vx::error("give vclx's path, the drive's folder, and gpu, cpu or memory");
+  if (argc != 4 || std::set<std::string>{"gpu", "cpu", "memory", "video"}.count(argv[3]) == 0)
+    throw vx::error("give vclx's path, the drive's folder, and gpu, cpu, memory or video");
   if (std::system(concat('\'', argv[1], "' devices").c_str()) != 0)
     return 1;
   std::printf("%u cores\n", std::thread::hardware_concurrency());

@@ -39,6 +39,7 @@ public:
       time<stereo::sgm>("sgm, " + std::to_string(paths) + " paths, libSGM's stages",
                         benchmark::libsgm_stages(paths));
     time<stereo::sgm>("sgm fast", stereo::sgm::params(stereo::preset::fast));
+    time_pipeline("sgm fast, with a pipeline's checks", stereo::sgm::params(stereo::preset::fast));
     time<stereo::sgm>("sgm default", stereo::sgm::params());
     time<stereo::sgm>("sgm accurate", stereo::sgm::params(stereo::preset::accurate));
     time<stereo::bm>("bm fast", stereo::bm::params(stereo::preset::fast));
@@ -90,6 +91,25 @@ private:
           benchmark::median_milliseconds([&] { match(frame_.left, frame_.right, sixteenths); }));
     if (profile_)
       benchmark::print_profile(ctx_, [&] { match(left_, right_, result); });
+  }
+
+  /// As Python's and the command's defaults run it.
+  void time_pipeline(const std::string& name, stereo::sgm::params prm) const {
+    prm.disparities = disparities_;
+    const std::size_t before = ctx_.allocated_bytes();
+    stereo::pipeline match(ctx_, {prm});
+    stereo::pipeline::result result;
+    stereo_run ours{name, {}};
+    ours.resident_ms = benchmark::median_milliseconds([&] {
+      match(left_, right_, result);
+      ctx_.finish();
+    });
+    ours.device_bytes = static_cast<double>(ctx_.allocated_bytes() - before);
+    stereo::pipeline::host_result on_host;
+    ours.host_ms =
+        benchmark::median_milliseconds([&] { match(frame_.left, frame_.right, on_host); });
+    ours.disparity = std::move(on_host.disparity);
+    print(ours);
   }
 
   void print(const stereo_run& done, double sixteenths_ms = NAN) const {
