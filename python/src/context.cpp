@@ -9,6 +9,17 @@ shared_context::shared_context(const vx::device_info& device) {
   settle_at_exit(state_, [own = state_.get()] { own->context.finish(); });
 }
 
+void shared_context::defer(std::function<void()> enqueue) const {
+  if (state_->deferred.size() >= most_inputs)
+    enqueue_deferred();
+  state_->deferred.push_back(std::move(enqueue));
+}
+
+void shared_context::enqueue_deferred() const {
+  for (auto& deferred = state_->deferred; !deferred.empty(); deferred.pop_front())
+    deferred.front()();
+}
+
 shared_context::turn::turn(state& shared) : shared_(shared) {
   if (shared.user == std::this_thread::get_id())
     throw vx::argument_error("a context cannot be used from within one of its own calls");

@@ -5,12 +5,17 @@
 #include <viennacl_ext/core/context.hpp>
 #include <viennacl_ext/parallel/device_group.hpp>
 
+#include <deque>
+#include <functional>
 #include <mutex>
 #include <thread>
 
 namespace binding {
 
 struct cuda_link;
+
+/// Of a call: two frames, their masks and the hints.
+inline constexpr std::size_t most_inputs = 5;
 
 /// A context that Python's threads take turns at. Copies refer to the same.
 class shared_context {
@@ -20,6 +25,15 @@ public:
   /// Calls `work(context)` without the interpreter's lock, once no other thread is using it.
   template <typename Work>
   void use(Work work) const {
+    use_without_enqueuing([&](const vx::context& ctx) {
+      enqueue_deferred();
+      work(ctx);
+    });
+  }
+
+  /// The same for work that needs nothing of what is deferred.
+  template <typename Work>
+  void use_without_enqueuing(Work work) const {
     require_own_driver();
     without_gil([&] {
       const turn own(*state_);
@@ -27,10 +41,13 @@ public:
     });
   }
 
+  /// Within a use: leaves `enqueue` until the next use(), or until several wait.
+  void defer(std::function<void()> enqueue) const;
+
   /// For its device and its counts of bytes, which any thread may read.
   const vx::context& get() const { return state_->context; }
 
-  /// Null until a CUDA array has come or gone. Touch it only within use().
+  /// Null until a CUDA array has come or gone. Touch it only within a use.
   std::shared_ptr<cuda_link>& cuda() const { return state_->cuda; }
 
 private:
@@ -39,6 +56,7 @@ private:
 
     vx::context context;
     std::shared_ptr<cuda_link> cuda;
+    std::deque<std::function<void()>> deferred;
     std::timed_mutex mutex;
     std::atomic<std::thread::id> user{};
   };
@@ -53,6 +71,8 @@ private:
   private:
     state& shared_;
   };
+
+  void enqueue_deferred() const;
 
   std::shared_ptr<state> state_;
 };

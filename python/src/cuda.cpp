@@ -11,8 +11,7 @@ struct cuda_link {
   explicit cuda_link(const vx::context& ctx) : bridge(ctx) {}
 
   vx::cuda_bridge bridge;
-  /// Two frames, their masks and the hints.
-  result_pool<vx::image<std::uint8_t>, 5> inputs;
+  result_pool<vx::image<std::uint8_t>, most_inputs> inputs;
 };
 
 namespace {
@@ -39,7 +38,7 @@ nb::dlpack::dtype type_named(const std::string& name) {
   return nb::dtype<bool>();
 }
 
-/// Within use().
+/// Within a use.
 cuda_link& link_of(const shared_context& shared) {
   std::shared_ptr<cuda_link>& link = shared.cuda();
   if (!link)
@@ -59,10 +58,14 @@ std::optional<pixels> from_cuda(const shared_context& shared,
     layout.strides.at(axis) = array.stride(axis) * layout.element_bytes;
   }
   std::optional<pixels> made;
-  shared.use([&](const vx::context&) {
+  shared.use_without_enqueuing([&](const vx::context& ctx) {
     cuda_link& link = link_of(shared);
     const auto bytes = link.inputs.take();
-    link.bridge.from_cuda(array.data(), layout, *bytes);
+    bytes->ensure(ctx, layout.byte_extent());
+    // So the GPU switches from CUDA to OpenCL once for all the inputs of a call.
+    shared.defer([&link, bytes, staged = link.bridge.stage(array.data(), layout)] {
+      link.bridge.unpack(staged, *bytes);
+    });
     made.emplace(*bytes, shared, bytes);
   });
   made->shape.assign(array.shape_ptr(), array.shape_ptr() + array.ndim());

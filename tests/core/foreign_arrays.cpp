@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(an_image_goes_to_cuda_and_back_or_is_refused) {
   const auto in_cuda = bridge.to_cuda(vx::image<std::uint8_t>(device(), pixels));
   const vx::array_layout transposed{{37, 21, 1}, {1, 37, 0}, 1};
   vx::image<std::uint8_t> found;
-  bridge.from_cuda(in_cuda.get(), transposed, found);
+  bridge.unpack(bridge.stage(in_cuda.get(), transposed), found);
   BOOST_TEST(same_pixels(found.download(), elements_of(pixels.data(), transposed)));
 }
 

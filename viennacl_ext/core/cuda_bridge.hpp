@@ -10,8 +10,18 @@
 namespace viennacl_ext {
 
 /// Carries images between a context and CUDA on the same GPU, without passing the host.
+///
+/// The GPU needs over 0.1 ms to switch between CUDA's work and OpenCL's. So stage() all inputs of a
+/// call before the first unpack().
 class cuda_bridge {
 public:
+  /// A copy of an array of CUDA's, in memory that OpenCL reaches.
+  class staged_array {
+    friend class cuda_bridge;
+    std::shared_ptr<detail::cuda::shared_block> block_;
+    array_layout layout_;
+  };
+
   /// CUDA's number for the device; nothing if the two cannot share memory.
   static std::optional<int> ordinal_of(const device_info& device) {
     if (device.nvidia_capability == 0 || !detail::cuda::external_memory(device.id).is_offered)
@@ -30,13 +40,22 @@ public:
 
   /// Copies the array whose top left element is at `origin`, after the work on a `cudaStream_t`,
   /// by default the legacy one. The array may change as soon as this returns.
-  void from_cuda(const void* origin, const array_layout& layout, image<std::uint8_t>& bytes,
-                 void* stream = nullptr) {
-    bytes.ensure(context_, layout.byte_extent());
-    const std::shared_ptr<block> staged = take(layout.spanned_bytes());
-    staged->copy_in_cuda(reinterpret_cast<std::uintptr_t>(origin) + layout.lowest(),
-                         layout.spanned_bytes(), stream);
-    staged->use_in_opencl([&](cl_mem memory) { gather_(memory, layout, bytes); });
+  staged_array stage(const void* origin, const array_layout& layout, void* stream = nullptr) {
+    layout.byte_extent(); // refuses an empty or huge one
+    staged_array staged;
+    staged.layout_ = layout;
+    staged.block_ = take(layout.spanned_bytes());
+    staged.block_->copy_in_cuda(reinterpret_cast<std::uintptr_t>(origin) + layout.lowest(),
+                                layout.spanned_bytes(), stream);
+    return staged;
+  }
+
+  /// Enqueues making an image of the layout's byte_extent().
+  void unpack(const staged_array& staged, image<std::uint8_t>& bytes) const {
+    if (!staged.block_)
+      throw argument_error("the array to unpack must come from stage()");
+    bytes.ensure(context_, staged.layout_.byte_extent());
+    staged.block_->use_in_opencl([&](cl_mem memory) { gather_(memory, staged.layout_, bytes); });
   }
 
   /// Waits for an image, and gives CUDA's address of a copy without gaps, for any stream. Any
