@@ -77,6 +77,26 @@ inline std::optional<written_time> civil_time(const name_parts& name) {
   return std::nullopt;
 }
 
+/// Of a day, from its six digits.
+inline std::optional<std::int64_t> seconds_of_day(const std::string& digits) {
+  return civil_seconds("19700101" + digits);
+}
+
+/// Hour, minute, second and a fraction without a date, as in 12-00-59-950.
+inline std::optional<written_time> clock_time(const name_parts& name) {
+  const std::vector<std::string>&runs = name.runs, &between = name.between;
+  for (std::size_t last = runs.size(); last-- > 3;) {
+    const std::size_t hour = last - 3;
+    const std::string& colon = between[hour + 1];
+    if (runs[hour].size() == 2 && runs[hour + 1].size() == 2 && runs[hour + 2].size() == 2 &&
+        (colon == ":" || colon == "-" || colon == ".") && between[hour + 2] == colon &&
+        between[last].size() == 1 && (between[last] == "." || runs[last].size() > 2))
+      if (const auto seconds = seconds_of_day(runs[hour] + runs[hour + 1] + runs[hour + 2]))
+        return {{*seconds, runs[last], hour, last + 1}};
+  }
+  return std::nullopt;
+}
+
 /// The last number that has a decimal point, or else the last of all.
 inline std::optional<written_time> decimal_time(const name_parts& name) {
   constexpr std::int64_t most_seconds = 4'000'000'000;
@@ -92,7 +112,7 @@ inline std::optional<written_time> decimal_time(const name_parts& name) {
 
 /// So that its minutes or seconds are not taken for the numbers of cameras.
 inline name_parts with_time_as_one_number(name_parts name) {
-  for (const auto read : {epoch_time, civil_time, decimal_time})
+  for (const auto read : {epoch_time, civil_time, clock_time, decimal_time})
     if (const std::optional<written_time> time = read(name)) {
       const auto first = static_cast<std::ptrdiff_t>(time->first_run),
                  end = static_cast<std::ptrdiff_t>(time->end_run);
@@ -167,9 +187,38 @@ inline bool is_beside_a_counter(const std::vector<name_parts>& names,
                      names.back().runs.begin());
 }
 
+/// A time of day starts anew at midnight, which is within a gap of over half a day.
+inline std::vector<std::int64_t> across_midnight(std::vector<std::int64_t> times) {
+  constexpr std::int64_t day = nanoseconds_a_second * 24 * 60 * 60;
+  std::vector<std::int64_t> sorted = times;
+  std::sort(sorted.begin(), sorted.end());
+  const auto last = std::adjacent_find(
+      sorted.begin(), sorted.end(), [](std::int64_t a, std::int64_t b) { return b - a > day / 2; });
+  for (std::int64_t& time : times)
+    time += last != sorted.end() && time <= *last ? day : 0;
+  return times;
+}
+
+/// Decimal seconds such as 120059.9 and 120100.0 are a time of day, if that is steadier.
+inline std::vector<std::int64_t> clock_if_steadier(const std::vector<name_parts>& names,
+                                                   const std::vector<written_time>& written,
+                                                   std::vector<std::int64_t> times) {
+  constexpr std::size_t clock_digits = 6;
+  std::vector<std::int64_t> of_day;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    const std::string& digits = names[i].runs[written[i].first_run];
+    const auto seconds = digits.size() == clock_digits ? seconds_of_day(digits) : std::nullopt;
+    if (!seconds)
+      return times;
+    of_day.push_back(*seconds * nanoseconds_a_second + times[i] % nanoseconds_a_second);
+  }
+  of_day = across_midnight(std::move(of_day));
+  return unevenness(of_day) < unevenness(times) ? of_day : times;
+}
+
 /// One for each name, or none. The names are in natural order.
 inline std::vector<std::int64_t> times_in(const std::vector<name_parts>& names) {
-  for (const auto read : {epoch_time, civil_time, decimal_time}) {
+  for (const auto read : {epoch_time, civil_time, clock_time, decimal_time}) {
     std::vector<written_time> written;
     std::size_t fractions = 0;
     for (const name_parts& name : names)
@@ -180,7 +229,9 @@ inline std::vector<std::int64_t> times_in(const std::vector<name_parts>& names) 
       continue;
     if (std::vector<std::int64_t> times = steadiest_reading(written);
         !times.empty() && !(read == decimal_time && is_beside_a_counter(names, written, times)))
-      return times;
+      return read == clock_time     ? across_midnight(std::move(times))
+             : read == decimal_time ? clock_if_steadier(names, written, std::move(times))
+                                    : times;
   }
   return {};
 }
