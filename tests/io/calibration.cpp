@@ -351,6 +351,23 @@ BOOST_AUTO_TEST_CASE(what_the_files_leave_open_is_refused_until_given) {
   BOOST_TEST(rectification_for(read(both, "", "", {{}, std::array{3, 2}}), {64, 48}).swapped);
 }
 
+BOOST_AUTO_TEST_CASE(an_option_that_the_files_contradict_is_refused) {
+  using geometry::lens_model;
+  BOOST_TEST(read(ros(), "", "", {{}, {}, lens_model::pinhole, {64, 48}}).raw.has_value());
+  BOOST_CHECK_EXCEPTION(read(ros(), "", "", {{}, {}, lens_model::equidistant}), io::file_error,
+                        says("not the given equidistant"));
+  BOOST_CHECK_EXCEPTION(read(ros(), "", "", {{}, {}, {}, {128, 96}}), io::file_error,
+                        says("64x48, not the given 128x96"));
+}
+
+BOOST_AUTO_TEST_CASE(opencvs_rotation_may_be_a_vector) {
+  const auto turned_x = [&](const char* vector) -> Eigen::Vector3d {
+    return read(opencv(), identity, vector).raw.value().first_to_second.linear().col(0);
+  };
+  BOOST_TEST(turned_x("0, 0, 0") == Eigen::Vector3d::UnitX());
+  BOOST_TEST(turned_x("0, 0, 0.1").isApprox(Eigen::Vector3d(std::cos(0.1), std::sin(0.1), 0)));
+}
+
 BOOST_AUTO_TEST_CASE(a_rectified_rig_reads_back) {
   io::write_calibration(*this / "a.txt", {{64, 48}, 51.5, 1 / 0.03, 2.5, 24, 7.1, -7});
   const geometry::rectified_rig back = rig_of(io::read_calibration({*this / "a.txt"}));

@@ -75,6 +75,24 @@ inline void complete(calibration& rig, double unit, extent size) {
       complete(other, unit, size);
 }
 
+/// An option that the files contradict would else be ignored.
+inline void require_agreement(const calibration& rig, const calibration_options& options,
+                              const std::string& files) {
+  if (options.lens && rig.raw && rig.raw->first.lens != *options.lens)
+    throw file_error(files, concat("its lens model is ", rig.raw->first.lens, ", not the given ",
+                                   *options.lens));
+  const auto size_of = [](const calibration& mode) {
+    return mode.raw ? mode.raw->size : mode.rectified.value().rig.size;
+  };
+  const auto has_given_size = [&](const calibration& mode) {
+    return size_of(mode) == options.size;
+  };
+  if (!options.size.empty() && !has_given_size(rig) &&
+      std::none_of(rig.other_modes.begin(), rig.other_modes.end(), has_given_size))
+    throw file_error(
+        files, concat("it is for images of ", size_of(rig), ", not the given ", options.size));
+}
+
 } // namespace detail
 
 /// What a calibration file would hold, and the name that refusals give it.
@@ -107,6 +125,7 @@ inline geometry::calibration parse_calibration(const std::vector<calibration_tex
 
   calibration found = form.read(tables, options);
   complete(found, options.unit.value_or(form.unit), options.size);
+  require_agreement(found, options, names);
   const double baseline = found.raw ? found.raw->first_to_second.translation().norm()
                                     : found.rectified.value().rig.baseline;
   if (!options.unit && !found.is_in_metres && baseline > form.longest_baseline)

@@ -6,13 +6,21 @@
 
 namespace viennacl_ext::io::detail {
 
+/// A matrix, or Rodrigues' vector.
+inline Eigen::Matrix3d opencv_rotation(const entry& given) {
+  if (given.words.size() != Eigen::Vector3d::SizeAtCompileTime)
+    return given.rotation();
+  const Eigen::Vector3d turn = given.matrix<3>();
+  return given.as_rotation(Eigen::AngleAxisd(turn.norm(), turn.normalized()).matrix());
+}
+
 inline calibration opencv_rig(const key_table& keys, lens_model lens) {
   const auto camera = [&](const std::string& n) {
     const Eigen::Matrix3d matrix = keys.at({"M" + n, "K" + n, "cameraMatrix" + n}).camera_matrix();
     return camera_of(matrix, lens, keys.at({"D" + n, "distCoeffs" + n}));
   };
   geometry::raw_rig raw{{}, camera("1"), camera("2")};
-  raw.first_to_second = rigid(keys["R"].rotation(), keys["T"].matrix<3>());
+  raw.first_to_second = rigid(opencv_rotation(keys["R"]), keys["T"].matrix<3>());
   if (const entry* size = keys.find({"image_size", "imageSize"}))
     raw.size = size->size();
   else if (keys.has_any({"image_width", "image_height"}))
