@@ -174,8 +174,22 @@ BOOST_AUTO_TEST_CASE(a_late_start_or_a_gap_shifts_no_pair) {
   film(R"(-vf 'select=not(eq(n\,3)+between(n\,5\,8))')" + lossless + "gaps.mkv");
   ffmpeg("-i whole.mkv whole%d.png");
   ffmpeg("-i gaps.mkv -fps_mode passthrough gaps%d.png");
-  for (const char* files : {"whole%d.png", "gaps%d.png"})
-    BOOST_TEST(played({"gaps.mkv", files}) == "===-=----===========", files);
+  BOOST_TEST(played({"gaps.mkv", "gaps%d.png"}) == "===-=----===========");
+  BOOST_TEST(played({"gaps.mkv", "whole%d.png"}) == "===?=????"
+                                                    "===========");
+}
+
+BOOST_AUTO_TEST_CASE(a_pipe_needs_the_index_first) {
+  const auto through_pipe = [&](const std::string& options) {
+    film("-vf noise=alls=90:allf=t -q:v 1 -c:v mpeg4 " + options + " clip.mp4");
+    const std::string line = "cd '" + (*this / "").string() +
+                             "' && rm -f pipe && mkfifo pipe && (cat clip.mp4 >pipe 2>&- &)";
+    BOOST_TEST_REQUIRE(std::system(line.c_str()) == 0);
+    return frames_of("pipe");
+  };
+  const strings piped = through_pipe("-movflags faststart");
+  BOOST_TEST((piped == frames_of("clip.mp4") && piped.size() == 20));
+  BOOST_CHECK_EXCEPTION(through_pipe(""), io::file_error, test::says("its index is at its end"));
 }
 
 BOOST_AUTO_TEST_CASE(a_time_file_has_gaps_and_an_end_of_its_own) {

@@ -46,6 +46,9 @@ public:
     av_dict_free(&options);
     check(result);
     file_.reset(opened);
+    if (is_fifo(kind) && has_passed_its_packets())
+      throw file_error(path, "its index is at its end, which a pipe cannot go back from; give the "
+                             "file itself, or write it with FFmpeg's -movflags faststart");
     check(avformat_find_stream_info(opened, nullptr));
     stream_ =
         opened
@@ -157,6 +160,14 @@ private:
       if (std::abs(stated / indexed - 1) <= jitter)
         return stated;
     return indexed;
+  }
+
+  /// Whether reading the header has left the first packet further behind than the buffer reaches.
+  bool has_passed_its_packets() const {
+    const AVIndexEntry* first =
+        file_->nb_streams > 0 ? avformat_index_get_entry(file_->streams[0], 0) : nullptr;
+    return first != nullptr && file_->pb != nullptr &&
+           first->pos < place() - (file_->pb->buf_ptr - file_->pb->buffer);
   }
 
   bool is_interrupted() const {

@@ -160,6 +160,13 @@ private:
     last_own_stamp_ = own_stamp;
   }
 
+  /// Whether the next frame has a file that is not just a mask.
+  bool has_camera_file() const {
+    return std::any_of(inputs_.begin(), inputs_.end(), [&](const opened_input& input) {
+      return input.kind != read_as::mask && file_at(input, place_) != nullptr;
+    });
+  }
+
   bool advance() {
     for (track& each : videos_)
       if (!each.waiting)
@@ -170,15 +177,20 @@ private:
     for (const track& each : videos_)
       earliest = std::min(earliest, each.stamp());
     const bool has_videos = earliest != std::chrono::nanoseconds::max();
-    if (!has_videos && (count_ == 0 || std::none_of(inputs_.begin(), inputs_.end(),
-                                                    [&](const opened_input& input) {
-                                                      return input.kind != read_as::mask &&
-                                                             file_at(input, place_) != nullptr;
-                                                    })))
+    if (!has_videos && (count_ == 0 || !has_camera_file()))
       return false;
-    earliest = has_videos ? earliest : last_own_stamp_ + as_stamp(1 / facts.rate);
-    const std::size_t dropped = count_ > 0 ? dropped_in(earliest - last_own_stamp_) : 0;
-    place_ += dropped > 0 && !params_.as_listed && files_outlast_gaps() ? dropped : 0;
+    const std::chrono::nanoseconds in_step = last_own_stamp_ + as_stamp(1 / facts.rate);
+    earliest = has_videos ? earliest : in_step;
+    std::size_t dropped = count_ > 0 ? dropped_in(earliest - last_own_stamp_) : 0;
+    if (dropped > 0 && !params_.as_listed && files_outlast_gaps()) {
+      // A time file counts the videos' frames, so it has no line for such a file.
+      if (has_camera_file() && !times_) {
+        earliest = in_step;
+        dropped = 0;
+        last_periods_ = 1;
+      }
+      place_ += dropped;
+    }
 
     recorded_frame next{label_at(count_, place_), 0, common_};
     for (track& each : videos_)
