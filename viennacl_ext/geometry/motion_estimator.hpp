@@ -3,6 +3,7 @@
 #include <viennacl_ext/core/detail/overlap.hpp>
 #include <viennacl_ext/core/flow_vector.hpp>
 #include <viennacl_ext/core/pixels.hpp>
+#include <viennacl_ext/flow/detail/lucas_kanade.hpp>
 #include <viennacl_ext/flow/params.hpp>
 #include <viennacl_ext/geometry/detail/disparity_input.hpp>
 #include <viennacl_ext/geometry/detail/rigid_fitter.hpp>
@@ -76,7 +77,6 @@ public:
   }
 
 private:
-  static constexpr int patch_radius = 4;
   /// Room for a patch's gradient, and for a cell of the coarsest flow.
   static constexpr int margin = 8;
 
@@ -145,13 +145,12 @@ private:
                             viennacl_ext::detail::span_source,
                             detail::rig_source,
                             detail::rigid_source,
-#include <viennacl_ext/geometry/kernels/lucas_kanade.cl>
+                            flow::detail::lucas_kanade_source,
+#include <viennacl_ext/geometry/kernels/features.cl>
                             ,
 #include <viennacl_ext/geometry/kernels/moving.cl>
                         },
-                        map_.span_options()
-                            .define("PIXEL", viennacl_ext::detail::pixel_traits<Pixel>::name())
-                            .define("RADIUS", patch_radius)
+                        flow::detail::lucas_kanade_options<Pixel>(map_.span_options(), {})
                             .define("MARGIN", margin));
     return kept.emplace(
         kernels{built["track_features"], built["find_suspects"], built["mark_moving"]});

@@ -109,17 +109,12 @@ private:
 
   void check(const imgproc::frame* first, const imgproc::frame& second,
              const hints& external) const {
-    const char* earlier = first != nullptr ? "the first frame" : "the frame before";
-    require_same_size(earlier, first != nullptr ? first->size() : layout_.frame, "the next",
-                      second.size());
-    check_frame_size(second.size());
-    const int bits = first != nullptr ? first->bits() : bits_;
-    if (bits != second.bits())
-      throw argument_error(concat(earlier, " has ", bits, " bits but the next has ", second.bits(),
-                                  "; they must have the same depth"));
-    for (const imgproc::frame* each : {first, &second})
-      if (each != nullptr)
-        imgproc::detail::require_usable_in(ctx(), *each);
+    if (first != nullptr) {
+      check_successor(ctx(), "the first frame", first->size(), first->bits(), second);
+      imgproc::detail::require_usable_in(ctx(), *first);
+    } else {
+      check_successor(ctx(), "the frame before", layout_.frame, bits_, second);
+    }
     if (!external.given_)
       return;
     viennacl_ext::detail::require_usable_in(ctx(), external.vectors_.on_device());

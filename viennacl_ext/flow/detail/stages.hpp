@@ -2,10 +2,9 @@
 
 #include <viennacl_ext/core/detail/side_by_side.hpp>
 #include <viennacl_ext/flow/detail/history.hpp>
-#include <viennacl_ext/flow/detail/mask_steps.hpp>
-#include <viennacl_ext/flow/detail/node_filler.hpp>
 #include <viennacl_ext/flow/detail/plain_filler.hpp>
 #include <viennacl_ext/flow/detail/refiner.hpp>
+#include <viennacl_ext/flow/detail/sparse_matcher.hpp>
 
 #include <optional>
 
@@ -32,44 +31,20 @@ public:
   const preset_settings& settings() const { return settings_; }
   const std::optional<refiner>& refinement_step() const { return refine_; }
 
-  /// Loses the frames and the nodes.
-  void lay_out(const plan& wanted, extent crop) {
-    plan_ = wanted;
-    pyramids_.lay_out(crop, plan_.stages.front().level);
-    match_nodes_.lay_out(pyramids_);
-    nodes_.resize(plan_.stages.size());
-  }
-
-  /// Builds a crop's pyramid and census codes, in place of the older frame's. `measured` is as in
-  /// pyramid_pair::build().
+  /// These two are as in sparse_matcher.
+  void lay_out(const plan& wanted, extent crop) { match_.lay_out(wanted, crop); }
   void describe(const imgproc::frame& given, rectangle crop, const imgproc::frame* measured) {
-    newest_slot_ = 1 - newest_slot_;
-    pyramids_.build(newest_slot_, given, crop.x, crop.y, measured);
-    match_nodes_.describe(pyramids_, newest_slot_, plan_.stages.back().level);
+    match_.describe(given, crop, measured);
   }
 
   /// The algorithm, on the two frames described last. Sparse matches in both directions go from
   /// coarse to fine; the finest are interpolated to a dense field, which may be refined.
   void execute(const params& prm, hint_field external, hint_field temporal, const destination& to) {
-    const frame_pair frames{pyramids_, 1 - newest_slot_};
     // A reach that was given is taken at its word.
-    match_nodes_.find_pan(
-        frames, prm.reach == extent{} ? std::optional(plan_.stages.front().level) : std::nullopt,
-        plan_.reach);
-    const node_set none;
-    for (std::size_t i = 0; i < nodes_.size(); ++i) {
-      const stage& work = plan_.stages[i];
-      node_set& nodes = nodes_[i];
-      // Candidates from the coarser level, a search and hints; SGM among them; a sub-pixel step.
-      match_nodes_(frames, work, settings_.matching, plan_.reach, i > 0 ? nodes_[i - 1] : none,
-                   external, temporal, nodes);
-      masks_.distrust_matches(frames, nodes);
-      fit_.check_forward_backward(settings_.filling, nodes);
-      fit_.fit_affine_flow(work, settings_.filling, nodes);
-    }
-    fill_plain_areas_(frames, settings_.background, nodes_.back());
+    match_.execute(settings_, prm.reach == extent{}, external, temporal);
+    fill_plain_areas_(match_.frames(), settings_.background, match_.finest());
     for (cl_int direction = 0; direction < (prm.backward ? 2 : 1); ++direction) {
-      const matching found{frames, nodes_.back(), direction};
+      const matching found{match_.frames(), match_.finest(), direction};
       interpolate_dense_field(found, prm.grid);
       for (const refinement& work : settings_.refinements)
         refine_variationally(found, work);
@@ -79,9 +54,9 @@ public:
 
   /// As in history, of the pair that was executed last.
   hint_field temporal_hints(cl_int direction) {
-    return history_.hints_from(nodes_.back(), direction);
+    return history_.hints_from(match_.finest(), direction);
   }
-  bool is_cut() const { return history_.is_cut(nodes_.back()); }
+  bool is_cut() const { return history_.is_cut(match_.finest()); }
 
 private:
   static const mapping& built_ahead(const mapping& map) {
@@ -116,24 +91,18 @@ private:
     if (to.blanks_the_rest)
       write_outputs_.blank(out);
     write_outputs_(found, field_, settings_.costs, grid, to.crop, to.parts, out);
-    masks_.blank_outputs(found, grid, out.part(cells_under(to.crop, grid)));
+    match_.masks().blank_outputs(found, grid, out.part(cells_under(to.crop, grid)));
   }
 
   preset_settings settings_;
   mapping map_;
-  pyramid_pair pyramids_{map_};
-  node_matcher match_nodes_{map_};
-  node_filler fit_{map_};
+  sparse_matcher match_{map_};
   plain_filler fill_plain_areas_{map_};
   resampler resample_{map_};
   std::optional<refiner> refine_;
   output_writer write_outputs_{map_};
   history history_{map_};
-  mask_steps masks_{map_};
 
-  plan plan_;
-  int newest_slot_ = 0;
-  std::vector<node_set> nodes_;
   field field_, spare_field_;
 };
 
