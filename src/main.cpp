@@ -13,8 +13,8 @@ int main(int argc, char** argv) {
                                 "Stereo matching, optical flow, odometry, tracking and sparse "
                                 "solvers on any OpenCL device.");
     for (const auto add :
-         {vclx::add_devices, vclx::add_demo, vclx::add_stereo, vclx::add_flow, vclx::add_eval,
-          vclx::add_rectify, vclx::add_odometry, vclx::add_track, vclx::add_solve})
+         {vclx::add_devices, vclx::add_demo, vclx::add_stereo, vclx::add_flow, vclx::add_points,
+          vclx::add_eval, vclx::add_rectify, vclx::add_odometry, vclx::add_track, vclx::add_solve})
       add(program);
     program.run(argc, argv);
     if (!std::cout.flush() || vclx::has_lost_lines())

@@ -18,4 +18,5 @@
 #include <viennacl_ext/io/poses.hpp>
 #include <viennacl_ext/io/recording.hpp>
 #include <viennacl_ext/io/text.hpp>
+#include <viennacl_ext/io/trails.hpp>
 #include <viennacl_ext/io/tuio.hpp>

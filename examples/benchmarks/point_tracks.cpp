@@ -59,6 +59,7 @@ void time_drive(const vx::context& ctx, vx::extent size, bool profile) {
 /// Of the points that have truth.
 struct tally {
   int within_1 = 0, over_3 = 0;
+  std::vector<double> errors;
 
   void add(const benchmark::flow_scene& scene, const benchmark::points& starts,
            const benchmark::points& ends) {
@@ -66,6 +67,8 @@ struct tally {
       const auto [x, y] = starts[i];
       const vx::flow_vector found{ends[i].x - x, ends[i].y - y};
       const double error = (found - scene.truth(static_cast<int>(x), static_cast<int>(y))).length();
+      if (!std::isnan(error))
+        errors.push_back(error);
       within_1 += error <= 1 ? 1 : 0;
       over_3 += error > 3 ? 1 : 0;
     }
@@ -84,10 +87,12 @@ void score(const vx::context& ctx, const std::filesystem::path& data) {
       rows[row][1].add(scene, starts, theirs);
     }
   }
-  std::printf("%-22s %17s %17s\n", "ours (OpenCV's)", "within 1 px", "over 3 px");
+  std::printf("%-22s %17s %17s %17s\n", "ours (OpenCV's)", "within 1 px", "over 3 px",
+              "median error");
   for (const auto& [name, both] : rows)
-    std::printf("%-22s %9d (%5d) %9d (%5d)\n", name.c_str(), both[0].within_1, both[1].within_1,
-                both[0].over_3, both[1].over_3);
+    std::printf("%-22s %9d (%5d) %9d (%5d) %9.3f (%5.3f)\n", name.c_str(), both[0].within_1,
+                both[1].within_1, both[0].over_3, both[1].over_3, benchmark::median(both[0].errors),
+                benchmark::median(both[1].errors));
 }
 
 #else

@@ -61,6 +61,6 @@ NB_MODULE(_core, module) { // NOLINT: the macro's own names
   nb::register_exception_translator(translate);
   wait_for_work_at_exit();
   for (const auto bind : {bind_contexts, bind_pixels, bind_cuda, bind_calibration, bind_depth,
-                          bind_flow, bind_tracking, bind_solvers, bind_files})
+                          bind_flow, bind_points, bind_tracking, bind_solvers, bind_files})
     bind(module);
 }

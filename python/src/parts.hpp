@@ -26,6 +26,7 @@ void bind_cuda(nanobind::module_& module);
 void bind_calibration(nanobind::module_& module);
 void bind_depth(nanobind::module_& module);
 void bind_flow(nanobind::module_& module);
+void bind_points(nanobind::module_& module);
 void bind_tracking(nanobind::module_& module);
 void bind_solvers(nanobind::module_& module);
 void bind_files(nanobind::module_& module);

@@ -1,4 +1,4 @@
-"""Dense optical flow."""
+"""Optical flow, dense or of points."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -7,10 +7,11 @@ from typing import Unpack
 from . import _core
 from ._algorithm import Algorithm, streamed, taking
 from ._frames import Bytes, Channels, Frame, Pair, check_channels, floats_of, frame_of, two_images
+from ._points import Points, PointTracker
 from .arrays import AnyArray, Array, with_arrays
 from .parameters import FlowParameters
 
-__all__ = ["Estimator", "Result"]
+__all__ = ["Estimator", "PointTracker", "Points", "Result"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

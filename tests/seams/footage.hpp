@@ -95,6 +95,9 @@ public:
 
 private:
   void add(double number) { bytes_.append(reinterpret_cast<const char*>(&number), sizeof(number)); }
+  void add(const std::vector<vx::flow::tracked_point>& points) {
+    bytes_.append(reinterpret_cast<const char*>(points.data()), points.size() * sizeof(points[0]));
+  }
   void add(const bits& other) { bytes_ += other.bytes_; }
   template <typename T>
   void add(const vx::host_view<T>& pixels) {

@@ -107,6 +107,16 @@ BOOST_AUTO_TEST_CASE(flow) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(point_tracks) {
+  takes_every_frame([](const dress& as) {
+    vx::flow::point_tracker track(device());
+    track.next({as(drive().left[0]), drive().mask});
+    const std::vector<vx::flow::tracked_point> points = track.next(as(drive().left[1]));
+    BOOST_TEST(points.at(0).age == 1);
+    return bits(points);
+  });
+}
+
 BOOST_AUTO_TEST_CASE(tracking) {
   takes_every_frame([](const dress& as) {
     vx::tracking::detector detect(device());

@@ -49,6 +49,14 @@ BOOST_AUTO_TEST_CASE(of_flow) {
         prm = {prm.preset, 2, true, true, true};
       },
       bad_grid, "grid");
+  check_params<vx::flow::point_tracker>(
+      {/*corners=*/3},
+      [&](auto& track) {
+        track.reset();
+        track.next(seen.left[0]);
+        return bits(track.next(seen.left[1]));
+      },
+      [](auto& prm) { prm.corners = 9; }, [](auto& prm) { prm.corners = -1; }, "corners");
   check_params<vx::flow::motion_fitter>(
       {}, [&](auto& fit) { return bits(fit(seen.flow_back, 1).per_x.x); },
       [](auto& prm) { prm.model = vx::flow::motion_model::translation; },

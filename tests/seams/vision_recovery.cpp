@@ -161,6 +161,15 @@ BOOST_AUTO_TEST_CASE(flow) {
       vx::flow::params{vx::flow::preset::fast});
 }
 
+BOOST_AUTO_TEST_CASE(point_tracks) {
+  recovers<vx::flow::point_tracker>([](vx::flow::point_tracker& track, const footage& seen) {
+    track.reset();
+    track.next(demanding(seen.left[0], seen.mask));
+    track.add({{9, 9}});
+    return bits(track.next(demanding(seen.left[1], seen.mask)));
+  });
+}
+
 BOOST_AUTO_TEST_CASE(flow_sessions) {
   using namespace vx::flow;
   for (const session_mode mode : {session_mode::optical_flow, session_mode::stereo}) {

@@ -20,7 +20,7 @@ public:
 
   const params& get_params() const { return params_; }
 
-  /// Takes effect from the next call. With another reach or variant, next() starts a new sequence.
+  /// Takes effect from the next call. Another reach or variant acts as reset() too.
   /// If it throws, nothing has changed.
   void set_params(const params& prm) {
     if (detail::validated(prm).reach != params_.reach || prm.variant != params_.variant)
@@ -48,7 +48,7 @@ public:
     if (!holds_frame_)
       throw argument_error("points can be added only to a frame; give the first to next()");
     for (const point each : given)
-      if (!(std::min(each.x, each.y) >= -half_pixel &&
+      if (!(each.x >= -half_pixel && each.y >= -half_pixel &&
             each.x <= static_cast<float>(size_.width) - half_pixel &&
             each.y <= static_cast<float>(size_.height) - half_pixel))
         throw argument_error(
@@ -57,7 +57,7 @@ public:
   }
 
   /// Where these points of `first` are in `second`; NaN for those that are lost, or were not within
-  /// the frame. Waits. next() starts a new sequence afterwards.
+  /// the frame. Waits, and acts as reset().
   std::vector<point> operator()(const imgproc::frame& first, const imgproc::frame& second,
                                 const std::vector<point>& given) {
     detail::check_successor(map_.ctx(), "the first frame", first.size(), first.bits(), second);
@@ -75,7 +75,7 @@ public:
   }
 
   /// Makes the next frame the first of a sequence, whose ids start from 1.
-  void reset() { holds_frame_ = false; }
+  void reset() { holds_frame_ = has_given_ids_ = false; }
 
 private:
   static constexpr float half_pixel = 0.5F;
@@ -121,7 +121,9 @@ private:
       size_ = first.size();
     }
     bits_ = first.bits();
-    points_.assign({}, 0, room_for_corners_ = corners);
+    // After a failure the tracks start anew, and must not be taken for the old ones.
+    points_.assign({}, has_given_ids_ ? points_.last_id() : 0, room_for_corners_ = corners);
+    has_given_ids_ = true;
   }
 
   std::int64_t append(const std::vector<point>& given, int corners) {
@@ -148,7 +150,7 @@ private:
 
   extent size_;
   int bits_ = 0, room_for_corners_ = 0;
-  bool holds_frame_ = false;
+  bool holds_frame_ = false, has_given_ids_ = false;
 };
 
 } // namespace viennacl_ext::flow

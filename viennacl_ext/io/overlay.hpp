@@ -10,24 +10,37 @@
 
 namespace viennacl_ext::io {
 
-/// The visible tracks over a frame, each in a colour of its own: its outline or else its box, a
-/// cross at its place, and its id.
-inline host_image<rgb> overlay(const host_view<const std::uint8_t>& grey,
-                               const std::vector<tracking::track>& tracks) {
+namespace detail {
+
+inline host_image<rgb> as_backdrop(const host_view<const std::uint8_t>& grey) {
   host_image<rgb> picture(grey.size());
   for (int y = 0; y < grey.height(); ++y)
     for (int x = 0; x < grey.width(); ++x)
       picture(x, y) = {grey(x, y), grey(x, y), grey(x, y)};
+  return picture;
+}
+
+/// Light, and far from those of the ids before and after.
+inline rgb colour_of_id(std::uint64_t id) {
+  constexpr double golden_turn = 0.618034;
+  const auto hue = wheel_colour(std::fmod(static_cast<double>(id) * golden_turn, 1));
+  const auto channel = [&](std::size_t c) { return static_cast<std::uint8_t>(105 + 150 * hue[c]); };
+  return {channel(0), channel(1), channel(2)};
+}
+
+} // namespace detail
+
+/// The visible tracks over a frame, each in a colour of its own: its outline or else its box, a
+/// cross at its place, and its id.
+inline host_image<rgb> overlay(const host_view<const std::uint8_t>& grey,
+                               const std::vector<tracking::track>& tracks) {
+  host_image<rgb> picture = detail::as_backdrop(grey);
   const int dot = detail::pen::dot_for(grey.size());
   for (const tracking::track& each : tracks) {
     if (!each.is_visible())
       continue;
     const auto id = static_cast<unsigned>(each.id);
-    const auto hue = detail::wheel_colour(std::fmod(id * 0.618034, 1));
-    const auto channel = [&](std::size_t c) {
-      return static_cast<std::uint8_t>(105 + 150 * hue[c]);
-    };
-    const detail::pen draw{picture, {channel(0), channel(1), channel(2)}};
+    const detail::pen draw{picture, detail::colour_of_id(id)};
     if (each.state != tracking::track_state::merged) {
       for (const position pixel : each.outline)
         draw.fill(static_cast<int>(pixel.x), static_cast<int>(pixel.y), {1, 1});

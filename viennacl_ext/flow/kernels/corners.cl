@@ -5,6 +5,7 @@ R"CL(
 #define LEAST_STRENGTH 1.5f // the lesser eigenvalue, in squared grey levels; noise of 3 stays below
 #define LEAST_ROUNDNESS 0.05f // that eigenvalue over the trace, which keeps out jagged edges
 #define BORDER 3              // half-size pixels
+#define CROWD 5               // points within a cell's side, where there are usually 1 or 2
 #define BINS 256              // of the strength's logarithm; 0 is for no corner
 #define BINS_PER_OCTAVE 16
 
@@ -72,43 +73,59 @@ __kernel GROUP_SIZE(PATCH_ITEMS, 1) void find_corners(__global const ushort* pix
              cell = row * (cells).columns + column;                                                \
          column <= LESSER(cell_at(cells, place).x + 1, (cells).columns - 1); ++column, ++cell)
 
-// Whether one of the points before `end` is nearer than `distance`, which is at most a cell's side.
-INLINE bool has_neighbour(cell_grid cells, __global const int* heads, __global const int* links,
-                          __global const tracked_point* points, int end, float2 place,
-                          float distance) {
+// How many of the points before `end` are within a cell's side, and the square of the least
+// distance.
+typedef struct {
+  int count;
+  float nearest;
+} neighbours;
+
+INLINE neighbours neighbours_of(cell_grid cells, __global const int* heads,
+                                __global const int* links, __global const tracked_point* points,
+                                int end, float2 place) {
+  neighbours found = {0, INFINITY};
   FOR_CELLS_AROUND(cells, place)
-  for (int other = heads[cell] - 1; other >= 0; other = links[other] - 1)
-    if (other < end && squared(points[other].place - place) < distance * distance)
-      return true;
-  return false;
+  for (int other = heads[cell] - 1; other >= 0; other = links[other] - 1) {
+    const float gap = other < end ? squared(points[other].place - place) : INFINITY;
+    found.count += gap < cells.side * cells.side;
+    found.nearest = LESSER(found.nearest, gap);
+  }
+  return found;
 }
 
-// A new corner keeps half a cell from the points and from stronger corners. A tracked one ends
-// within a quarter of a cell of an older point, or else a view that shrinks would gather them all
-// in its middle. An item takes a cell and a point.
+// A new corner keeps half a cell from the points and from stronger corners. A tracked one ends in a
+// crowd of older points, or within a quarter of a cell of one; else a view that shrinks would
+// gather them all in its middle. An item takes a cell and a point.
 __kernel void thin_out(cell_grid cells, __global const int* heads, __global const int* links,
                        __global const tracked_point* points, int slots,
                        __global const corner* corners, __global uchar* restrict bins,
                        __global uchar* restrict stays) {
   const int index = get_global_id(0);
-  const float spacing = 0.5f * cells.side;
+  const float spacing = 0.25f * cells.side * cells.side; // squared
   if (index < slots) {
     const tracked_point own = points[index];
-    stays[index] = own.id != 0 && (own.is_given || !has_neighbour(cells, heads, links, points,
-                                                                  index, own.place, spacing / 2));
+    bool is_kept = own.id != 0;
+    if (is_kept && !own.is_given) {
+      const neighbours older = neighbours_of(cells, heads, links, points, index, own.place);
+      is_kept = older.count < CROWD && older.nearest >= spacing / 4;
+    }
+    stays[index] = is_kept;
   }
   if (index >= cells.columns * cells.rows)
     return;
   const corner own = corners[index];
+  bins[index] = 0;
+  if (own.strength == 0)
+    return;
   const float2 place = place_of(own);
-  bool is_kept =
-      own.strength > 0 && !has_neighbour(cells, heads, links, points, slots, place, spacing);
+  const neighbours near = neighbours_of(cells, heads, links, points, slots, place);
+  bool is_kept = near.count < CROWD - 1 && near.nearest >= spacing;
   FOR_CELLS_AROUND(cells, place)
-  is_kept &= !is_stronger(corners[cell], own) ||
-             squared(place_of(corners[cell]) - place) >= spacing * spacing;
-  bins[index] =
-      is_kept ? LESSER(1 + (int)(BINS_PER_OCTAVE * log2(own.strength / LEAST_STRENGTH)), BINS - 1)
-              : 0;
+  is_kept &=
+      !is_stronger(corners[cell], own) || squared(place_of(corners[cell]) - place) >= spacing;
+  if (is_kept)
+    bins[index] =
+        LESSER(1 + (int)(BINS_PER_OCTAVE * log2(own.strength / LEAST_STRENGTH)), BINS - 1);
 }
 
 // The sum of the items before this one; `total` gets that of all.

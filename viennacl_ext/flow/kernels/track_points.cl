@@ -24,6 +24,8 @@ R"CL(
 #define GOOD_CORRELATION 0.9f  // needs no COARSE_SEED
 #define SURE_CORRELATION 0.95f // needs no support from the nodes
 #define UNIQUENESS 3           // a rival's misfit, over the best one's
+#define WHOLE_MISFIT 1.5f      // that of a patch that moves as one, likewise
+#define WHOLE_SHIFT 0.5f       // pixels
 #define LEAST_MISFIT 0.002f    // that resampling leaves
 
 // Support weights fall with the distance from the middle and with the difference to its brightness,
@@ -42,15 +44,21 @@ typedef struct {
 
 typedef struct {
   float2 motion;
+  float4 slope;
   float correlation, variance;
 } track;
 
-INLINE void weigh_support(IMAGE(const ushort, pixels), int x, int y, patch* own) {
+// Pixels that lie beyond either frame have no weight. `there` is where the patch is expected.
+INLINE void weigh_support(IMAGE(const ushort, pixels), lattice l, int x, int y, placement there,
+                          float per_contrast, patch* own) {
   const float middle = ROW(pixels, y)[x];
   FOR_MY_SHARE {
-    const float contrast = (ROW(pixels, y + dy)[x + dx] - middle) * (1 / SUPPORT_CONTRAST);
+    const float contrast = (ROW(pixels, y + dy)[x + dx] - middle) * per_contrast;
     const float distance = 1 + (dx * dx + dy * dy) * (1 / (SUPPORT_DISTANCE * SUPPORT_DISTANCE));
-    own->weights[i] = 1 / ((1 + contrast * contrast) * distance * distance);
+    const float2 target = there.middle + dx * there.right + dy * there.down;
+    const bool is_seen =
+        lies_inside(l, (float2)(x + dx, y + dy) - MARGIN, 0) && lies_inside(l, target - MARGIN, 0);
+    own->weights[i] = is_seen / ((1 + contrast * contrast) * distance * distance);
   }
 }
 
@@ -58,9 +66,9 @@ INLINE void weigh_support(IMAGE(const ushort, pixels), int x, int y, patch* own)
 #define LEVEL(s, l, slot) (s).pixels, own_origin(l, slot) - MARGIN*((l).pitch + 1), (l).pitch
 
 // Refines `motion` from level `top` down. `slope` is the flow's, which warps the patch.
-INLINE track refine(search s, float2 from, float2 motion, float4 slope, int top,
+INLINE track refine(search s, float2 from, float2 motion, float4 slope, int top, float per_contrast,
                     __local float8* scratch) {
-  track found = {motion, NAN, NAN};
+  track found = {motion, slope, NAN, NAN};
   for (int level = top; level >= 0; --level) {
     const lattice l = s.levels[level];
     const float pixel = 1 << level;
@@ -68,11 +76,11 @@ INLINE track refine(search s, float2 from, float2 motion, float4 slope, int top,
     const float2 exact = rescaled(from, 1 / pixel) + MARGIN;
     const int x = rounded(exact.x), y = rounded(exact.y);
     const float2 start = (float2)(x, y) + change_over(slope, (float2)(x, y) - exact);
-    patch own;
-    weigh_support(LEVEL(s, l, s.from_slot), x, y, &own);
-    take_patch(LEVEL(s, l, s.from_slot), x, y, scratch, &own);
     placement at = {start + found.motion / pixel, (float2)(1, 0) + slope.lo,
                     (float2)(0, 1) + slope.hi};
+    patch own;
+    weigh_support(LEVEL(s, l, s.from_slot), l, x, y, at, per_contrast, &own);
+    take_patch(LEVEL(s, l, s.from_slot), x, y, scratch, &own);
     const patch_fit fit =
         lucas_kanade(&own, LEVEL(s, l, 1 - s.from_slot), (int2)(l.width, l.height) + 2 * MARGIN,
                      level < s.shape.level ? SEED_LEEWAY : WIDE_LEEWAY, scratch, &at);
@@ -96,7 +104,7 @@ INLINE float2 follow(search s, float2 from, float2 last_motion, __local float8* 
   const float2 among_nodes = rescaled(from, 1 / node_pixel);
   const int2 nearest = node_at(s.shape, among_nodes);
   float2 seeds[SEEDS];
-  track tracks[SEEDS], best = {(float2)NAN, 0, NAN};
+  track tracks[SEEDS], best = {(float2)NAN, (float4)0, 0, NAN};
   int count = 0;
   bool has_trusted_node = false;
   for (int turn = 0; turn < SEEDS; ++turn) {
@@ -117,7 +125,8 @@ INLINE float2 follow(search s, float2 from, float2 last_motion, __local float8* 
       is_needed = best.correlation < GOOD_CORRELATION;
     if (is_needed) {
       const int top = s.shape.level + (turn == COARSE_SEED ? 1 : -1);
-      const track found = refine(s, from, seed, own.slope, top, scratch);
+      const float4 slope = turn < MOTION_SEED ? own.slope : 0;
+      const track found = refine(s, from, seed, slope, top, 1 / SUPPORT_CONTRAST, scratch);
       if (found.correlation > best.correlation)
         best = found;
       seeds[count] = seed;
@@ -133,7 +142,14 @@ INLINE float2 follow(search s, float2 from, float2 last_motion, __local float8* 
                                                     DISTINCT_PLACES * DISTINCT_PLACES;
   *is_believed = !has_rival && best.variance < MOST_DEVIATION * MOST_DEVIATION &&
                  best.correlation > (is_supported ? LEAST_CORRELATION : SURE_CORRELATION);
-  return best.motion;
+  if (!*is_believed || s.direction != 0)
+    return best.motion;
+  // Weights that favour one side of an edge turn the blur of resampling into a drift. So the whole
+  // patch has the last word, if it moves as one.
+  const track whole = refine(s, from, best.motion, best.slope, 0, 0, scratch);
+  const bool agrees = misfit_of(whole.correlation) < WHOLE_MISFIT * misfit_of(best.correlation) &&
+                      squared(whole.motion - best.motion) < WHOLE_SHIFT * WHOLE_SHIFT;
+  return agrees ? whole.motion : best.motion;
 }
 
 INLINE bool is_in_view(lattice l, __global const ushort* coverage, int slot, float2 place) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string_view>
 
 namespace viennacl_ext::io::detail {
@@ -25,6 +26,15 @@ struct pen {
       fill(box.x, box.y + side * (box.size.height - 1), {box.size.width, 1});
       fill(box.x + side * (box.size.width - 1), box.y, {1, box.size.height});
     }
+  }
+
+  void line(double from_x, double from_y, double to_x, double to_y, int thickness = 1) const {
+    const double across = to_x - from_x, down = to_y - from_y;
+    const int steps = 1 + static_cast<int>(std::max(std::abs(across), std::abs(down)));
+    for (int step = 0; step <= steps; ++step)
+      fill(static_cast<int>(std::lround(from_x + across * step / steps)) - thickness / 2,
+           static_cast<int>(std::lround(from_y + down * step / steps)) - thickness / 2,
+           {thickness, thickness});
   }
 
   /// A letter is 3x5 dots, and a gap of one follows it.
