@@ -17,6 +17,7 @@ add_tutorial(08_ground_plane viennacl_ext::geometry)
 add_tutorial(09_touches)
 add_tutorial(11_time_stepping)
 add_tutorial(12_swapping_a_solver)
+add_tutorial(13_point_tracks)
 
 # It takes files, so the tests of vclx run it on theirs.
 add_executable(tutorial_10_robot_loop 10_robot_loop.cpp)
