@@ -1,0 +1,141 @@
+R"CL(
+// Makes the new frame from the paths. An item takes a pixel.
+
+// Keys's cubic. A bilinear sample would make each new frame softer than its neighbours.
+#define SHARPNESS 0.75f
+INLINE float4 cubic_weights(float past) {
+  const float rest = 1 - past, before = -SHARPNESS * past * rest * rest;
+  const float own = 1 + past * past * ((2 - SHARPNESS) * past - (3 - SHARPNESS));
+  const float last = -SHARPNESS * rest * past * past;
+  return (float4)(before, own, 1 - before - own - last, last);
+}
+
+INLINE colour cubic_along(__global const colour* row, int4 columns, float4 weights) {
+  return weights.x * row[columns.x] + weights.y * row[columns.y] + weights.z * row[columns.z] +
+         weights.w * row[columns.w];
+}
+
+INLINE colour bicubic(__global const colour* frame, int2 size, float2 point) {
+  const int x = rounded_down(point.x), y = rounded_down(point.y);
+  const int4 columns = (int4)(clamped(x - 1, size.x), clamped(x, size.x), clamped(x + 1, size.x),
+                              clamped(x + 2, size.x));
+  const float4 across = cubic_weights(point.x - x), down = cubic_weights(point.y - y);
+  return down.x * cubic_along(frame + index_of(size, 0, y - 1), columns, across) +
+         down.y * cubic_along(frame + index_of(size, 0, y), columns, across) +
+         down.z * cubic_along(frame + index_of(size, 0, y + 1), columns, across) +
+         down.w * cubic_along(frame + index_of(size, 0, y + 2), columns, across);
+}
+
+// Nearly 0 for a point beyond the frame or beside an overlay's pixel, and else 1.
+#define HIDDEN 1e-3f
+INLINE float clearance(__global const uchar* overlay, int2 size, float2 point) {
+  const int x = rounded_down(point.x), y = rounded_down(point.y);
+  const bool is_covered = overlay[index_of(size, x, y)] | overlay[index_of(size, x + 1, y)] |
+                          overlay[index_of(size, x, y + 1)] | overlay[index_of(size, x + 1, y + 1)];
+  return is_inside(size, point) && !is_covered ? 1 : HIDDEN;
+}
+
+// In grey levels: the mismatch that noise gives, and the one that a path is charged with if only
+// one frame shows its point.
+#define NOISE_MISMATCH 6.0f
+#define UNCHECKED_MISMATCH 10.0f
+INLINE float likelihood(float error) {
+  return 1 / ((NOISE_MISMATCH + error) * (NOISE_MISMATCH + error));
+}
+
+// Adds the colour that a path predicts, by its weight, to `sum`. Gives that weight.
+INLINE float add_prediction(int2 size, __global const colour* first, __global const colour* second,
+                            __global const pair_survey* survey, __global const uchar* overlay,
+                            float time, float4 ends, float2 visibility, colour* sum) {
+  const colour a = bicubic(first, size, ends.xy), b = bicubic(second, size, ends.zw);
+  const float2 seen =
+      visibility * (float2)(clearance(overlay, size, ends.xy), clearance(overlay, size, ends.zw));
+  // Where one frame gives more than its share, it stands in for the other, in that one's light.
+  const float excess = time * seen.y / (time * seen.y + (1 - time) * seen.x) - time;
+  const colour shift = excess * residual(survey, a, b);
+  const colour predicted =
+      a + time * (b - a) + (excess > 0 ? shift / FROM_FLOAT4(survey->gain) : shift);
+
+  const float best = GREATER(seen.x, seen.y), checked = LESSER(seen.x, seen.y) / best;
+  const float weight =
+      best * likelihood(checked * mismatch(survey, a, b) + (1 - checked) * UNCHECKED_MISMATCH);
+  *sum += weight * predicted;
+  return weight;
+}
+
+// A flow's edges are a few pixels off, so a pixel tries the paths of the cells round it too. These
+// are their offsets, for each direction in turn.
+#define CANDIDATES 8
+__constant int2 candidate_cells[CANDIDATES] = {(int2)(0, 0),   (int2)(0, 0),  (int2)(3, 1),
+                                               (int2)(-3, -1), (int2)(-2, 2), (int2)(2, -2),
+                                               (int2)(-1, -3), (int2)(1, 3)};
+
+INLINE int candidate_index(int2 cells, int x, int y, int which) {
+  const int2 cell = (int2)(x, y) / CELL + candidate_cells[which];
+  return which % 2 * cells.x * cells.y + index_of(cells, cell.x, cell.y);
+}
+
+// Paths whose ends scatter by less than this, in pixels, are taken as one, which saves most work.
+#define LEAST_SCATTER 0.25f
+// The weight of staying in place, which decides where no frame shows any path's point.
+#define STAYING 0.01f
+
+INLINE colour blended(int2 size, __global const colour* first, __global const colour* second,
+                      __global const pair_survey* survey, __global const uchar* overlay,
+                      __global const float4* paths, __global const float2* visibilities, float time,
+                      int x, int y) {
+  const colour a = first[y * size.x + x], b = second[y * size.x + x], stayed = a + time * (b - a);
+  if (overlay[y * size.x + x])
+    return stayed;
+
+  const int2 cells = cells_of(size);
+  const int own = candidate_index(cells, x, y, 0);
+  float4 mean = 0;
+  float scatter = 0;
+#pragma unroll
+  for (int which = 1; which < CANDIDATES; ++which) {
+    const float4 apart = paths[candidate_index(cells, x, y, which)] - paths[own];
+    mean += apart / CANDIDATES;
+    scatter += (squared(apart.xy) + squared(apart.zw)) / (2 * CANDIDATES);
+  }
+  const bool are_one = scatter < LEAST_SCATTER * LEAST_SCATTER;
+  const float4 origin = (float4)(x, y, x, y) + (are_one ? mean : (float4)0);
+
+  const int count = are_one ? 1 : CANDIDATES;
+  float weights = STAYING * count / CANDIDATES * likelihood(mismatch(survey, a, b));
+  colour sum = weights * stayed;
+  for (int which = 0; which < count; ++which) {
+    const int index = candidate_index(cells, x, y, which);
+    weights += add_prediction(size, first, second, survey, overlay, time, origin + paths[index],
+                              visibilities[index], &sum);
+  }
+  return sum / weights;
+}
+
+INLINE SAMPLE to_sample(float value) {
+  return (SAMPLE)(GREATER(0.0f, LESSER(value, (float)WHITE)) + 0.5f);
+}
+
+// At the times 0 and 1 and at a cut, it copies the nearer frame and reads no path.
+__kernel void blend_frames(int2 size, __global const colour* first, __global const colour* second,
+                           __global const pair_survey* survey, __global const uchar* overlay,
+                           __global const float4* paths, __global const float2* visibilities,
+                           float time, OUTPUT_IMAGE(SAMPLE, made)) {
+  const bool copies = time == 0 || time == 1 || survey->is_cut;
+  FOR_MY_PIXELS (size.x, size.y) {
+    const colour value =
+        copies ? FRAME(time > 0.5f)[y * size.x + x]
+               : blended(size, first, second, survey, overlay, paths, visibilities, time, x, y);
+    __global SAMPLE* pixel = ROW(made, y) + x * CHANNELS;
+#if CHANNELS == 1
+    pixel[0] = to_sample(value);
+#else
+    pixel[0] = to_sample(value.x);
+    pixel[1] = to_sample(value.y);
+    pixel[2] = to_sample(value.z);
+    if (CHANNELS > 3)
+      pixel[3] = to_sample(value.w);
+#endif
+  }
+}
+)CL"
