@@ -80,10 +80,9 @@ public:
     if (time > 0 && time < 1) {
       claims_.fill(map_.ctx(), no_claim);
       on_pair(splat_, both_ways(), flows, traits_, time, claims_);
-      on_pair(trace_, both_ways(), flows, traits_, time, claims_, paths_, visibilities_);
+      on_pair(trace_, both_ways(), flows, traits_, time, claims_, paths_);
     }
-    blend_(map_.pixels(form_.size), form_.size, first_, second_, survey_.handle(), overlay_, paths_,
-           visibilities_, time, made);
+    on_pair(blend_, form_.size, flows, survey_.handle(), overlay_, paths_, time, made);
   }
 
   /// Waits.
@@ -134,7 +133,6 @@ private:
     need(traits_, vectors * traits_bytes);
     need(claims_, vectors * sizeof(cl_uint));
     need(paths_, vectors * sizeof(cl_float4));
-    need(visibilities_, vectors * sizeof(cl_float2));
   }
 
   /// Launches a kernel whose parameters start with PAIR.
@@ -157,7 +155,7 @@ private:
   kernel splat_ = program_["splat_vectors"];
   kernel trace_ = program_["trace_paths"];
   kernel blend_ = program_["blend_frames"];
-  buffer first_, second_, probes_, static_edges_, overlay_, traits_, claims_, paths_, visibilities_;
+  buffer first_, second_, probes_, static_edges_, overlay_, traits_, claims_, paths_;
   image<pair_survey> survey_;
 };
 

@@ -2,7 +2,7 @@ R"CL(
 // Makes the new frame from the paths. An item takes a pixel.
 
 // Keys's cubic. A bilinear sample would make each new frame softer than its neighbours.
-#define SHARPNESS 0.75f
+#define SHARPNESS 0.6f
 INLINE float4 cubic_weights(float past) {
   const float rest = 1 - past, before = -SHARPNESS * past * rest * rest;
   const float own = 1 + past * past * ((2 - SHARPNESS) * past - (3 - SHARPNESS));
@@ -26,13 +26,20 @@ INLINE colour bicubic(__global const colour* frame, int2 size, float2 point) {
          down.w * cubic_along(frame + index_of(size, 0, y + 2), columns, across);
 }
 
-// Nearly 0 for a point beyond the frame or beside an overlay's pixel, and else 1.
-#define HIDDEN 1e-3f
-INLINE float clearance(__global const uchar* overlay, int2 size, float2 point) {
+// How surely a frame shows the point that has this `move`. It does if its own flow there is the
+// same, within some pixels and a share of the length; else another surface covers the point.
+#define SAME_SURFACE_PIXELS 3.0f
+#define SAME_SURFACE_SHARE 0.2f
+#define LEAST_VISIBILITY 0.01f
+#define HIDDEN 1e-3f // the factor beyond the frame, and beside an overlay's pixel
+INLINE float visibility(__global const float2* flow, __global const uchar* overlay, int2 size,
+                        float2 point, float2 move) {
   const int x = rounded_down(point.x), y = rounded_down(point.y);
   const bool is_covered = overlay[index_of(size, x, y)] | overlay[index_of(size, x + 1, y)] |
                           overlay[index_of(size, x, y + 1)] | overlay[index_of(size, x + 1, y + 1)];
-  return is_inside(size, point) && !is_covered ? 1 : HIDDEN;
+  const float tolerance = SAME_SURFACE_PIXELS + SAME_SURFACE_SHARE * sqrt(squared(move));
+  return (LEAST_VISIBILITY + agreement(flow_at(flow, size, point), move, tolerance)) *
+         (is_inside(size, point) && !is_covered ? 1 : HIDDEN);
 }
 
 // In grey levels: the mismatch that noise gives, and the one that a path is charged with if only
@@ -44,12 +51,11 @@ INLINE float likelihood(float error) {
 }
 
 // Adds the colour that a path predicts, by its weight, to `sum`. Gives that weight.
-INLINE float add_prediction(int2 size, __global const colour* first, __global const colour* second,
-                            __global const pair_survey* survey, __global const uchar* overlay,
-                            float time, float4 ends, float2 visibility, colour* sum) {
+INLINE float add_prediction(PAIR, __global const pair_survey* survey, __global const uchar* overlay,
+                            float time, float4 ends, colour* sum) {
   const colour a = bicubic(first, size, ends.xy), b = bicubic(second, size, ends.zw);
-  const float2 seen =
-      visibility * (float2)(clearance(overlay, size, ends.xy), clearance(overlay, size, ends.zw));
+  const float2 seen = (float2)(visibility(forward, overlay, size, ends.xy, ends.zw - ends.xy),
+                               visibility(backward, overlay, size, ends.zw, ends.xy - ends.zw));
   // Where one frame gives more than its share, it stands in for the other, in that one's light.
   const float excess = time * seen.y / (time * seen.y + (1 - time) * seen.x) - time;
   const colour shift = excess * residual(survey, a, b);
@@ -66,9 +72,9 @@ INLINE float add_prediction(int2 size, __global const colour* first, __global co
 // A flow's edges are a few pixels off, so a pixel tries the paths of the cells round it too. These
 // are their offsets, for each direction in turn.
 #define CANDIDATES 8
-__constant int2 candidate_cells[CANDIDATES] = {(int2)(0, 0),   (int2)(0, 0),  (int2)(3, 1),
-                                               (int2)(-3, -1), (int2)(-2, 2), (int2)(2, -2),
-                                               (int2)(-1, -3), (int2)(1, 3)};
+__constant int2 candidate_cells[CANDIDATES] = {(int2)(0, 0),   (int2)(0, 0),  (int2)(4, 1),
+                                               (int2)(-4, -1), (int2)(-3, 3), (int2)(3, -3),
+                                               (int2)(-1, -4), (int2)(1, 4)};
 
 INLINE int candidate_index(int2 cells, int x, int y, int which) {
   const int2 cell = (int2)(x, y) / CELL + candidate_cells[which];
@@ -80,10 +86,8 @@ INLINE int candidate_index(int2 cells, int x, int y, int which) {
 // The weight of staying in place, which decides where no frame shows any path's point.
 #define STAYING 0.01f
 
-INLINE colour blended(int2 size, __global const colour* first, __global const colour* second,
-                      __global const pair_survey* survey, __global const uchar* overlay,
-                      __global const float4* paths, __global const float2* visibilities, float time,
-                      int x, int y) {
+INLINE colour blended(PAIR, __global const pair_survey* survey, __global const uchar* overlay,
+                      __global const float4* paths, float time, int x, int y) {
   const colour a = first[y * size.x + x], b = second[y * size.x + x], stayed = a + time * (b - a);
   if (overlay[y * size.x + x])
     return stayed;
@@ -106,8 +110,7 @@ INLINE colour blended(int2 size, __global const colour* first, __global const co
   colour sum = weights * stayed;
   for (int which = 0; which < count; ++which) {
     const int index = candidate_index(cells, x, y, which);
-    weights += add_prediction(size, first, second, survey, overlay, time, origin + paths[index],
-                              visibilities[index], &sum);
+    weights += add_prediction(PASS_PAIR, survey, overlay, time, origin + paths[index], &sum);
   }
   return sum / weights;
 }
@@ -117,15 +120,12 @@ INLINE SAMPLE to_sample(float value) {
 }
 
 // At the times 0 and 1 and at a cut, it copies the nearer frame and reads no path.
-__kernel void blend_frames(int2 size, __global const colour* first, __global const colour* second,
-                           __global const pair_survey* survey, __global const uchar* overlay,
-                           __global const float4* paths, __global const float2* visibilities,
-                           float time, OUTPUT_IMAGE(SAMPLE, made)) {
+__kernel void blend_frames(PAIR, __global const pair_survey* survey, __global const uchar* overlay,
+                           __global const float4* paths, float time, OUTPUT_IMAGE(SAMPLE, made)) {
   const bool copies = time == 0 || time == 1 || survey->is_cut;
   FOR_MY_PIXELS (size.x, size.y) {
-    const colour value =
-        copies ? FRAME(time > 0.5f)[y * size.x + x]
-               : blended(size, first, second, survey, overlay, paths, visibilities, time, x, y);
+    const colour value = copies ? FRAME(time > 0.5f)[y * size.x + x]
+                                : blended(PASS_PAIR, survey, overlay, paths, time, x, y);
     __global SAMPLE* pixel = ROW(made, y) + x * CHANNELS;
 #if CHANNELS == 1
     pixel[0] = to_sample(value);

@@ -108,32 +108,16 @@ INLINE int claimant(__global const uint* claims, int2 cells, int x, int y) {
   return place.y * cells.x + place.x;
 }
 
-// A frame shows a point if its own flow there is the point's; else something else covers it. They
-// may differ by some pixels, and by a share of their length.
-#define SAME_SURFACE_PIXELS 2.0f
-#define SAME_SURFACE_SHARE 0.2f
-#define LEAST_VISIBILITY 0.03f
-
-// A path holds the offsets from a cell to its point in the first frame and in the second, and
-// `visibilities` how surely each shows it.
+// A path holds the offsets from a cell to its point in the first frame and in the second.
 __kernel void trace_paths(PAIR, __global const traits* all_traits, float time,
-                          __global const uint* claims, __global float4* restrict paths,
-                          __global float2* restrict visibilities) {
+                          __global const uint* claims, __global float4* restrict paths) {
   const int2 cells = cells_of(size);
   FOR_MY_PIXELS (cells.x, 2 * cells.y) {
-    const int direction = y >= cells.y, row = y - direction * cells.y;
-    const int start = direction * cells.x * cells.y;
-    const int source = claimant(claims + start, cells, x, row);
-    const float2 move = FLOW(direction)[source], point = centre_of(x, row);
+    const int direction = y >= cells.y, start = direction * cells.x * cells.y;
+    const int source = claimant(claims + start, cells, x, y - direction * cells.y);
+    const float2 move = FLOW(direction)[source];
     const float2 back = -progress(time, direction, all_traits[start + source].growth) * move;
-    const float4 path = direction ? (float4)(back + move, back) : (float4)(back, back + move);
-    const float2 whole = path.zw - path.xy;
-    const float tolerance = SAME_SURFACE_PIXELS + SAME_SURFACE_SHARE * sqrt(squared(move));
-    paths[y * cells.x + x] = path;
-    visibilities[y * cells.x + x] =
-        LEAST_VISIBILITY +
-        (float2)(agreement(flow_at(forward, size, point + path.xy), whole, tolerance),
-                 agreement(flow_at(backward, size, point + path.zw), -whole, tolerance));
+    paths[y * cells.x + x] = direction ? (float4)(back + move, back) : (float4)(back, back + move);
   }
 }
 )CL"
