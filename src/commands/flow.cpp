@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "options/flow_options.hpp"
 #include "options/output_options.hpp"
 #include "options/recording_options.hpp"
 #include "run/job.hpp"
@@ -98,14 +99,9 @@ struct flow_command {
          {"--occlusion", "A .png that is 255 where the second frame does not show a point", png}});
   }
 
-  static std::map<std::string, vx::flow::preset> presets() {
-    using vx::flow::preset;
-    return {{"fast", preset::fast}, {"medium", preset::medium}, {"slow", preset::slow}};
-  }
-
-  std::string first, second, preset = "medium", grid = "1";
+  std::string first, second, grid = "1";
   output_options outputs = all_outputs();
-  vx::extent reach;
+  flow_options flowing;
   bool temporal_hints = false;
   double picture_scale = 0;
   std::uint64_t memory_budget = 0;
@@ -120,9 +116,8 @@ struct flow_command {
         .required();
     parser.add_path("SECOND", second, "The same; without it, each frame's next");
     outputs.add_to(parser);
-    parser.add_choice("--preset", preset, names_of(presets()), help("preset"));
+    flowing.add_to(parser);
     parser.add_choice("--grid", grid, {"1", "2", "4"}, help("grid"));
-    parser.add_size("--reach", reach, help("reach"), 0, vx::flow::max_frame_side, true);
     parser.add_flag("--temporal-hints", temporal_hints, help("temporal_hints"));
     parser.add_bytes("--memory-budget", memory_budget, help("memory_budget"));
     parser
@@ -137,13 +132,13 @@ struct flow_command {
   void run(const command& parser) const {
     if (temporal_hints && (!second.empty() || devices.chosen().size() > 1))
       throw usage_error("--temporal-hints", "it needs one sequence or video, on one device");
-    const vx::flow::params prm{presets().at(preset),
+    const vx::flow::params prm{flowing.preset(),
                                std::stoi(grid),
                                outputs.has(index::backward),
                                outputs.has(index::cost),
                                outputs.has(index::occlusion),
                                temporal_hints,
-                               reach,
+                               flowing.reach(),
                                vx::kernel_variant::automatic,
                                memory_budget};
     const bool wants_forward = outputs.has(index::forward) || outputs.has(index::picture);

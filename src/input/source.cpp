@@ -15,7 +15,10 @@ public:
 
   const recording_facts& facts() const override { return frames_.facts(); }
   frame_label label(std::size_t position) const override { return frames_.label(position); }
-  std::optional<frame> read(std::size_t position) override { return frames_.read(position); }
+  std::optional<frame> read(std::size_t position) override {
+    std::optional<vx::io::recorded_frame> next = frames_.read(position);
+    return next ? std::optional(frame{std::move(*next)}) : std::nullopt;
+  }
 
 private:
   vx::io::recording frames_;

@@ -9,7 +9,11 @@
 
 namespace vclx {
 
-using frame = vx::io::recorded_frame;
+struct frame : vx::io::recorded_frame {
+  /// Of one that is still to be made: how far it lies from its first image to its second.
+  double phase = 0;
+};
+
 using vx::io::frame_label, vx::io::read_as, vx::io::recording_facts, vx::io::recording_input,
     vx::io::shared_image;
 
@@ -30,6 +34,16 @@ std::unique_ptr<source> open_source(std::vector<recording_input> inputs,
 /// Each frame of `footage` with the next, named after the earlier one. Each is read once, and a
 /// pair that spans a gap is bad.
 std::unique_ptr<source> consecutive_pairs(std::unique_ptr<source> footage);
+
+/// One of the two is 0.
+struct retiming {
+  int factor;  ///< cuts each step of the footage into so many
+  double rate; ///< gives steady frames a second
+};
+
+/// The frames of `footage` at another rate, for as long a time, to be read in order. One that falls
+/// between two has both images and a phase.
+std::unique_ptr<source> retimed_frames(std::unique_ptr<source> footage, retiming wanted);
 
 /// Has `readers` decode the frame's images.
 void start_reading(const frame& next, thread_pool& readers);

@@ -35,6 +35,9 @@ struct output {
   frame_part part = frame_part::none;
   std::string after{};
   std::size_t digits = vx::io::position_digits;
+  /// For a video: the one that it is made from, as for io::video_writer::carry_over().
+  fs::path original{};
+  bool keeps_sound = false;
 
   bool is_wanted() const { return flag != nullptr; }
   bool is_standard_output() const { return role == output_role::stream && before == "-"; }

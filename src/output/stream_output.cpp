@@ -68,11 +68,21 @@ std::string bytes_of(const stream_picture& picture) {
 #ifdef VIENNACL_EXT_WITH_FFMPEG
 
 struct stream_output::video_file {
-  video_file(const fs::path& path, double rate, bool overwrite) : file(path), writer(file, rate) {
+  video_file(const output& where, double rate, bool overwrite)
+      : file(where.path_for({})), writer(file, rate) {
+    const fs::path path = where.path_for({});
     if (std::error_code absent;
         !overwrite && fs::exists(path, absent) && !fs::is_empty(path, absent) && !is_signed(path))
       throw vx::io::file_error(
           path, "vclx did not write this video; give another name, or --overwrite to replace it");
+    if (where.original.empty())
+      return;
+    const vx::io::sound_tracks sound = writer.carry_over(where.original, where.keeps_sound);
+    for (const std::string& codec : sound.copied)
+      say(concat("the sound (", codec, ") is copied"));
+    for (const std::string& codec : sound.left_out)
+      complain(concat("warning: the sound (", codec, ") is left out, as ", path.string(),
+                      " cannot hold it; a .mkv holds most kinds"));
   }
 
   /// Matroska has its metadata at the start, and MP4 at the end.
@@ -105,8 +115,9 @@ struct stream_output::video_file {
 #else
 
 struct stream_output::video_file {
-  video_file(const fs::path& path, double /*rate*/, bool /*overwrite*/) {
-    throw vx::io::file_error(path, "this vclx was built without FFmpeg, so it writes no video");
+  video_file(const output& where, double /*rate*/, bool /*overwrite*/) {
+    throw vx::io::file_error(where.path_for({}),
+                             "this vclx was built without FFmpeg, so it writes no video");
   }
 
   appender converted(const stream_picture& /*picture*/) { return {}; }
@@ -116,9 +127,8 @@ struct stream_output::video_file {
 #endif
 
 stream_output::stream_output(const output& where, double rate, bool overwrite)
-    : video_(where.is_standard_output()
-                 ? nullptr
-                 : std::make_unique<video_file>(where.path_for({}), rate, overwrite)) {}
+    : video_(where.is_standard_output() ? nullptr
+                                        : std::make_unique<video_file>(where, rate, overwrite)) {}
 
 stream_output::~stream_output() = default;
 

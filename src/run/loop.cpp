@@ -135,7 +135,7 @@ private:
 
   void submit(const frame& next) {
     std::unique_lock<std::mutex> lock(mutex_);
-    labels_.push_back({next.label, next.time, {}, next.stamp, next.missing_before});
+    labels_.push_back({{next.label, next.time, {}, next.stamp, next.missing_before}});
     const bool knows_size = at_once_ > 0;
     lock.unlock();
     stream_.submit(next);
