@@ -1,18 +1,20 @@
 #include "keywords.hpp"
 #include "stream.hpp"
 
-#include <viennacl_ext/flow/estimator.hpp>
+#include <viennacl_ext/flow/interpolator.hpp>
 
 namespace binding {
 
 namespace {
 
 using flow_settings = settings<vx::flow::params>;
+using interpolation_settings = settings<vx::flow::interpolator_params>;
 
-flow_settings flow_settings_of(const named_values& given) {
+template <typename Params, const auto& Table>
+settings<Params> settings_by_table(const named_values& given) {
   keywords taken(given);
-  vx::flow::params prm;
-  taken.set(vx::flow::estimator_parameters, prm);
+  Params prm;
+  taken.set(Table, prm);
   validate(prm);
   return {prm, taken.finish()};
 }
@@ -104,12 +106,100 @@ private:
   vx::flow::result result_;
 };
 
+class interpolation_runner {
+public:
+  interpolation_runner(shared_context shared, const vx::context& ctx,
+                       const vx::flow::interpolator_params& prm)
+      : shared_(std::move(shared)), interpolate_(ctx, prm) {}
+
+  /// Without `first`, goes on with the sequence. `shape` is that of the frames' arrays.
+  bool take(const std::optional<input_frame>& first, const input_frame& second,
+            const std::vector<int>& shape) {
+    bool has_pair = false;
+    shared_.use([&](const vx::context&) { has_pair = take_in_turn(first, second, shape); });
+    return has_pair;
+  }
+
+  pixels at(double time) {
+    std::optional<pixels> made;
+    shared_.use([&](const vx::context&) { made = at_in_turn(time); });
+    return made.value();
+  }
+
+  /// In one turn at the context, so that no other thread's pair comes between.
+  pixels run(const input_frame& first, const input_frame& second, const std::vector<int>& shape,
+             double time) {
+    std::optional<pixels> made;
+    shared_.use([&](const vx::context&) {
+      take_in_turn(first, second, shape);
+      made = at_in_turn(time);
+    });
+    return made.value();
+  }
+
+  bool at_scene_cut() {
+    bool is_cut = false;
+    shared_.use([&](const vx::context&) { is_cut = interpolate_.at_scene_cut(); });
+    return is_cut;
+  }
+
+  void reset() {
+    shared_.use([&](const vx::context&) { interpolate_.reset(); });
+  }
+
+private:
+  bool take_in_turn(const std::optional<input_frame>& first, const input_frame& second,
+                    const std::vector<int>& shape) {
+    const vx::flow::frame latest = frame_of(second);
+    if (first)
+      interpolate_.set_pair(frame_of(*first), latest);
+    const bool has_pair = first || interpolate_.next(latest);
+    shape_ = shape;
+    is_deep_ = latest.bits() > 8;
+    return has_pair;
+  }
+
+  pixels at_in_turn(double time) {
+    const auto into = [&](const auto& out) {
+      interpolate_.at(time, *out);
+      pixels made(*out, shared_, out);
+      made.shape = shape_;
+      return made;
+    };
+    return is_deep_ ? into(deep_frames_.take()) : into(frames_.take());
+  }
+
+  shared_context shared_;
+  vx::flow::interpolator interpolate_;
+  result_pool<vx::image<std::uint8_t>> frames_;
+  result_pool<vx::image<std::uint16_t>> deep_frames_;
+  std::vector<int> shape_;
+  bool is_deep_ = false;
+};
+
+void bind_interpolator(nb::module_& module) {
+  using vx::flow::interpolator_parameters;
+  publish(module, "Interpolator", interpolator_parameters);
+  nb::class_<interpolation_settings>(module, "InterpolationSettings")
+      .def(nb::new_(&settings_by_table<vx::flow::interpolator_params, interpolator_parameters>))
+      .def_ro("values", &interpolation_settings::values);
+  nb::class_<interpolation_runner>(module, "InterpolationRunner")
+      .def(nb::new_([](const shared_context& shared, const interpolation_settings& chosen) {
+        return make_in<interpolation_runner>(shared, chosen.params);
+      }))
+      .def("take", &interpolation_runner::take, "first"_a.none(), "second"_a, "shape"_a)
+      .def("at", &interpolation_runner::at)
+      .def("run", &interpolation_runner::run)
+      .def("at_scene_cut", &interpolation_runner::at_scene_cut)
+      .def("reset", &interpolation_runner::reset);
+}
+
 } // namespace
 
 void bind_flow(nb::module_& module) {
   publish(module, "Flow", vx::flow::estimator_parameters);
   nb::class_<flow_settings>(module, "FlowSettings")
-      .def(nb::new_(&flow_settings_of))
+      .def(nb::new_(&settings_by_table<vx::flow::params, vx::flow::estimator_parameters>))
       .def_ro("values", &flow_settings::values);
   nb::class_<flow_runner>(module, "FlowRunner")
       .def(nb::new_([](const shared_context& shared, const flow_settings& chosen) {
@@ -121,6 +211,7 @@ void bind_flow(nb::module_& module) {
       .def(nb::new_([](const vx::parallel::device_group& group, const flow_settings& chosen) {
         return make_stream<flow_stage>(group, chosen.params);
       }));
+  bind_interpolator(module);
 }
 
 } // namespace binding
