@@ -144,6 +144,23 @@ BOOST_AUTO_TEST_CASE(an_object_covers_and_uncovers_its_background) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_faint_bar_and_a_plain_box_stay) {
+  const vx::rectangle bar{0, 0, {usual_size.width, 20}}, box{50, 45, {60, 30}};
+  const film scene = [&](float time) {
+    bytes frame = texture(usual_size, {0, 16 * time});
+    for (const auto& [place, grey] : {std::pair(bar, 128), {box, 255}})
+      for (int y = 0; y < place.size.height; ++y)
+        std::fill_n(&frame(place.x, place.y + y), place.size.width, grey);
+    return frame;
+  };
+  for (const vx::kernel_variant variant : shapes()) {
+    const bytes made = with_true_flow(variant, scene, steady(0, 16), steady(0, -16)).at(0.5);
+    BOOST_TEST(mean_difference(made, scene(0.5), bar) == 0);
+    BOOST_TEST(mean_difference(made, scene(0.5), box) < 0.2);
+    BOOST_TEST(mean_difference(made, scene(0.5), {0, 20, {usual_size.width, 69}}) < 0.5);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_wall_that_comes_nearer_speeds_up) {
   constexpr float last_distance = 0.75F, middle_x = 80, middle_y = 48;
   const film scene = [&](float time) {

@@ -71,14 +71,17 @@ public:
     on_pair(probe_, {probes_a_side, 2 * probes_a_side}, flows, probes_);
     sum_probes_(launch_shape::groups(1), probes_, cl_int{looks_for_cut}, survey_.handle());
     on_pair(count_static_edges_, cells(), flows, survey_.handle(), static_edges_);
-    on_pair(mark_overlay_, cells(), flows, survey_.handle(), static_edges_, overlay_);
+    margins_.fill(map_.ctx(), all_ones);
+    on_pair(measure_margins_, {form_.size.width, divide_up(form_.size.height, strip_rows)}, flows,
+            survey_.handle(), margins_);
+    on_pair(mark_overlay_, cells(), flows, survey_.handle(), static_edges_, margins_, overlay_);
     on_pair(describe_, both_ways(), flows, survey_.handle(), traits_);
   }
 
   template <typename Sample>
   void operator()(const result& flows, float time, const image<Sample>& made) {
     if (time > 0 && time < 1) {
-      claims_.fill(map_.ctx(), no_claim);
+      claims_.fill(map_.ctx(), all_ones);
       on_pair(splat_, both_ways(), flows, traits_, time, claims_);
       on_pair(trace_, both_ways(), flows, traits_, time, claims_, paths_);
     }
@@ -89,9 +92,9 @@ public:
   pair_survey survey() const { return survey_.download()(0, 0); }
 
 private:
-  static constexpr int probes_a_side = 48, summing_items = 128;
+  static constexpr int probes_a_side = 48, summing_items = 128, strip_rows = 64;
   static constexpr std::size_t probe_bytes = 64, traits_bytes = 8;
-  static constexpr cl_uchar no_claim = 0xFF;
+  static constexpr cl_uchar all_ones = 0xFF; ///< where a search for the least starts
 
   static program built(const mapping& map, const frame_form& form) {
     return map.group_program("flow_between", summing_items,
@@ -112,6 +115,7 @@ private:
                                  .define("WHITE", (1 << form.bits) - 1)
                                  .define("CHANNELS", form.channels())
                                  .define("CELL", cell)
+                                 .define("STRIP", strip_rows)
                                  .define("PROBES", probes_a_side));
   }
 
@@ -129,6 +133,7 @@ private:
     need(probes_, probe_bytes * 2 * probes_a_side * probes_a_side);
     need(survey_, {1, 1});
     need(static_edges_, cells().pixels());
+    need(margins_, sizeof(cl_uint4));
     need(overlay_, pixels);
     need(traits_, vectors * traits_bytes);
     need(claims_, vectors * sizeof(cl_uint));
@@ -150,12 +155,13 @@ private:
   kernel probe_ = program_["probe_pair"];
   kernel sum_probes_ = program_["sum_probes"];
   kernel count_static_edges_ = program_["count_static_edges"];
+  kernel measure_margins_ = program_["measure_margins"];
   kernel mark_overlay_ = program_["mark_overlay"];
   kernel describe_ = program_["describe_vectors"];
   kernel splat_ = program_["splat_vectors"];
   kernel trace_ = program_["trace_paths"];
   kernel blend_ = program_["blend_frames"];
-  buffer first_, second_, probes_, static_edges_, overlay_, traits_, claims_, paths_;
+  buffer first_, second_, probes_, static_edges_, margins_, overlay_, traits_, claims_, paths_;
   image<pair_survey> survey_;
 };
 

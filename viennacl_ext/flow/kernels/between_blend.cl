@@ -31,15 +31,18 @@ INLINE colour bicubic(__global const colour* frame, int2 size, float2 point) {
 #define SAME_SURFACE_PIXELS 3.0f
 #define SAME_SURFACE_SHARE 0.2f
 #define LEAST_VISIBILITY 0.01f
-#define HIDDEN 1e-3f // the factor beyond the frame, and beside an overlay's pixel
+#define HIDDEN 1e-3f // the factor beyond the frame, and on an overlay
+#define SLIGHT 0.2f  // in pixels: a sample may lean so far towards an overlay
 INLINE float visibility(__global const float2* flow, __global const uchar* overlay, int2 size,
                         float2 point, float2 move) {
-  const int x = rounded_down(point.x), y = rounded_down(point.y);
-  const bool is_covered = overlay[index_of(size, x, y)] | overlay[index_of(size, x + 1, y)] |
-                          overlay[index_of(size, x, y + 1)] | overlay[index_of(size, x + 1, y + 1)];
+  const int left = rounded_down(point.x + SLIGHT), right = rounded_down(point.x + 1 - SLIGHT);
+  const int top = rounded_down(point.y + SLIGHT), bottom = rounded_down(point.y + 1 - SLIGHT);
+  const uchar marks = overlay[index_of(size, left, top)] | overlay[index_of(size, right, top)] |
+                      overlay[index_of(size, left, bottom)] |
+                      overlay[index_of(size, right, bottom)];
   const float tolerance = SAME_SURFACE_PIXELS + SAME_SURFACE_SHARE * sqrt(squared(move));
   return (LEAST_VISIBILITY + agreement(flow_at(flow, size, point), move, tolerance)) *
-         (is_inside(size, point) && !is_covered ? 1 : HIDDEN);
+         (is_inside(size, point) && !(marks & HIDES) ? 1 : HIDDEN);
 }
 
 // In grey levels: the mismatch that noise gives, and the one that a path is charged with if only
@@ -89,7 +92,7 @@ INLINE int candidate_index(int2 cells, int x, int y, int which) {
 INLINE colour blended(PAIR, __global const pair_survey* survey, __global const uchar* overlay,
                       __global const float4* paths, float time, int x, int y) {
   const colour a = first[y * size.x + x], b = second[y * size.x + x], stayed = a + time * (b - a);
-  if (overlay[y * size.x + x])
+  if (overlay[y * size.x + x] & STAYS)
     return stayed;
 
   const int2 cells = cells_of(size);

@@ -121,7 +121,7 @@ INLINE void add_probe(__global const probe* each, int direction, float darkest, 
 #define LEAST_MATCHED_SHARE 0.2f
 #define BLANK_SHARE 0.005f // of the probes, that are textured
 #define NOISE_CHANGE 2.0f  // in grey levels
-#define FADE_CHANGE (WHITE / 8.0f)
+#define FADE_CHANGE (WHITE / 5.0f)
 INLINE bool is_cut(const probe_sums* sums, float level) {
   const bool has_blank = fmin(sums->textured.x, sums->textured.y) < BLANK_SHARE * PROBES * PROBES;
   return sums->matched <= LEAST_MATCHED_SHARE * (sums->textured.x + sums->textured.y) &&
