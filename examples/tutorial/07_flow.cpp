@@ -1,4 +1,4 @@
-// Follows the motion in a sequence, and finds how the camera pans.
+// Follows the motion in a sequence, finds how the camera pans, and makes frames in between.
 //
 //     g++ -std=c++17 -O2 -I. examples/tutorial/07_flow.cpp -lOpenCL
 
@@ -40,7 +40,17 @@ int main() try {
               << " px\n";
   }
   std::cout << gpu.device().name << ": the picture moved by " << pan << " px in all\n";
-  return std::abs(pan + 18) < 1.5 ? 0 : 1;
+
+  // 6. Slow motion: one flow serves any number of frames between two.
+  const auto first = render(street, ahead, 0), second = render(street, ahead.turned(0.01), 1);
+  vx::flow::interpolator interpolate(gpu);
+  vx::image<std::uint8_t> between;
+  interpolate.set_pair(first, second);
+  for (const double time : {0.25, 0.5, 0.75}) {
+    interpolate.at(time, between);
+    std::cout << "at " << time << " the middle is " << +between.download()(200, 100) << '\n';
+  }
+  return std::abs(pan + 18) < 1.5 && !interpolate.at_scene_cut() ? 0 : 1;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
   return 1;
