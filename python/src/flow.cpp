@@ -115,14 +115,23 @@ public:
   /// Without `first`, goes on with the sequence. `shape` is that of the frames' arrays.
   bool take(const std::optional<input_frame>& first, const input_frame& second,
             const std::vector<int>& shape) {
-    bool has_pair = false;
-    shared_.use([&](const vx::context&) { has_pair = take_in_turn(first, second, shape); });
+    bool has_pair = true;
+    shared_.use([&](const vx::context&) {
+      const vx::flow::frame latest = frame_of(second);
+      if (first)
+        interpolate_.set_pair(frame_of(*first), latest);
+      else
+        has_pair = interpolate_.next(latest);
+      form_ = {shape, latest.bits()};
+    });
     return has_pair;
   }
 
   pixels at(double time) {
     std::optional<pixels> made;
-    shared_.use([&](const vx::context&) { made = at_in_turn(time); });
+    shared_.use([&](const vx::context&) {
+      made = array_of(form_, [&](auto& out) { interpolate_.at(time, out); });
+    });
     return made.value();
   }
 
@@ -131,8 +140,10 @@ public:
              double time) {
     std::optional<pixels> made;
     shared_.use([&](const vx::context&) {
-      take_in_turn(first, second, shape);
-      made = at_in_turn(time);
+      const vx::flow::frame earlier = frame_of(first);
+      const array_form form{shape, earlier.bits()};
+      made = array_of(form, [&](auto& out) { interpolate_(earlier, frame_of(second), time, out); });
+      form_ = form;
     });
     return made.value();
   }
@@ -148,33 +159,28 @@ public:
   }
 
 private:
-  bool take_in_turn(const std::optional<input_frame>& first, const input_frame& second,
-                    const std::vector<int>& shape) {
-    const vx::flow::frame latest = frame_of(second);
-    if (first)
-      interpolate_.set_pair(frame_of(*first), latest);
-    const bool has_pair = first || interpolate_.next(latest);
-    shape_ = shape;
-    is_deep_ = latest.bits() > 8;
-    return has_pair;
-  }
+  struct array_form {
+    std::vector<int> shape;
+    int bits = 8;
+  };
 
-  pixels at_in_turn(double time) {
-    const auto into = [&](const auto& out) {
-      interpolate_.at(time, *out);
+  /// `write` fills an image of samples.
+  template <typename Write>
+  pixels array_of(const array_form& form, Write write) {
+    const auto written = [&](const auto& out) {
+      write(*out);
       pixels made(*out, shared_, out);
-      made.shape = shape_;
+      made.shape = form.shape;
       return made;
     };
-    return is_deep_ ? into(deep_frames_.take()) : into(frames_.take());
+    return form.bits == 8 ? written(frames_.take()) : written(deep_frames_.take());
   }
 
   shared_context shared_;
   vx::flow::interpolator interpolate_;
   result_pool<vx::image<std::uint8_t>> frames_;
   result_pool<vx::image<std::uint16_t>> deep_frames_;
-  std::vector<int> shape_;
-  bool is_deep_ = false;
+  array_form form_; ///< of the pair
 };
 
 void bind_interpolator(nb::module_& module) {

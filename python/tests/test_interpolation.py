@@ -46,11 +46,13 @@ def test_refusals(interpolate):
     interpolate.reset()
     with pytest.raises(vx.ArgumentError, match="no pair"):
         interpolate.at(0.5)
+    interpolate.set_pair(first, second)
     with pytest.raises(vx.ArgumentError, match="the time"):
-        interpolate(first, second, 1.5)
+        interpolate(second, first, 1.5)
     with pytest.raises(vx.ArgumentError, match="same format"):
         interpolate(first, np.dstack([second] * 3))
     with pytest.raises(vx.ArgumentError, match="mask"):
         interpolate(first, np.ma.masked_less(second, 100))
     with pytest.raises(vx.ArgumentError, match="4 channels"):
         interpolate.next(np.zeros((8, 8, 4), np.uint16))
+    assert_array_equal(interpolate.at(0), first)
