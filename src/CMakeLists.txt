@@ -2,12 +2,13 @@
 # sees CLI11, one Eigen and the algorithms, and one the rest.
 set(parser options/command_line.cpp)
 set(algorithms
-  commands/demo.cpp commands/eval.cpp commands/flow.cpp commands/odometry.cpp commands/points.cpp
+  commands/demo.cpp commands/eval.cpp commands/flow.cpp commands/interpolate.cpp commands/odometry.cpp
+  commands/points.cpp
   commands/rectify.cpp commands/stereo.cpp commands/track.cpp input/rig_calibration.cpp
   options/calibration_options.cpp options/matching_options.cpp options/track_options.cpp)
 set(plumbing
-  commands/devices.cpp commands/solve.cpp input/consecutive_pairs.cpp input/source.cpp main.cpp
-  options/device_option.cpp options/output_options.cpp options/recording_options.cpp
+  commands/devices.cpp commands/solve.cpp input/consecutive_pairs.cpp input/retimed_frames.cpp
+  input/source.cpp main.cpp options/device_option.cpp options/output_options.cpp options/recording_options.cpp
   output/earlier_results.cpp output/fingerprint.cpp output/used_files.cpp output/output.cpp
   output/record.cpp output/sink.cpp output/stream_output.cpp run/console.cpp run/loop.cpp run/ranks.cpp
   run/reporter.cpp run/run_lock.cpp run/signals.cpp run/thread_pool.cpp)

@@ -10,6 +10,9 @@ target_link_libraries(benchmark_flow_speed PRIVATE viennacl_ext::io)
 add_executable(benchmark_geometry_speed geometry_speed.cpp)
 target_link_libraries(benchmark_geometry_speed PRIVATE viennacl_ext::geometry)
 
+add_executable(benchmark_interpolation interpolation.cpp)
+target_link_libraries(benchmark_interpolation PRIVATE viennacl_ext::io)
+
 add_executable(benchmark_linalg_speed linalg_speed.cpp)
 target_link_libraries(benchmark_linalg_speed PRIVATE viennacl_ext::viennacl_ext)
 

@@ -1,17 +1,31 @@
-"""Optical flow, dense or of points."""
+"""Optical flow, dense or of points, and the frames between two."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Unpack
 
+import numpy as np
+
 from . import _core
 from ._algorithm import Algorithm, streamed, taking
-from ._frames import Bytes, Channels, Frame, Pair, check_channels, floats_of, frame_of, two_images
+from ._frames import (
+    Bytes,
+    Channels,
+    Frame,
+    Pair,
+    channel_count,
+    check_channels,
+    floats_of,
+    frame_of,
+    image_of,
+    two_images,
+)
 from ._points import Points, PointTracker
 from .arrays import AnyArray, Array, with_arrays
-from .parameters import FlowParameters
+from .errors import ArgumentError
+from .parameters import FlowParameters, InterpolatorParameters
 
-__all__ = ["Estimator", "PointTracker", "Points", "Result"]
+__all__ = ["Estimator", "Interpolator", "PointTracker", "Points", "Result"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -101,3 +115,59 @@ class Estimator(Algorithm):
 
     def _hints(self, hints: AnyArray | None) -> Bytes | None:
         return None if hints is None else floats_of(hints, "the hints", (2,), self._context)
+
+
+@taking(InterpolatorParameters)
+class Interpolator(Algorithm):
+    """Makes the frame at any time between two, as `vclx interpolate` does.
+
+    It has the frames' shape, type and order of channels. The times 0 and 1 give them exactly.
+    """
+
+    def __init__(
+        self,
+        *,
+        channels: Channels = "rgb",
+        context: _core.Context | None = None,
+        **parameters: Unpack[InterpolatorParameters],
+    ) -> None:
+        check_channels(channels)
+        self._channels = channels
+        settings = _core.InterpolationSettings(dict(parameters))
+        super().__init__(context, parameters, settings.values)
+        self._runner = _core.InterpolationRunner(self._context, settings)
+
+    def __call__(self, first: AnyArray, second: AnyArray, time: float = 0.5) -> Array:
+        """`set_pair`, then `at`."""
+        earlier, _ = self._frame(first, "the first frame")
+        return Array(self._runner.run(earlier, *self._frame(second, "the second frame"), time))
+
+    def set_pair(self, first: AnyArray, second: AnyArray) -> None:
+        """Finds the motion between two frames of uint8 or uint16, grey or colour."""
+        earlier, _ = self._frame(first, "the first frame")
+        self._runner.take(earlier, *self._frame(second, "the second frame"))
+
+    def next(self, frame: AnyArray) -> bool:
+        """Makes a pair of the frame that was given last and this one; False for the first."""
+        return self._runner.take(None, *self._frame(frame, "the frame"))
+
+    def at(self, time: float) -> Array:
+        """The pair's frame at a time from 0 to 1. It takes no further flow."""
+        return Array(self._runner.at(time))
+
+    def at_scene_cut(self) -> bool:
+        """Whether the pair spans a cut, so that `at` repeats the nearer frame."""
+        return self._runner.at_scene_cut()
+
+    def reset(self) -> None:
+        """Makes the next frame the first of a sequence."""
+        self._runner.reset()
+
+    def _frame(self, given: AnyArray, name: str) -> tuple[Frame, tuple[int, ...]]:
+        image = image_of(given, name, self._context)
+        is_deep = image.dtype == np.uint16
+        if is_deep and channel_count(image) == 4:
+            raise ArgumentError(f"{name} has 4 channels of uint16; give it 1 or 3")
+        # Deep BGR would be turned into RGB, and come back so.
+        channels = None if is_deep else self._channels
+        return frame_of(given, None, name, channels, self._context), image.shape

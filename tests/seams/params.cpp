@@ -57,6 +57,14 @@ BOOST_AUTO_TEST_CASE(of_flow) {
         return bits(track.next(seen.left[1]));
       },
       [](auto& prm) { prm.corners = 9; }, [](auto& prm) { prm.corners = -1; }, "corners");
+  check_params<vx::flow::interpolator>(
+      {},
+      [&](auto& interpolate) {
+        return outputs_of<vx::image<std::uint8_t>>(
+            [&](auto& out) { interpolate(seen.left[0], seen.left[1], 0.5, out); });
+      },
+      [](auto& prm) { prm.preset = vx::flow::preset::fast; },
+      [](auto& prm) { prm.reach.width = -1; }, "reach");
   check_params<vx::flow::motion_fitter>(
       {}, [&](auto& fit) { return bits(fit(seen.flow_back, 1).per_x.x); },
       [](auto& prm) { prm.model = vx::flow::motion_model::translation; },

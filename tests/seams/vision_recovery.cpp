@@ -170,6 +170,16 @@ BOOST_AUTO_TEST_CASE(point_tracks) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(the_interpolator) {
+  recovers_at_one_size<vx::flow::interpolator>(
+      [](vx::flow::interpolator& interpolate) {
+        const footage& seen = small_drive();
+        return outputs_of<device_bytes>(
+            [&](device_bytes& out) { interpolate(seen.left[0], seen.left[1], 0.5, out); });
+      },
+      vx::flow::interpolator::params{vx::flow::preset::fast});
+}
+
 BOOST_AUTO_TEST_CASE(flow_sessions) {
   using namespace vx::flow;
   for (const session_mode mode : {session_mode::optical_flow, session_mode::stereo}) {

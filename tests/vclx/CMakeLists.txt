@@ -1,5 +1,5 @@
-add_unit_test(vclx command.cpp flow.cpp geometry.cpp outputs.cpp points.cpp ranks.cpp
-              sequences.cpp solve.cpp streams.cpp track.cpp)
+add_unit_test(vclx command.cpp flow.cpp geometry.cpp interpolate.cpp outputs.cpp ranks.cpp
+              points.cpp sequences.cpp solve.cpp streams.cpp track.cpp)
 target_link_libraries(test_vclx PRIVATE viennacl_ext::io)
 target_compile_definitions(test_vclx PRIVATE VCLX="$<TARGET_FILE:vclx>"
                                              ROBOT_LOOP="$<TARGET_FILE:tutorial_10_robot_loop>")
@@ -8,6 +8,9 @@ add_dependencies(threaded_tests test_vclx)
 set_tests_properties(vclx PROPERTIES LABELS threads ENVIRONMENT "${THREE_POCL_DEVICES}")
 if(TARGET viennacl_ext::video)
   target_link_libraries(test_vclx PRIVATE viennacl_ext::video)
+  if(FFMPEG_PROGRAM)
+    target_compile_definitions(test_vclx PRIVATE FFMPEG="${FFMPEG_PROGRAM}")
+  endif()
 endif()
 find_program(OPEN_MPI_LAUNCHER NAMES mpirun.openmpi orterun)
 if(OPEN_MPI_LAUNCHER)

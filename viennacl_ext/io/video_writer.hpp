@@ -2,7 +2,7 @@
 /// \file
 /// Needs FFmpeg's libraries: the target viennacl_ext::video. Everything here throws file_error.
 
-#include <viennacl_ext/io/detail/ffmpeg.hpp>
+#include <viennacl_ext/io/detail/original_video.hpp>
 
 #include <cmath>
 
@@ -30,6 +30,16 @@ public:
     viennacl_ext::detail::require_between("the rate", rate, 1e-6, 1e6);
   }
 
+  /// Before the first frame: takes the pixels' aspect and the colours' primaries and transfer from
+  /// the file that the frames are made from, and `with_sound` its sound, which is not coded again.
+  sound_tracks carry_over(const std::filesystem::path& original, bool with_sound = true) {
+    if (codec_)
+      throw file_error(file_.path(), "nothing can be carried over after the first frame");
+    original_ = std::make_unique<detail::original_video>(original);
+    return with_sound ? original_->choose_sound(*av_guess_format(format_name(), nullptr, nullptr))
+                      : sound_tracks();
+  }
+
   /// Most of the work that precedes the encoder's. Any thread may call it.
   prepared prepare(const any_image& pixels) const {
     prepared made;
@@ -50,6 +60,8 @@ public:
     frame.pts = last_tick_ =
         std::max<std::int64_t>(std::llround(time * ticks_a_second), last_tick_ + least_ticks);
     encode(&frame);
+    if (original_)
+      check(original_->copy_sound_until(time + 1 / rate_, *container_));
   }
 
   void write(const any_image& pixels, double time) { write(prepare(pixels), time); }
@@ -72,6 +84,8 @@ private:
       avformat_free_context(held);
     }
   };
+
+  const char* format_name() const { return is_lossless_ ? "matroska" : "mp4"; }
 
   int check(int status) const {
     return detail::checked_status(status, file_.path(), "cannot be written");
@@ -99,8 +113,7 @@ private:
 
   void open(const AVFrame& first) {
     AVFormatContext* made = nullptr;
-    check(
-        avformat_alloc_output_context2(&made, nullptr, is_lossless_ ? "matroska" : "mp4", nullptr));
+    check(avformat_alloc_output_context2(&made, nullptr, format_name(), nullptr));
     container_.reset(made);
     const AVCodec* encoder = is_lossless_ ? avcodec_find_encoder(AV_CODEC_ID_FFV1)
                                           : avcodec_find_encoder_by_name("libx264");
@@ -117,6 +130,8 @@ private:
     codec->framerate = av_d2q(rate_, ticks_a_second);
     codec->thread_count = 0; // as many as there are cores
     codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    if (original_)
+      original_->describe_pixels(*codec);
     AVDictionary* options = nullptr;
     av_dict_parse_string(&options,
                          is_lossless_                      ? "g=1"
@@ -131,6 +146,9 @@ private:
     stream_->time_base = codec->time_base;
     stream_->avg_frame_rate = codec->framerate;
     check(avcodec_parameters_from_context(stream_->codecpar, codec.get()));
+    stream_->sample_aspect_ratio = codec->sample_aspect_ratio;
+    if (original_)
+      check(original_->add_sound_tracks(*made));
     av_dict_set(&made->metadata, "comment", std::string(signature).c_str(), 0);
     check(
         avio_open(&made->pb, ("file:" + file_.temporary_path().string()).c_str(), AVIO_FLAG_WRITE));
@@ -155,6 +173,7 @@ private:
   double rate_;
   bool is_lossless_;
   std::unique_ptr<AVFormatContext, container_closer> container_;
+  std::unique_ptr<detail::original_video> original_;
   AVStream* stream_ = nullptr;
   detail::owned_codec codec_;
   detail::owned_packet packet_{detail::allocated(av_packet_alloc())};

@@ -61,6 +61,7 @@ public:
   video_file(const video_file&) = delete;
   video_file& operator=(const video_file&) = delete;
 
+  AVFormatContext& format() const { return *file_; }
   const AVStream& stream() const { return *stream_; }
   const AVCodec& decoder() const { return *decoder_; }
   bool is_camera() const { return is_camera_; }
