@@ -1,4 +1,5 @@
-// Times the way from a raw pair to points, to the ground and to a pose, on the best device.
+// Times the way from a raw pair to points, to the ground, to a pose and to a map, on the best
+// device.
 //
 //     benchmark_geometry_speed [--profile] [WIDTHxHEIGHT]...
 //
@@ -8,16 +9,47 @@
 #include "profile.hpp"
 #include "timing.hpp"
 
-#include <viennacl_ext/geometry/ground.hpp>
+#include <viennacl_ext/geometry/obstacle_finder.hpp>
 #include <viennacl_ext/geometry/odometry.hpp>
 #include <viennacl_ext/geometry/rectifier.hpp>
 #include <viennacl_ext/geometry/reprojector.hpp>
+#include <viennacl_ext/geometry/voxel_map.hpp>
 #include <viennacl_ext/synthetic/street.hpp>
+
+#include <sys/resource.h>
 
 namespace {
 
 namespace vx = viennacl_ext;
 namespace geometry = vx::geometry;
+
+/// Adds a cloud a metre further on each time, so that the map soon fills, and then stays full.
+template <typename FindObstacles>
+void time_long_drive(const vx::context& ctx, const geometry::rectified_rig& rig,
+                     const geometry::point_cloud& cloud, const vx::image<std::uint8_t>& moving,
+                     FindObstacles find_obstacles, bool profile) {
+  const int frames = ctx.device().kind == vx::device_kind::cpu ? 1'000 : 10'000;
+  geometry::voxel_map map(ctx, rig);
+  Eigen::Isometry3d pose = Eigen::Isometry3d::Identity();
+  const auto step = [&] {
+    find_obstacles();
+    map.add(cloud, pose.translate(Eigen::Vector3d::UnitZ()), moving);
+    ctx.finish();
+  };
+  std::vector<double> times(frames);
+  for (int done = 0, until = 100; until <= frames; until *= 10) {
+    for (; done < until; ++done)
+      times[done] = benchmark::milliseconds(step);
+    rusage used{};
+    getrusage(RUSAGE_SELF, &used);
+    std::printf(
+        "grid and map, up to frame %-18d %9.3f ms; %zu bytes on the device, %ld KiB resident\n",
+        until, benchmark::median({times.begin() + until / 10, times.begin() + until}),
+        ctx.allocated_bytes(), used.ru_maxrss);
+  }
+  if (profile)
+    benchmark::print_profile(ctx, step);
+}
 
 void run(const vx::context& ctx, const std::string& scene, bool profile) {
   const vx::extent size = benchmark::size_named(scene);
@@ -80,6 +112,13 @@ void run(const vx::context& ctx, const std::string& scene, bool profile) {
     follow.mark_moving(moving);
     ctx.finish();
   });
+
+  geometry::obstacle_finder find_obstacles(ctx, how.rig);
+  geometry::obstacle_grid grid;
+  const geometry::ground_plane ground = find_ground(matched.disparity).value();
+  const auto make_grid = [&] { find_obstacles(matched.disparity, ground, grid); };
+  time("disparity and plane to a grid and obstacles", make_grid);
+  time_long_drive(ctx, how.rig, cloud, moving, make_grid, profile);
 }
 
 } // namespace

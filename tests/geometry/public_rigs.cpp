@@ -3,6 +3,7 @@
 #include <support/errors.hpp>
 
 #include <viennacl_ext/geometry/ground.hpp>
+#include <viennacl_ext/geometry/obstacle_finder.hpp>
 #include <viennacl_ext/geometry/odometry.hpp>
 #include <viennacl_ext/geometry/rectifier.hpp>
 #include <viennacl_ext/io/images.hpp>
@@ -115,11 +116,14 @@ BOOST_AUTO_TEST_CASE(real_pairs_come_out_in_rows_and_in_order) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(kittis_ground_is_its_road) {
+BOOST_AUTO_TEST_CASE(kittis_ground_is_its_road_and_its_lane_is_free) {
   const std::filesystem::path folder = public_data() / "sequence/kitti-drive";
-  geometry::ground_finder find(
-      device(),
-      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
+  const geometry::rectified_rig rig =
+      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig;
+  geometry::ground_finder find(device(), rig);
+  geometry::obstacle_finder find_obstacles(device(), rig);
+  geometry::obstacle_grid grid;
+  double least_free = 1;
   vx::stereo::sgm match(device());
   vx::stereo::result matched;
   constexpr double height = 1.65;
@@ -147,7 +151,18 @@ BOOST_AUTO_TEST_CASE(kittis_ground_is_its_road) {
                                        geometry::detail::degree);
       each.last = found;
     }
+    // The lane is 2 m wide, from the first ground in view to 20 m.
+    find_obstacles(matched.disparity, trials[0].last.value(), grid);
+    const Eigen::Vector2i corner = grid.layout.cell_at({19.95, 0.95}).value();
+    const auto lane = grid.cells.region(corner.x(), corner.y(), {20, 130}).download();
+    BOOST_TEST(std::count(lane.begin(), lane.end(), geometry::occupancy::occupied) == 0);
+    least_free =
+        std::min(least_free, 1.0 * std::count(lane.begin(), lane.end(), geometry::occupancy::free) /
+                                 lane.size().pixels());
+    BOOST_TEST(grid.obstacles.size() > 3U);
   }
+  BOOST_TEST_MESSAGE("at least " << 100 * least_free << "% of the lane is free");
+  BOOST_TEST(least_free > 0.98);
   for (const trial& each : trials) {
     BOOST_TEST_MESSAGE("given " << each.help << ", heights are up to " << each.most_off
                                 << " m off; turns reach " << each.most_turn << " degrees");

@@ -5,19 +5,21 @@
 #include <viennacl_ext/core/parameter.hpp>
 #include <viennacl_ext/geometry/calibration.hpp>
 #include <viennacl_ext/geometry/ground.hpp>
+#include <viennacl_ext/geometry/obstacle_finder.hpp>
 #include <viennacl_ext/geometry/odometry.hpp>
 #include <viennacl_ext/geometry/reprojector.hpp>
 #include <viennacl_ext/stereo/pipeline.hpp>
 
 namespace viennacl_ext::geometry {
 
-/// The stages that follow the matching; `moving` implies `pose`.
+/// The stages that follow the matching; `moving` implies `pose`, and `obstacles` implies `ground`.
 struct wanted_outputs {
   bool depth = false;
   bool cloud = false;
   bool ground = false;
   bool pose = false;
   bool moving = false;
+  bool obstacles = false;
 };
 
 struct depth_params {
@@ -33,6 +35,8 @@ struct depth_params {
   ego_motion_params motion{};
   /// Leaves more out of the cloud than `max_depth` does.
   double max_cloud_depth = INFINITY;
+  /// Its variant is the matcher's.
+  obstacle_params obstacles{};
 };
 
 /// What goes with stereo's `fast` preset. It mainly coarsens the mask of what moves.
@@ -56,6 +60,7 @@ inline void validate(const depth_params& prm) {
   validate(prm.ground);
   validate(prm.flow);
   validate(prm.motion);
+  validate(prm.obstacles);
 }
 
 /// All of it belongs to the rectified left camera. Only what was asked for can be relied on.
@@ -70,6 +75,8 @@ struct basic_depth_result : stereo::basic_pipeline_result<Image> {
   odometry_step step;
   /// 255 where things move on their own.
   Image<std::uint8_t> moving;
+  /// With the obstacles. Without a `ground` it stands on the last one, or else on that expected.
+  basic_obstacle_grid<Image> grid;
 };
 
 } // namespace viennacl_ext::geometry

@@ -6,8 +6,8 @@
 namespace viennacl_ext::geometry {
 
 /// From a rig's raw or rectified frames, of any pixel format and with masks, to whichever of
-/// disparity, depth, cloud, ground and pose are asked for. Each frame is uploaded once and may go
-/// as soon as a call returns, and all stages share the pair's one match.
+/// disparity, depth, cloud, ground, obstacles and pose are asked for. Each frame is uploaded once
+/// and may go as soon as a call returns, and all stages share the pair's one match.
 class depth_pipeline {
 public:
   using params = depth_params;
@@ -45,6 +45,7 @@ public:
     reproject_.reset();
     find_points_.reset();
     find_ground_.reset();
+    find_obstacles_.reset();
     if (!prm.wanted.pose) {
       odometry_.reset();
       origin_disparities_.reset();
@@ -55,8 +56,9 @@ public:
     match_.set_params(params_of_matching());
   }
 
-  /// Makes the next pair the poses' origin.
+  /// Makes the next pair the poses' origin, and forgets the ground.
   void reset() {
+    last_ground_.reset();
     if (odometry_)
       odometry_->reset();
     origin_disparities_.reset();
@@ -71,9 +73,9 @@ public:
   bool has_memory_budget() const { return params_.stereo.matching().memory_budget != 0; }
 
   /// Takes the frames of the calibration's first and second camera, and leaves the images and the
-  /// cloud on the device. It waits for the survey, the smoother, the ground and the pose. Throws
-  /// budget_error unless stays_on_device(), and calibration_error if a pair that would be the
-  /// poses' origin looks swapped or its rows disagree.
+  /// cloud on the device. It waits for the survey, the smoother, the ground, the obstacles and the
+  /// pose. Throws budget_error unless stays_on_device(), and calibration_error if a pair that would
+  /// be the poses' origin looks swapped or its rows disagree.
   void operator()(const imgproc::frame& first, const imgproc::frame& second, result& out) {
     if (!how_)
       return match_(first, second, out);
@@ -81,8 +83,10 @@ public:
     if (!stays_on_device_)
       stereo::detail::refuse_device_result(left.size(), device_bytes(params_), budget(params_));
     using viennacl_ext::detail::operand;
-    stereo::detail::require_own_memory(out, left, right, operand("the depth", out.depth),
-                                       operand("the mask of what moves", out.moving));
+    stereo::detail::require_own_memory(
+        out, left, right, operand("the depth", out.depth),
+        operand("the mask of what moves", out.moving), operand("the cells", out.grid.cells),
+        operand("the heights", out.grid.heights), operand("the ranges", out.grid.ranges));
     make_stages();
     const frame_pair rectified{cameras_[0].take(left), cameras_[1].take(right)};
     match_(rectified[0], rectified[1], out);
@@ -91,7 +95,9 @@ public:
     if (params_.wanted.cloud)
       (*find_points_)(out.disparity, cameras_[0].colours(), out.cloud);
     if (params_.wanted.ground)
-      out.ground = (*find_ground_)(out.disparity);
+      out.ground = (*find_ground_)(out.disparity, {seen_of(out)});
+    if (params_.wanted.obstacles)
+      (*find_obstacles_)(out.disparity, ground_to_stand_on(out.ground), out.grid, seen_of(out));
     if (params_.wanted.pose)
       follow(rectified, left.has_mask(), out);
   }
@@ -117,6 +123,13 @@ public:
       move(from.depth, to.depth);
     if (params_.wanted.moving)
       move(from.moving, to.moving);
+    if (params_.wanted.obstacles) {
+      to.grid.layout = from.grid.layout;
+      to.grid.obstacles = from.grid.obstacles;
+      move(from.grid.cells, to.grid.cells);
+      move(from.grid.heights, to.grid.heights);
+      move(from.grid.ranges, to.grid.ranges);
+    }
     if (!params_.wanted.cloud)
       return;
     if constexpr (std::is_same_v<decltype(from.cloud), point_cloud>) {
@@ -141,6 +154,8 @@ private:
   params completed(params prm) const {
     wanted_outputs& wanted = prm.wanted;
     wanted.pose = wanted.pose || wanted.moving;
+    wanted.ground = wanted.ground || wanted.obstacles;
+    prm.obstacles.variant = prm.stereo.matching().variant;
     if (!how_ && (wanted.depth || wanted.cloud || wanted.ground || wanted.pose))
       throw argument_error("depth, clouds, the ground and poses need a rectification");
     if (how_)
@@ -171,17 +186,24 @@ private:
   }
 
   /// The most that the stages round the stereo pipeline hold together.
-  std::uint64_t own_bytes(const wanted_outputs& wanted) const {
+  std::uint64_t own_bytes(const params& prm) const {
+    const wanted_outputs& wanted = prm.wanted;
     return pixels() *
                (2 * detail::camera_stage::bytes_per_pixel + (wanted.depth ? sizeof(float) : 0) +
                 (wanted.cloud ? cloud_bytes_per_pixel + 1 : 0) +
                 (wanted.pose ? odometry_bytes_per_pixel : 0)) +
            (wanted.cloud ? imgproc::detail::range_finder::bytes : 0) +
-           (wanted.ground || wanted.pose ? fitting_bytes : 0);
+           (wanted.ground || wanted.pose ? fitting_bytes : 0) +
+           (wanted.obstacles ? obstacle_bytes(prm) : 0);
+  }
+
+  /// With what the ground's and the obstacles' finders need to leave out filled pixels.
+  std::uint64_t obstacle_bytes(const params& prm) const {
+    return obstacle_finder::device_bytes(how_->rig, prm.obstacles) + pixels() * (sizeof(float) + 1);
   }
 
   std::uint64_t device_bytes(const params& prm) const {
-    return own_bytes(prm.wanted) +
+    return own_bytes(prm) +
            stereo::detail::pipeline_memory(ctx().device(), prm.stereo, how_->rig.size).total();
   }
 
@@ -202,7 +224,7 @@ private:
   stereo::pipeline_params params_of_matching() const {
     stereo::pipeline_params prm = params_.stereo;
     if (stays_on_device_ && has_memory_budget())
-      prm.matching().memory_budget -= own_bytes(params_.wanted);
+      prm.matching().memory_budget -= own_bytes(params_);
     const stereo::wanted_images& images = prm.wanted;
     const bool needed = params_.wanted.depth || params_.wanted.cloud || params_.wanted.ground ||
                         images.disparity || images.right_disparity || images.confidence ||
@@ -232,6 +254,8 @@ private:
       find_points_.emplace(new_reprojector(params_.max_cloud_depth));
     if (wanted.ground && !find_ground_)
       find_ground_.emplace(ctx(), how_->rig, params_.ground);
+    if (wanted.obstacles && !find_obstacles_)
+      find_obstacles_.emplace(ctx(), how_->rig, params_.obstacles);
     if (wanted.pose && !odometry_)
       odometry_.emplace(ctx(), how_->rig, odometry_params{{}, params_.flow, params_.motion});
   }
@@ -240,6 +264,23 @@ private:
     stereo::detail::check_pair(first, second);
     detail::require_same_size("the image", first.size(), "the calibration's", how_->raw_size);
     return how_->swapped ? frame_pair{second, first} : frame_pair{first, second};
+  }
+
+  /// What is filled in was not seen, so it must not free a cell.
+  bool needs_confidence() const {
+    return params_.wanted.obstacles && (params_.stereo.smooth || params_.stereo.matching().fill);
+  }
+
+  template <typename Result>
+  image_ref<std::uint8_t> seen_of(const Result& out) const {
+    return needs_confidence() ? out.confidence : image_ref<std::uint8_t>();
+  }
+
+  /// A wall may hide the ground, but a rig stands on it much as before.
+  ground_plane ground_to_stand_on(const std::optional<ground_plane>& found) {
+    if (found)
+      last_ground_ = found;
+    return last_ground_.value_or(ground_plane{params_.ground.up, params_.ground.expected_height});
   }
 
   void follow(const frame_pair& rectified, bool masked, result& out) {
@@ -259,10 +300,11 @@ private:
   }
 
   /// Each stage has the whole budget in its turn. Only matching and smoothing work in strips.
-  void take_turns(const frame_pair& raw, host_result& out) const {
+  void take_turns(const frame_pair& raw, host_result& out) {
     const wanted_outputs& wanted = params_.wanted;
-    const std::uint64_t needed =
-        pixels() * detail::camera_stage::bytes_per_pixel + imgproc::detail::range_finder::bytes;
+    const std::uint64_t needed = std::max<std::uint64_t>(
+        pixels() * detail::camera_stage::bytes_per_pixel + imgproc::detail::range_finder::bytes,
+        wanted.obstacles ? obstacle_bytes(params_) : 0);
     if (has_memory_budget() && needed > budget(params_))
       throw budget_error(concat("a calibration needs a memory budget of ", needed, " bytes"),
                          needed);
@@ -279,13 +321,20 @@ private:
 
     stereo::pipeline_params matching = params_.stereo;
     matching.wanted.disparity = true;
+    matching.wanted.confidence = matching.wanted.confidence || needs_confidence();
     stereo::pipeline(ctx(), matching, elsewhere_)(rectified[0], rectified[1], out);
     if (elsewhere_)
       elsewhere_->release();
 
     const image<float> disparity(ctx(), out.disparity);
     if (wanted.ground)
-      out.ground = ground_finder(ctx(), how_->rig, params_.ground)(disparity);
+      out.ground = ground_finder(ctx(), how_->rig, params_.ground)(disparity, {seen_of(out)});
+    if (wanted.obstacles) {
+      obstacle_grid grid;
+      obstacle_finder(ctx(), how_->rig, params_.obstacles)(
+          disparity, ground_to_stand_on(out.ground), grid, seen_of(out));
+      out.grid = download(grid);
+    }
     if (wanted.depth) {
       image<float> depth;
       new_reprojector()(disparity, depth);
@@ -309,6 +358,8 @@ private:
   std::vector<detail::camera_stage> cameras_; ///< left, then right
   std::optional<reprojector> reproject_, find_points_;
   std::optional<ground_finder> find_ground_;
+  std::optional<ground_plane> last_ground_;
+  std::optional<obstacle_finder> find_obstacles_;
   std::optional<odometry<>> odometry_;
   result on_device_;
 };

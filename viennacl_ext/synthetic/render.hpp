@@ -23,6 +23,11 @@ inline double distance_to(const body& solid, vec3 start, vec3 ray) {
     const double inside = solid.half_size.x * solid.half_size.x - dot(nearest, nearest);
     return inside < 0 ? never : along - std::sqrt(inside / dot(ray, ray));
   }
+  if (solid.slope != 0) {
+    const double cosine = std::cos(solid.slope), sine = std::sin(solid.slope);
+    for (vec3* each : {&start, &ray})
+      *each = {each->x, cosine * each->y + sine * each->z, cosine * each->z - sine * each->y};
+  }
   double enter = -never, leave = never;
   for (double vec3::*axis : {&vec3::x, &vec3::y, &vec3::z}) {
     const double half = std::copysign(solid.half_size.*axis, ray.*axis);

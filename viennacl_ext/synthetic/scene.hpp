@@ -37,6 +37,8 @@ struct body {
   vec3 half_size; ///< a sphere's radius is half_size.x
   double brightness = 128;
   vec3 velocity{}; ///< per unit of time
+  /// Radians by which a box is turned about x, so that its top rises ahead.
+  double slope = 0;
 };
 
 using scene = std::vector<body>;

@@ -14,4 +14,11 @@ INLINE float3 sight_of(rectified_rig rig, float x, float y, float disparity) {
 INLINE bool is_ahead(float3 sight) {
   return sight.z > 0 && sight.z < INFINITY;
 }
+
+// Where a point is seen; (-1, -1) if it is not ahead.
+INLINE int2 nearest_pixel(rectified_rig rig, float3 point) {
+  const float2 place = point.xy / point.z * (float2)(rig.focal_x, rig.focal_y) +
+                       (float2)(rig.centre_x, rig.centre_y);
+  return point.z > 0 ? convert_int2_sat(floor(place + 0.5f)) : (int2)(-1, -1);
+}
 )CL"
