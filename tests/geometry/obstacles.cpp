@@ -164,6 +164,14 @@ BOOST_AUTO_TEST_CASE(a_ramp_is_free_whichever_part_gives_the_plane) {
   BOOST_TEST(std::abs(range_ahead(grid_of(bare)) - 5.3) < 0.3);
 }
 
+BOOST_AUTO_TEST_CASE(ground_that_falls_away_is_no_obstacle) {
+  yard seen = rover({box_at(1, 8, {0.4, 0.5, 0.4}, -0.5)});
+  seen.ground = {floor_up_to(4), ramp_at(4, -7)};
+  const host_obstacle_grid grid = matched_grid_of(seen);
+  check_score(seen.score(grid, 10), 0.7, 0.02);
+  BOOST_TEST(grid.obstacles.size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(a_platform_and_a_drop_are_not_free_but_a_low_step_is) {
   const host_obstacle_grid platform = grid_of(rover({box_at(0, 4, {20, 0.25, 10})}));
   BOOST_TEST(std::abs(range_ahead(platform) - 4) < 0.1);
@@ -301,7 +309,7 @@ BOOST_AUTO_TEST_CASE(many_rigs, *boost::unit_test::disabled()) {
         trial{"indoor", {camera_at(0.3, {640, 480}, 400, -10, -6), 0.075}, 0.1, 0.7, 3}})
     for (const double ramp : {0, 7}) {
       grid_score sum;
-      for (unsigned seed = 21; seed < 27; ++seed) {
+      for (unsigned seed = 31; seed < 37; ++seed) {
         const yard seen = with_cubes(each.rig, each.side, each.nearest, each.farthest, seed, ramp);
         sum += seen.score(matched_grid_of(seen), each.farthest);
       }

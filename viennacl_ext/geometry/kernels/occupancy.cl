@@ -11,10 +11,11 @@ R"CL(
 #define SHAVED_PIXELS 1.25f
 #define MOST_SHAVED 0.25f // of the tolerance
 #define FOOT_ERRORS 3     // of the range, over which an obstacle's foot is blurred
-#define STEEP 2           // times the ground's greatest slope
+#define FACE_BLUR 0.4f // of the range's error, by which a face's top seems to lie behind its foot
+#define STEEP 2        // times the ground's greatest slope
 #define LEAST_VOTES 4
 #define LEAST_COVER 0.25f // of a face that is a cell wide and min_height high
-#define LEAST_SHARE 0.25f // of the best cell's votes along the ray, or it is only that one's blur
+#define LEAST_SHARE 0.35f // of the best cell's votes along the ray, or it is only that one's blur
 #define MOST_BLUR 8       // cells to either side
 #define LAST_OF_REACH 0.9f
 
@@ -62,23 +63,28 @@ __kernel void vote(VIEW_PARAMETERS, IMAGE(const float2, terrain), __global uint*
     const grid_point point = point_of(pixel, ROW(disparity, y)[x], rig, grid);
     if (!(point.range < grid.radius * grid.cell_size))
       continue;
-    // Where the ground ends soon after, its last part may be an obstacle's foot.
+    // Where the ground ends soon after, its last part may be an obstacle's foot. The unseen ground
+    // beyond is clear of that, but has gone on falling if the ground did before.
     const float bearing = bearing_of(point.place.xy, grid.profiles);
     const float foot = grid.cell_size + FOOT_ERRORS * point.range_error;
     const float2 ground = terrain_at(bearing, point.range, PASS_IMAGE(terrain), grid);
     const float2 beyond = terrain_at(bearing, point.range + foot, PASS_IMAGE(terrain), grid);
-    const float rise =
-        point.place.z - (beyond.y == GROUND_SEEN ? ground.x : fmin(ground.x, beyond.x));
+    const float2 before = terrain_at(bearing, point.range - foot, PASS_IMAGE(terrain), grid);
+    const float below_foot =
+        beyond.y == GROUND_SEEN ? INFINITY : beyond.x + fmax(before.x - ground.x, 0);
+    const float rise = point.place.z - fmin(ground.x, below_foot);
     const bool has_ground = grid.camera_height > 0;
     const float tolerance = least_rise(point, rig, grid);
     if (rise > grid.max_height || (has_ground && rise <= tolerance) ||
         !is_on_surface(pixel, PASS_IMAGE(disparity), size))
       continue;
-    // Where the ground is not seen, it may have risen to the point.
-    const bool may_be_ground = !has_ground || rise <= tolerance + fmax(ground.y, 0);
+    // Where the ground is not seen, it may have risen to the point, but not within a face's blur.
+    const float blur = FACE_BLUR * point.range_error;
+    const bool may_be_ground =
+        !has_ground || rise <= tolerance + fmax(ground.y - grid.max_slope * blur, 0);
     if (may_be_ground && !is_on_face(pixel, point, VIEW_ARGUMENTS))
       continue;
-    const int2 cell = clamp(cell_at(point.place.xy, grid), 0, 2 * grid.radius - 1);
+    const int2 cell = clamp(cell_at(point.place.xy, grid), (int2)0, (int2)(2 * grid.radius - 1));
     __global uint* own = votes + 2 * (cell.y * 2 * grid.radius + cell.x);
     atomic_inc(own);
     atomic_max(own + 1, as_uint(fmax(rise, 0)));
@@ -146,9 +152,9 @@ __kernel void classify(rectified_rig rig, grid_setup grid, IMAGE(const float2, t
           fmax(LEAST_COVER * grid.cell_size * grid.min_height / pixel_area, LEAST_VOTES);
       const float bearing = bearing_of(place, grid.profiles);
       is_joined = near.x >= needed;
-      if (is_joined && own.x >= fmin(LEAST_SHARE * near.y, needed))
+      if (is_joined && own.x >= LEAST_SHARE * near.y)
         state = OCCUPIED;
-      else if (own.x < LEAST_SHARE * needed && range <= grid.reach &&
+      else if (own.x < LEAST_VOTES && range <= grid.reach &&
                is_seen_all_over(bearing, range, half_error, PASS_IMAGE(terrain), grid))
         state = FREE;
 

@@ -123,10 +123,14 @@ INLINE bool passes_over(float3 ray, float2 heading, ground_front front, grid_set
              (front.height + CLEAR * grid.min_height - grid.camera_height) * outwards;
 }
 
-INLINE void write_seen(float from, float to, float height, int profile, IMAGE(float2, terrain),
+// Between two pairs of a range and a height.
+INLINE void write_seen(float2 from, float2 to, int profile, IMAGE(float2, terrain),
                        grid_setup grid) {
-  for (int row = row_beyond(from, grid); row < row_beyond(to, grid); ++row)
-    ROW(terrain, row)[profile] = (float2)(height, GROUND_SEEN);
+  for (int row = row_beyond(from.x, grid); row < row_beyond(to.x, grid); ++row) {
+    const float share =
+        clamp(((row + 0.5f) * grid.cell_size - from.x) / (to.x - from.x), 0.0f, 1.0f);
+    ROW(terrain, row)[profile] = (float2)(mix(from.y, to.y, share), GROUND_SEEN);
+  }
 }
 
 // Unseen ground is taken to be the lower of what it may be, so that no obstacle sinks into it.
@@ -160,8 +164,9 @@ INLINE void follow_inwards(image_line line, int first, int profile, IMAGE(float2
     if (!(fabs(point.place.z - height) <= point.tolerance) ||
         !is_unbroken(point, run, last - i, rig, grid))
       continue;
+    const float2 outer = (float2)(range, height);
     height += climb_to(point, height, 0, run, grid);
-    write_seen(range - run, range, height, profile, PASS_IMAGE(terrain), grid);
+    write_seen((float2)(range - run, height), outer, profile, PASS_IMAGE(terrain), grid);
     range -= run;
     reach = most_steps(point.depth, rig, grid);
     last = i;
@@ -195,16 +200,17 @@ __kernel void follow_ground(VIEW_PARAMETERS, IMAGE(float2, terrain)) {
       continue;
     const float run = fmax(point.range - front.range, 0);
     const bool goes_on = is_unbroken(point, run, i - last, rig, grid);
-    // Behind a gap it may be level, keep its grade, or be back down at the plane.
+    // The ground may be level or keep its grade, and behind a gap be back down at the plane.
     const float graded = front.height + front.grade * run;
-    const float expected = goes_on ? front.height
-                                   : clamp(point.place.z, fmin(fmin(front.height, graded), 0),
-                                           fmax(front.height, graded));
+    const float least = fmin(fmin(front.height, graded), goes_on ? INFINITY : 0);
+    const float expected = clamp(point.place.z, least, fmax(front.height, graded));
     if (fabs(point.place.z - expected) > point.tolerance)
       continue;
     if (goes_on) {
+      const float2 inner = (float2)(front.range, front.height);
       front.height += climb_to(point, front.height, front.grade, run, grid);
-      write_seen(front.range, front.range + run, front.height, profile, PASS_IMAGE(terrain), grid);
+      write_seen(inner, (float2)(front.range + run, front.height), profile, PASS_IMAGE(terrain),
+                 grid);
     } else {
       write_unseen(front, front.range + run, profile, PASS_IMAGE(terrain), grid);
       front.span_range += run;
