@@ -1,8 +1,8 @@
 /// \file
 /// The depth pipeline, which without a rectification is the stereo pipeline.
 
+#include "grids.hpp"
 #include "keywords.hpp"
-#include "poses.hpp"
 #include "stream.hpp"
 
 #include <viennacl_ext/geometry/depth_pipeline.hpp>
@@ -20,7 +20,7 @@ using maybe_rectification = std::optional<geometry::rectification>;
 
 /// `wanted` is in the order of wanted_outputs. Without it there is no calibration.
 depth_settings depth_settings_of(bool is_block_matching, nb::handle preset,
-                                 const std::optional<std::array<bool, 5>>& wanted,
+                                 const std::optional<std::array<bool, 6>>& wanted,
                                  const named_values& given) {
   keywords taken(given);
   geometry::depth_params prm;
@@ -34,16 +34,17 @@ depth_settings depth_settings_of(bool is_block_matching, nb::handle preset,
   prm.stereo.wanted = {true, true, true, true};
   prm.stereo.range = stereo::range_choice_for(taken.has("disparities"), taken.has("min_disparity"));
   if (wanted) {
-    const auto [depth, cloud, ground, pose, moving] = *wanted;
-    prm.wanted = {depth, cloud, ground, pose || moving, moving};
+    const auto [depth, cloud, ground, pose, moving, obstacles] = *wanted;
+    prm.wanted = {depth, cloud, ground || obstacles, pose || moving, moving, obstacles};
     if (start == stereo::preset::fast)
       prm.flow = geometry::fast_odometry_flow();
     // Poses alone are faster, as later pairs keep the range of the first.
-    if (prm.wanted.pose && !depth && !cloud && !ground)
+    if (prm.wanted.pose && !depth && !cloud && !prm.wanted.ground)
       prm.stereo.wanted = {false};
     taken.set(geometry::depth_parameters, prm);
     taken.set(geometry::ground_parameters, prm.ground, "ground_");
     taken.set(geometry::ego_motion_parameters, prm.motion, "motion_");
+    taken.set(geometry::obstacle_parameters, prm.obstacles, "obstacle_");
   }
   const named_values values = taken.finish();
   // These follow from the images and the rig unless they are given.
@@ -84,6 +85,14 @@ struct depth_findings {
     add(prm.wanted.moving, "moving", found.moving);
     if (prm.wanted.pose)
       step = found.step;
+    if (prm.wanted.obstacles) {
+      add(true, "cells", found.grid.cells);
+      add(true, "heights", found.grid.heights);
+      add(true, "ranges", found.grid.ranges);
+      images.at("ranges").shape = {prm.obstacles.bearings};
+      layout = found.grid.layout;
+      obstacles = found.grid.obstacles;
+    }
     if (!prm.wanted.cloud)
       return;
     if constexpr (std::is_same_v<decltype(found.cloud), geometry::point_cloud>) {
@@ -105,6 +114,13 @@ struct depth_findings {
     if (ground)
       all["ground"] =
           nb::make_tuple(object_of(ground->normal), ground->camera_height, ground->support);
+    if (layout) {
+      const named_values grid = layout_fields(*layout);
+      for (const char* name : {"cells", "heights", "ranges"})
+        grid[name] = all.attr("pop")(name);
+      grid["obstacles"] = obstacle_fields(obstacles);
+      all["grid"] = grid;
+    }
     if (step)
       all["status"] = to_string(step->status);
     if (step && step->pose)
@@ -120,6 +136,8 @@ struct depth_findings {
   stereo::pair_report report;
   std::optional<geometry::ground_plane> ground;
   std::optional<geometry::odometry_step> step;
+  std::optional<geometry::grid_layout> layout;
+  std::vector<geometry::obstacle> obstacles;
 };
 
 class depth_runner {
@@ -203,6 +221,7 @@ void bind_depth(nb::module_& module) {
   publish(module, "Depth", geometry::depth_parameters);
   publish(module, "Depth", geometry::ground_parameters, "ground_");
   publish(module, "Depth", geometry::ego_motion_parameters, "motion_");
+  publish(module, "Depth", geometry::obstacle_parameters, "obstacle_");
 
   nb::class_<depth_settings>(module, "DepthSettings")
       .def(nb::new_(&depth_settings_of), "is_block_matching"_a, "preset"_a.none(),

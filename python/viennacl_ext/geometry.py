@@ -1,4 +1,4 @@
-"""From a calibrated rig's frames to depth, points, the ground and poses.
+"""From a calibrated rig's frames to depth, points, the ground, obstacles, poses and maps.
 
 All belongs to the rectified left camera: x is right, y down and z ahead, in metres.
 """
@@ -28,10 +28,25 @@ from ._frames import (
 from .arrays import AnyArray, Array, with_arrays
 from .calibration import Calibration, Size
 from .errors import ArgumentError
+from .grids import Grid, GridMosaic, Obstacle, Occupancy, OccupancyMap, grid_of
 from .parameters import DepthParameters
 from .stereo import Preset
+from .voxels import VoxelMap
 
-__all__ = ["Calibration", "DepthPipeline", "Ground", "Odometry", "Result", "Rig"]
+__all__ = [
+    "Calibration",
+    "DepthPipeline",
+    "Grid",
+    "GridMosaic",
+    "Ground",
+    "Obstacle",
+    "Occupancy",
+    "OccupancyMap",
+    "Odometry",
+    "Result",
+    "Rig",
+    "VoxelMap",
+]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -73,6 +88,8 @@ class Result:
     """Its colours, as n x 3 of uint8, always in the order red, green, blue."""
     ground: Ground | None = None
     """Also None if there is none in sight."""
+    grid: Grid | None = None
+    """With the obstacles. Without a `ground` it stands on the last one, or else on that expected."""
     status: Literal["started", "tracked", "lost", "resumed"] | None = None
     """After "resumed", the poses leave out the motion up to the frame before."""
     pose: NDArray[np.float64] | None = None
@@ -110,6 +127,7 @@ class DepthPipeline(Algorithm):
         ground: bool = False,
         pose: bool = False,
         moving: bool = False,
+        obstacles: bool = False,
         method: Literal["sgm", "bm"] = "sgm",
         preset: Preset = "default",
         rectified: bool = False,
@@ -123,7 +141,14 @@ class DepthPipeline(Algorithm):
         if method not in ("sgm", "bm"):
             raise ArgumentError(f'method must be "sgm" or "bm", not {method!r}')
         check_channels(channels)
-        wanted = {"depth": depth, "cloud": cloud, "ground": ground, "pose": pose, "moving": moving}
+        wanted = {
+            "depth": depth,
+            "cloud": cloud,
+            "ground": ground,
+            "pose": pose,
+            "moving": moving,
+            "obstacles": obstacles,
+        }
         self._settings = _core.DepthSettings(
             method == "bm", preset, [bool(each) for each in wanted.values()], dict(parameters)
         )
@@ -270,4 +295,6 @@ def _result_of(fields: dict[str, Any], rig: Rig) -> Result:
     warn_of(fields["warnings"], calls_below_user=2)
     if "ground" in fields:
         fields["ground"] = Ground(*fields["ground"])
+    if "grid" in fields:
+        fields["grid"] = grid_of(fields["grid"])
     return Result(rig=rig, **with_arrays(_with_matrices(fields)))
