@@ -66,7 +66,8 @@ def test_maps_are_those_of_the_command(results, drive, vclx, tmp_path):
     path = [result.pose[:3, 3] for result in results]
     vx.io.write_ply(tmp_path / "map.ply", points, colours)
     vx.io.write_ros_map(tmp_path / "map.yaml", mosaic.whole())
-    vx.io.write_png(tmp_path / "path.png", vx.io.map_picture(mosaic.whole(), path, points, colours))
+    picture = vx.io.map_picture(mosaic.whole(), path, points, colours)
+    vx.io.write_png(tmp_path / "path.png", picture, channels="rgb")
     for name in ("map.ply", "map.yaml", "map.pgm", "path.png"):
         assert (tmp_path / name).read_bytes() == (tmp_path / "out" / name).read_bytes(), name
 

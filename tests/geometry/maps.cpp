@@ -116,6 +116,10 @@ BOOST_FIXTURE_TEST_CASE(what_is_masked_or_brief_never_enters, approach) {
   BOOST_TEST(points_on_crate() == 0);
   step();
   BOOST_TEST(points_on_crate() >= 80);
+  map.set_params({0.1, 0, 4, 1 << 16});
+  BOOST_TEST(points_on_crate() == 0);
+  map.set_params({0.2, 0, 4, 1 << 16});
+  BOOST_TEST(map.download().size() == 0U);
 }
 
 BOOST_FIXTURE_TEST_CASE(what_has_left_is_removed_but_what_is_hidden_stays, approach) {

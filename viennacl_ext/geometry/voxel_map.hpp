@@ -71,6 +71,14 @@ public:
     return params_;
   }
 
+  /// Another `voxel_size` or `max_voxels` empties the map. If it throws, nothing has changed.
+  void set_params(const params& given) {
+    const params prm = completed(viennacl_ext::detail::validated(given));
+    if (prm.voxel_size != params_.voxel_size || prm.max_voxels != params_.max_voxels)
+      *this = voxel_map(context_, rig_, prm);
+    params_ = prm;
+  }
+
   /// Enqueues adding a cloud, whose `pose` leads from the rectified left camera's frame to the
   /// map's. `moving` has the rig's size or none, and is not 0 where points are to be left out.
   void add(const point_cloud& cloud, const Eigen::Isometry3d& pose,

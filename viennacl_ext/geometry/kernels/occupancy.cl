@@ -8,16 +8,16 @@ R"CL(
 #define FACE_ERRORS 3         // and errors of the range that a ramp would span over that rise
 #define BEYOND_REACH 2        // times the tolerance, where the ground's noise comes near it
 #define QUIET_REACH 0.65f     // of the reach, within which that noise is well below it
-#define SHAVED_PIXELS 1.25f
-#define MOST_SHAVED 0.25f // of the tolerance
-#define FOOT_ERRORS 3     // of the range, over which an obstacle's foot is blurred
+#define SHAVED_PIXELS 1.25f   // of a thing's height, which a matcher gives to the background
+#define MOST_SHAVED 0.25f     // of the tolerance
+#define FOOT_ERRORS 3         // of the range, over which an obstacle's foot is blurred
 #define FACE_BLUR 0.4f // of the range's error, by which a face's top seems to lie behind its foot
 #define STEEP 2        // times the ground's greatest slope
-#define LEAST_VOTES 4
-#define LEAST_COVER 0.25f // of a face that is a cell wide and min_height high
-#define LEAST_SHARE 0.35f // of the best cell's votes along the ray, or it is only that one's blur
-#define MOST_BLUR 8       // cells to either side
-#define LAST_OF_REACH 0.9f
+#define LEAST_VOTES 4  // fewer are stray pixels
+#define LEAST_COVER 0.25f  // of a face that is a cell wide and min_height high
+#define LEAST_SHARE 0.35f  // of the best cell's votes along the ray, or it is only that one's blur
+#define MOST_BLUR 8        // cells to either side
+#define LAST_OF_REACH 0.9f // a free cell beyond this share of it makes a range infinite
 
 // A pixel between a near and a far surface is on neither.
 INLINE bool is_on_surface(int2 pixel, IMAGE(const float, disparity), int2 size) {
