@@ -20,7 +20,7 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 
 # Most of the time goes on the library's headers, so there are two units, of about equal weight.
-set(images src/cuda.cpp src/depth.cpp src/flow.cpp src/pixels.cpp src/points.cpp)
+set(images src/cuda.cpp src/depth.cpp src/flow.cpp src/maps.cpp src/pixels.cpp src/points.cpp)
 set(rest src/calibration.cpp src/context.cpp src/files.cpp src/interpreter.cpp src/module.cpp
          src/solvers.cpp src/tracking.cpp)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${images} ${rest})

@@ -2,10 +2,10 @@
 # sees CLI11, one Eigen and the algorithms, and one the rest.
 set(parser options/command_line.cpp)
 set(algorithms
-  commands/demo.cpp commands/eval.cpp commands/flow.cpp commands/interpolate.cpp commands/odometry.cpp
-  commands/points.cpp
-  commands/rectify.cpp commands/stereo.cpp commands/track.cpp input/rig_calibration.cpp
-  options/calibration_options.cpp options/matching_options.cpp options/track_options.cpp)
+  commands/demo.cpp commands/eval.cpp commands/flow.cpp commands/interpolate.cpp commands/map.cpp
+  commands/odometry.cpp commands/points.cpp commands/rectify.cpp commands/rig_follower.cpp
+  commands/stereo.cpp commands/track.cpp input/rig_calibration.cpp options/calibration_options.cpp
+  options/matching_options.cpp options/odometry_options.cpp options/track_options.cpp)
 set(plumbing
   commands/devices.cpp commands/solve.cpp input/consecutive_pairs.cpp input/retimed_frames.cpp
   input/source.cpp main.cpp options/device_option.cpp options/output_options.cpp options/recording_options.cpp

@@ -12,9 +12,10 @@ int main(int argc, char** argv) {
     const vclx::command program("vclx", VCLX_VERSION,
                                 "Stereo matching, optical flow, odometry, tracking and sparse "
                                 "solvers on any OpenCL device.");
-    for (const auto add : {vclx::add_devices, vclx::add_demo, vclx::add_stereo, vclx::add_flow,
-                           vclx::add_points, vclx::add_interpolate, vclx::add_eval,
-                           vclx::add_rectify, vclx::add_odometry, vclx::add_track, vclx::add_solve})
+    for (const auto add :
+         {vclx::add_devices, vclx::add_demo, vclx::add_stereo, vclx::add_flow, vclx::add_points,
+          vclx::add_interpolate, vclx::add_eval, vclx::add_rectify, vclx::add_odometry,
+          vclx::add_map, vclx::add_track, vclx::add_solve})
       add(program);
     program.run(argc, argv);
     if (!std::cout.flush() || vclx::has_lost_lines())

@@ -10,6 +10,7 @@
 #include <viennacl_ext/io/file.hpp>
 #include <viennacl_ext/io/flow.hpp>
 #include <viennacl_ext/io/images.hpp>
+#include <viennacl_ext/io/map_picture.hpp>
 #include <viennacl_ext/io/matrix_market.hpp>
 #include <viennacl_ext/io/overlay.hpp>
 #include <viennacl_ext/io/picture.hpp>
@@ -17,6 +18,7 @@
 #include <viennacl_ext/io/ply.hpp>
 #include <viennacl_ext/io/poses.hpp>
 #include <viennacl_ext/io/recording.hpp>
+#include <viennacl_ext/io/ros_map.hpp>
 #include <viennacl_ext/io/text.hpp>
 #include <viennacl_ext/io/trails.hpp>
 #include <viennacl_ext/io/tuio.hpp>

@@ -60,7 +60,8 @@ NB_MODULE(_core, module) { // NOLINT: the macro's own names
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
   wait_for_work_at_exit();
-  for (const auto bind : {bind_contexts, bind_pixels, bind_cuda, bind_calibration, bind_depth,
-                          bind_flow, bind_points, bind_tracking, bind_solvers, bind_files})
+  for (const auto bind :
+       {bind_contexts, bind_pixels, bind_cuda, bind_calibration, bind_depth, bind_maps, bind_flow,
+        bind_points, bind_tracking, bind_solvers, bind_files})
     bind(module);
 }

@@ -25,6 +25,7 @@ void bind_pixels(nanobind::module_& module);
 void bind_cuda(nanobind::module_& module);
 void bind_calibration(nanobind::module_& module);
 void bind_depth(nanobind::module_& module);
+void bind_maps(nanobind::module_& module);
 void bind_flow(nanobind::module_& module);
 void bind_points(nanobind::module_& module);
 void bind_tracking(nanobind::module_& module);

@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._algorithm import warn_of
 from ._frames import (
+    Bytes,
     Channels,
     check_channels,
     floats_of,
@@ -29,11 +30,13 @@ from ._frames import (
 from .arrays import AnyArray, Array, on_host, rows_of_bytes
 from .calibration import FileName
 from .errors import ArgumentError, Error, FileError
+from .grids import OccupancyMap
 from .linalg import Matrix, compressed_rows
 
 __all__ = [
     "RecordedFrame",
     "colourise",
+    "map_picture",
     "read_disparity",
     "read_flow",
     "read_image",
@@ -47,6 +50,7 @@ __all__ = [
     "write_ply",
     "write_png",
     "write_poses",
+    "write_ros_map",
 ]
 
 NANOSECONDS = 10**9
@@ -108,15 +112,35 @@ def colourise(values: AnyArray) -> NDArray[np.uint8]:
     return Array(_core.colourise(floats, is_flow)).numpy()
 
 
-def write_ply(file: FileName, points: AnyArray, colours: AnyArray | None = None) -> None:
-    """A binary cloud of n x 3 points, with n x 3 colours of uint8."""
+def _cloud_bytes(points: AnyArray, colours: AnyArray | None) -> tuple[Bytes, Bytes | None]:
     places = np.asarray(on_host(points, "the points"), np.float32)
     shades = None if colours is None else on_host(colours, "the colours")
     if places.shape[1:] != (3,) or (shades is not None and shades.shape != places.shape):
         raise ArgumentError("the points, and the colours if there are any, must be n x 3")
     if shades is not None and shades.dtype != np.uint8:
         raise TypeError(f"the colours must be of uint8, not {shades.dtype}")
-    _core.write_ply(file, rows_of_bytes(places), None if shades is None else rows_of_bytes(shades))
+    return rows_of_bytes(places), None if shades is None else rows_of_bytes(shades)
+
+
+def write_ply(file: FileName, points: AnyArray, colours: AnyArray | None = None) -> None:
+    """A binary cloud of n x 3 points, with n x 3 colours of uint8."""
+    _core.write_ply(file, *_cloud_bytes(points, colours))
+
+
+def write_ros_map(file: FileName, grid: OccupancyMap) -> None:
+    """A .yaml file and the .pgm beside it, as ROS's map_server reads them."""
+    _core.write_ros_map(file, grid._parts())
+
+
+def map_picture(
+    grid: OccupancyMap, path: ArrayLike, points: AnyArray, colours: AnyArray | None = None
+) -> NDArray[np.uint8]:
+    """A cloud from above, with a mosaic's occupied cells in red and n x 3 places as the path."""
+    places = on_host(path, "the path")
+    if places.shape[1:] != (3,):
+        raise ArgumentError(f"the path must be n x 3, not of the shape {places.shape}")
+    drawn = _core.map_picture(grid._parts(), *_cloud_bytes(points, colours), places.tolist())
+    return Array(drawn).numpy()
 
 
 def read_poses(file: FileName) -> tuple[NDArray[np.float64], NDArray[np.float64] | None]:

@@ -12,6 +12,7 @@ void add_devices(const command& program);
 void add_eval(const command& program);
 void add_flow(const command& program);
 void add_interpolate(const command& program);
+void add_map(const command& program);
 void add_odometry(const command& program);
 void add_points(const command& program);
 void add_rectify(const command& program);

@@ -14,6 +14,7 @@ enum class output_role {
   per_frame, ///< a file for each frame
   shared,    ///< one file, which any good frame can give
   table,     ///< one file, with rows from each frame in order
+  summary,   ///< one file, of all frames together, written after the last
   stream     ///< a video or the standard output, with a picture from each frame in order
 };
 

@@ -187,19 +187,23 @@ void sink::write_outputs(const frame_label& label, const std::vector<std::size_t
   if (!files.empty())
     lock_.value().exclusively([&] { remove_outdated(); });
 
-  for (auto& [which, file] : files) {
-    const output& each = plan_.outputs[which];
-    if (!each.is_made_up)
-      continue;
-    const std::string name = each.name_for(label);
-    require_own(file.path(), which, name);
-    const record_entry entry{earlier_.origin_of(label, which),
-                             fingerprint_of_file(file.temporary_path()).value_or(0)};
-    const record& listing = earlier_.record_of(which);
-    lock_.value().exclusively([&] { listing.add(name, entry); });
-  }
+  for (auto& [which, file] : files)
+    add_to_record(file, which, label);
   for (auto& each : files)
     each.second.commit();
+}
+
+void sink::add_to_record(const vx::io::output_file& file, std::size_t which,
+                         const frame_label& label) {
+  const output& each = plan_.outputs[which];
+  if (!each.is_made_up)
+    return;
+  const std::string name = each.name_for(label);
+  require_own(file.path(), which, name);
+  const record_entry entry{earlier_.origin_of(label, which),
+                           fingerprint_of_file(file.temporary_path()).value_or(0)};
+  const record& listing = earlier_.record_of(which);
+  lock_.value().exclusively([&] { listing.add(name, entry); });
 }
 
 /// A video may go on beyond the names that were looked at, and a long run leaves time for other
@@ -249,8 +253,17 @@ void sink::append_to_streams(const stream_frames& pictures, double time) {
   }
 }
 
-void sink::commit_tables() {
+void sink::commit_tables(const output_writer& summarise) {
+  std::vector<std::size_t> summaries;
+  for (std::size_t which = 0; which < plan_.outputs.size(); ++which)
+    if (plan_.outputs[which].role == output_role::summary)
+      summaries.push_back(which);
+  const frame_label first = frames_.label(0);
+  write_outputs(first, summaries, summarise);
+
   const std::shared_lock<std::shared_mutex> writing = start_writing();
+  for (auto& [which, table] : tables_)
+    add_to_record(table, which, first);
   for (auto& each : tables_)
     each.second.commit();
   tables_.clear();

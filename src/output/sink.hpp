@@ -60,8 +60,8 @@ public:
   void append_rows(const output_writer& write);
   void append_to_streams(const stream_frames& pictures, double time);
 
-  /// And the videos.
-  void commit_tables();
+  /// And the videos, and the summaries, which `summarise` writes now.
+  void commit_tables(const output_writer& summarise);
 
   /// Waits for the other ranks.
   void close();
@@ -80,6 +80,7 @@ private:
   bool is_missing(std::size_t position, std::size_t which) const;
   void write_outputs(const frame_label& label, const std::vector<std::size_t>& wanted,
                      const output_writer& write);
+  void add_to_record(const vx::io::output_file& file, std::size_t which, const frame_label& label);
   void require_own(const fs::path& path, std::size_t which, const std::string& name) const;
   void remove_outdated();
   std::shared_lock<std::shared_mutex> start_writing();

@@ -52,6 +52,8 @@ struct job {
   std::function<std::string(const tally&)> fault_of_tables = [](const tally&) { return ""; };
   /// Ends the message that counts the failed frames.
   const char* consequence = "";
+  /// Called for each summary after the last frame, if the tables are kept.
+  output_writer summarise{};
 };
 
 /// A stage that is a `Stage` made from the arguments; it need not be copyable.

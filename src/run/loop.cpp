@@ -273,7 +273,7 @@ void run_job(source& frames, const job& work) {
       pass(frames, work, results, report, files, *group, split ? &*split : nullptr).run();
     }
     if (report.keeps_tables(work))
-      results.commit_tables();
+      results.commit_tables(work.summarise);
   } catch (...) {
     report.note_fatal(std::current_exception());
     has_share = true;

@@ -293,6 +293,25 @@ BOOST_AUTO_TEST_CASE(geometry_of_one_pair) {
         });
       },
       seen.rig());
+  const geometry::ground_plane ground =
+      geometry::ground_finder(device(), seen.rig())(seen.disparity[0]).value();
+  recovers_at_one_size<geometry::obstacle_finder>(
+      [&](geometry::obstacle_finder& find) {
+        geometry::obstacle_grid grid;
+        find(seen.disparity[0], ground, grid, seen.mask);
+        return bits(grid.cells, grid.heights, grid.ranges, grid.obstacles.size());
+      },
+      seen.rig(), geometry::obstacle_params{10, 0.5});
+  geometry::point_cloud cloud;
+  geometry::reprojector(device(), seen.rig())(seen.disparity[0], seen.left[0], cloud);
+  recovers_at_one_size<geometry::voxel_map>(
+      [&, points = cloud.download()](geometry::voxel_map& map) {
+        map.clear();
+        map.add(points.positions, points.colours, Eigen::Isometry3d::Identity(), seen.mask);
+        const geometry::host_point_cloud kept = map.download();
+        return bits(kept.positions, kept.colours);
+      },
+      seen.rig(), geometry::voxel_map_params{0.5, 0, 1, 1 << 14});
 }
 
 BOOST_AUTO_TEST_CASE(ego_motion) {

@@ -1,6 +1,7 @@
 #include <vclx/workplace.hpp>
 
 #include <regex>
+#include <yaml-cpp/yaml.h>
 
 namespace vclx_geometry_tests {
 
@@ -243,6 +244,68 @@ BOOST_AUTO_TEST_CASE(rectified_images_and_their_calibration_are_of_one_run) {
   fails("rectify L/0.png R/0.png --calib rig.yml -o .", 1, "left.png: vclx has no record");
 }
 
+BOOST_AUTO_TEST_CASE(a_recording_gives_grids_and_a_map) {
+  const std::string run =
+      "map L R --calib rig.yml -o out --max-voxels 200000 --range 10 --cell-size 0.2 --heights";
+  BOOST_TEST_REQUIRE(vclx(run).status == 0);
+  BOOST_TEST(std::abs(numbers_in("out/poses.txt").back() - 1.2) < 0.012);
+  BOOST_TEST(vx::io::read_disparity(here / "out/depth/3.pfm").width() == 320);
+  BOOST_TEST(vx::io::read_disparity(here / "out/heights/3.pfm").width() == 100);
+  BOOST_TEST(has(read_bytes(here / "out/map.ply"), "property uchar red"));
+  BOOST_TEST(has(read_bytes(here / "out/obstacles.csv"), "height,cells\n0,"));
+  BOOST_TEST(has(read_bytes(here / "out/ranges.csv"), "\n3,nan,"));
+  BOOST_TEST(size_of(vx::io::read_image(here / "out/path.png")).height > 600);
+
+  // As map_server does: the origin is the lower left corner, and the shades are thresholded.
+  const auto occupancy_at = [&](const std::string& name, double x, double y) {
+    const YAML::Node map = YAML::LoadFile(here / name);
+    const auto image =
+        png((std::filesystem::path(name).parent_path() / map["image"].as<std::string>()).c_str());
+    const auto index = [&](double place, int axis) {
+      return static_cast<int>((place - map["origin"][axis].as<double>()) /
+                              map["resolution"].as<double>());
+    };
+    const double shade = (255 - image(index(x, 0), image.height() - 1 - index(y, 1))) / 255.0;
+    return shade > map["occupied_thresh"].as<double>() ? 100
+           : shade < map["free_thresh"].as<double>()   ? 0
+                                                       : -1;
+  };
+  for (const auto& [name, driven] : {std::pair("out/grids/3.yaml", 1.2), {"out/map.yaml", 0}}) {
+    BOOST_TEST_INFO_SCOPE(name);
+    // The street's box on the left begins 7 m ahead of the start.
+    BOOST_TEST(std::max(occupancy_at(name, 6.9 - driven, 3), occupancy_at(name, 7.1 - driven, 3)) ==
+               100);
+    BOOST_TEST(occupancy_at(name, 9 - driven, 0.3) == 0);
+    BOOST_TEST(occupancy_at(name, 9 - driven, 3.3) == -1);
+  }
+
+  // A lost frame has its grid, and its own earlier results do not stop a run.
+  for (const char* name : {"L/1.png", "R/1.png"})
+    vx::io::write_png(here / name, vx::host_image<std::uint8_t>({320, 140}, 90));
+  const outcome gap = vclx(run);
+  BOOST_TEST(gap.status == 1);
+  BOOST_TEST((has(gap.err, "1.png: lost") && has(gap.err, "1 of the frames had no pose")));
+  BOOST_TEST(occupancy_at("out/grids/1.yaml", 8, 0.3) == -1);
+  BOOST_TEST(occupancy_at("out/map.yaml", 9, 0.3) == 0);
+
+  // Nothing links the first frame to the others, so they cannot share a map.
+  const camera elsewhere = camera{{320, 140}, 240, {0, 0, 30}}.turned(3);
+  vx::io::write_png(here / "L/1.png", render(street, elsewhere));
+  vx::io::write_png(here / "R/1.png", render(street, elsewhere.moved({0.5, 0, 0})));
+  for (const std::string side : {"L/", "R/"}) {
+    std::filesystem::remove(here / (side + "0.png"));
+    std::filesystem::copy(here / (side + "3.png"), here / (side + "4.png"));
+  }
+  BOOST_TEST(
+      has(vclx(run + " --overwrite --no-depth").err, "longest stretch, from L/3.png to L/4.png"));
+  BOOST_TEST(!exists(here / "out/depth/4.pfm"));
+
+  here.with("out/poses.txt", "someone's own");
+  fails(run, 1, "poses.txt: vclx has no record");
+  fails(run + " --max-slope 80", 2, "max_slope");
+  fails(run + " --ground-up 0,1", 2, "three numbers");
+}
+
 BOOST_AUTO_TEST_CASE(the_robots_loop_of_the_tutorial) {
   BOOST_TEST(
       std::system(concat("cd '", (here / "").string(), "' && '" ROBOT_LOOP "' rig.yml L R >out.txt")
@@ -250,7 +313,10 @@ BOOST_AUTO_TEST_CASE(the_robots_loop_of_the_tutorial) {
   std::smatch last;
   const std::string printed = read_bytes(here / "out.txt");
   BOOST_TEST_REQUIRE(
-      std::regex_search(printed, last, std::regex("(\\S+) m up; (\\S+) m from the start\n$")),
+      std::regex_search(
+          printed, last,
+          std::regex(
+              "(\\S+) m up; (\\S+) m from the start\n(in the way: .*\n)+[1-9]\\d{3,} voxels\n$")),
       printed);
   BOOST_TEST(
       (std::abs(std::stod(last[1]) - 1.5) < 0.1 && std::abs(std::stod(last[2]) - 1.2) < 0.012),
