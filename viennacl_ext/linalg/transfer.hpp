@@ -29,16 +29,46 @@ inline void require_sparse_size(std::size_t rows, std::size_t width, std::size_t
                                 CL_UINT_MAX - 1, " entries are possible"));
 }
 
+template <typename Start, typename Index>
+void require_well_formed(std::size_t rows, std::size_t width, const Start* starts,
+                         const Index* columns) {
+  if (starts[0] != 0)
+    throw argument_error(concat("the first row starts at ", starts[0], ": count from 0"));
+  if (const Start* fall = std::is_sorted_until(starts, starts + rows + 1);
+      fall != starts + rows + 1)
+    throw argument_error(concat("row ", fall - starts - 1, " ends before it starts"));
+  const Index* end = columns + starts[rows];
+  const Index* outside = std::find_if(
+      columns, end, [&](Index column) { return static_cast<std::size_t>(column) >= width; });
+  if (outside != end)
+    throw argument_error(concat("entry ", outside - columns, " is in column ", *outside,
+                                ", but the matrix has ", width, ", counted from 0"));
+}
+
 template <typename T>
-sparse_operand<T> uploaded(const context& ctx, const compressed_rows<T>& a) {
+void require_complete(const compressed_rows<T>& a) {
+  if (a.starts.empty() || a.columns.size() != a.starts.back() ||
+      a.values.size() != a.columns.size())
+    throw argument_error("the columns and the values must be as many as the last start says");
+}
+
+/// With these `values` in place of the matrix's own.
+template <typename T>
+sparse_operand<T> uploaded(const context& ctx, const compressed_rows<T>& a, const T* values) {
   sparse_operand<T> made;
-  made.starts = uploaded(ctx, a.starts);
-  made.columns = uploaded(ctx, a.columns);
-  made.values = uploaded(ctx, a.values);
   made.rows = static_cast<cl_long>(a.rows());
   made.width = static_cast<cl_long>(a.width);
   made.entries = a.starts.back();
+  made.starts = uploaded(ctx, a.starts);
+  made.columns = uploaded(ctx, a.columns);
+  made.values = array_of<T>(ctx, made.entries);
+  write_array(ctx, made.values.handle(), values, made.entries);
   return made;
+}
+
+template <typename T>
+sparse_operand<T> uploaded(const context& ctx, const compressed_rows<T>& a) {
+  return uploaded(ctx, a, a.values.data());
 }
 
 template <typename T>
@@ -67,32 +97,18 @@ viennacl::compressed_matrix<T> to_device(const context& ctx, std::size_t rows, s
   static_assert(std::is_integral_v<Start> && std::is_integral_v<Index>,
                 "starts and columns are integers");
   detail::require_precision<T>(ctx.device());
-  if (starts[0] != 0)
-    throw argument_error(concat("the first row starts at ", starts[0], ": count from 0"));
-  if (const Start* fall = std::is_sorted_until(starts, starts + rows + 1);
-      fall != starts + rows + 1)
-    throw argument_error(concat("row ", fall - starts - 1, " ends before it starts"));
+  // The count of entries means nothing if the starts fall, which has a message of its own.
   const auto entries = static_cast<std::size_t>(starts[rows]);
-  detail::require_sparse_size(rows, width, entries);
-  const Index* outside = std::find_if(columns, columns + entries, [&](Index column) {
-    return static_cast<std::size_t>(column) >= width;
-  });
-  if (outside != columns + entries)
-    throw argument_error(concat("entry ", outside - columns, " is in column ", *outside,
-                                ", but the matrix has ", width, ", counted from 0"));
-
-  detail::sparse_operand<T> made = detail::uploaded(
-      ctx, compressed_rows<T>{width, {starts, starts + rows + 1}, {columns, columns + entries}});
-  made.values = detail::array_of<T>(ctx, made.entries);
-  detail::write_array(ctx, made.values.handle(), values, entries);
-  return detail::as_viennacl(ctx, made);
+  if (std::is_sorted(starts, starts + rows + 1) && starts[0] == 0)
+    detail::require_sparse_size(rows, width, entries);
+  detail::require_well_formed(rows, width, starts, columns);
+  const compressed_rows<T> pattern{width, {starts, starts + rows + 1}, {columns, columns + entries}};
+  return detail::as_viennacl(ctx, detail::uploaded(ctx, pattern, values));
 }
 
 template <typename T>
 viennacl::compressed_matrix<T> to_device(const context& ctx, const compressed_rows<T>& a) {
-  if (a.starts.empty() || a.columns.size() != a.starts.back() ||
-      a.values.size() != a.columns.size())
-    throw argument_error("the columns and the values must be as many as the last start says");
+  detail::require_complete(a);
   return to_device(ctx, a.rows(), a.width, a.starts.data(), a.columns.data(), a.values.data());
 }
 

@@ -27,6 +27,8 @@ public:
   const device_info& device(std::size_t index) const& { return workers_->device(checked(index)); }
   device_info device(std::size_t index) const&& { return device(index); }
 
+  bool includes_this_thread() const { return workers_->include_this_thread(); }
+
   /// Has a worker call `task(context)`. The future gives its value or its exception; work that the
   /// task enqueued may still be running then. The task is destroyed on the worker.
   template <typename Task>
@@ -71,7 +73,7 @@ private:
   friend class per_worker;
 
   void refuse_own_workers() const {
-    if (workers_->include_this_thread())
+    if (includes_this_thread())
       throw argument_error("a task cannot wait for its own device group");
   }
 

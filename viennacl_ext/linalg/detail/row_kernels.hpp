@@ -10,6 +10,11 @@ namespace viennacl_ext::linalg::detail {
 struct row_findings {
   cl_uint pinned = 0, positive = 0, negative = 0, zero_diagonal = 0, coupled = 0, not_dominant = 0,
           not_finite = 0;
+
+  friend row_findings operator|(const row_findings& a, const row_findings& b) {
+    return {a.pinned | b.pinned,   a.positive | b.positive, a.negative | b.negative, a.zero_diagonal | b.zero_diagonal,
+            a.coupled | b.coupled, a.not_dominant | b.not_dominant, a.not_finite | b.not_finite};
+  }
 };
 
 struct row_survey {

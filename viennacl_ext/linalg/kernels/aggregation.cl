@@ -1,5 +1,6 @@
 R"CL(
-// Groups the nodes of a matrix into aggregates. A node is an unknown, or a block of them.
+// Groups the nodes of a matrix into aggregates. A node is an unknown, or a block of them. Of a
+// divided matrix, columns beyond the rows belong to other parts, and no aggregate reaches those.
 
 #define NO_AGGREGATE UINT_MAX
 
@@ -126,10 +127,10 @@ LINE_KERNEL deal_keys(__global const uint* g_starts, long nodes, __global uint* 
                      : (LENGTH(g, node) > 2 ? 2 : 1) << NODE_BITS | scrambled(node, NODE_BITS);
 }
 
-INLINE uint highest_around(PATTERN(g), uint node, __global const uint* keys) {
+INLINE uint highest_around(PATTERN(g), uint nodes, uint node, __global const uint* keys) {
   uint highest = OUT;
   FOR_ENTRIES (k, g, node)
-    highest = GREATER(highest, keys[g_columns[k]]);
+    highest = GREATER(highest, keys[g_columns[k] < nodes ? g_columns[k] : node]);
   return highest;
 }
 
@@ -137,7 +138,7 @@ LINE_KERNEL spread_keys(PATTERN(g), long nodes, int is_first, __global const uin
                         __global uint* restrict spread) {
   FOR_MY_STEPS (node, nodes, 1)
     if (is_first || spread[node] != ROOT)
-      spread[node] = highest_around(g_starts, g_columns, node, keys);
+      spread[node] = highest_around(g_starts, g_columns, nodes, node, keys);
 }
 
 LINE_KERNEL decide_roots(PATTERN(g), long nodes, __global const uint* spread,
@@ -145,7 +146,7 @@ LINE_KERNEL decide_roots(PATTERN(g), long nodes, __global const uint* spread,
   FOR_MY_STEPS (node, nodes, 1) {
     if (keys[node] == OUT || keys[node] == ROOT)
       continue;
-    const uint highest = highest_around(g_starts, g_columns, node, spread);
+    const uint highest = highest_around(g_starts, g_columns, nodes, node, spread);
     if (highest == keys[node] || highest == ROOT)
       keys[node] = highest == ROOT ? OUT : ROOT;
     else
@@ -168,7 +169,7 @@ LINE_KERNEL join_aggregates(SPARSE(g), long nodes, __global const uint* given_st
     uint own = AGGREGATE_OF(node);
     real firmest = own == NO_AGGREGATE ? -1 : INFINITY;
     FOR_ENTRIES (k, g, node)
-      if (MAGNITUDE(g_values[k]) > firmest && AGGREGATE_OF(g_columns[k]) != NO_AGGREGATE)
+      if (g_columns[k] < nodes && MAGNITUDE(g_values[k]) > firmest && AGGREGATE_OF(g_columns[k]) != NO_AGGREGATE)
         firmest = MAGNITUDE(g_values[k]), own = AGGREGATE_OF(g_columns[k]);
     joined[node] = own;
   }

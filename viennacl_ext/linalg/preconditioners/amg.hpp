@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/core/parameter.hpp>
+#include <viennacl_ext/linalg/detail/handover.hpp>
 #include <viennacl_ext/linalg/matrix_vector.hpp>
 #include <viennacl_ext/linalg/preconditioners/coarsening.hpp>
 #include <viennacl_ext/linalg/solvers/linear_system.hpp>
@@ -60,6 +61,12 @@ public:
   template <unsigned Alignment>
   amg(const viennacl::compressed_matrix<T, Alignment>& a,
       const detail::matrix_operand<T>& near_null_space, const params& prm = {})
+      : amg(a, near_null_space, prm, nullptr) {}
+
+  /// One part of a parallel::divided_solver's, whose own block is `a`. It has no update().
+  template <unsigned Alignment>
+  amg(const viennacl::compressed_matrix<T, Alignment>& a,
+      const detail::matrix_operand<T>& near_null_space, const params& prm, detail::shared_halo<T> edge)
       : params_(viennacl_ext::detail::validated(prm)), map_(detail::context_of(a)), coarsen_(ctx()),
         patterns_(ctx()), rows_(ctx()), products_(ctx()) {
     map_.require_here({near_null_space});
@@ -70,9 +77,11 @@ public:
     if (prm.block_size > 0 && a.size1() % prm.block_size != 0)
       throw argument_error(concat("the matrix's ", a.size1(),
                                   " rows are no whole number of blocks of ", prm.block_size));
-    levels_.emplace_back();
+    levels_.emplace_back().edge = std::move(edge);
     if (take_finest(a))
       build(near_null_space);
+    else
+      sizes_ = {{0, 0}};
   }
 
   /// For new values in the same pattern. It keeps the aggregates and the prolongations, so make a
@@ -112,13 +121,7 @@ public:
   }
 
   /// From the finest on.
-  std::vector<level_size> levels() const {
-    std::vector<level_size> sizes;
-    for (const level& each : levels_)
-      sizes.push_back(
-          {static_cast<std::size_t>(each.a.rows), static_cast<std::size_t>(each.a.entries)});
-    return sizes;
-  }
+  std::vector<level_size> levels() const { return sizes_; }
 
   /// The device memory that it holds beside the matrix's own, and the most that it has held.
   std::size_t bytes() const { return ctx().allocated_bytes(); }
@@ -129,6 +132,10 @@ private:
     detail::sparse_operand<T> p, r;       ///< from the next coarser level, and to it
     detail::sparse_operand<T> ap_pattern; ///< from the first update on
     detail::own_vector<T> b, x, spare;
+    detail::shared_halo<T> p_edge;
+    /// If this is there, the next level is the same matrix, whole on the first part.
+    std::optional<detail::handover<T>> handover;
+    std::size_t depth = 0; ///< its index in sizes_
   };
 
   /// The smoother damps the eigenvalues down to this share of the largest.
@@ -136,13 +143,16 @@ private:
   /// Coarsening that keeps more of the rows than this has come to an end.
   static constexpr double most_kept = 0.85;
 
+  /// A level goes to the first part once it has at most this share of a part's finest entries.
+  static constexpr double handed_over_share = 0.25;
+
   const context& ctx() const { return map_.ctx(); }
 
   /// Returns whether it has any rows.
   template <typename Matrix>
   bool take_finest(const Matrix& a) {
     detail::system_maker<T> describe(ctx());
-    const detail::linear_system<T> system = describe(a);
+    const detail::linear_system<T> system = describe(a, levels_.front().edge);
     levels_.front().a = describe.matrix();
     if (system.size == 0)
       return false;
@@ -152,41 +162,107 @@ private:
   }
 
   void build(const detail::matrix_operand<T>& given) {
+    const detail::team parts = team_of(levels_.front().edge);
     detail::row_survey survey;
-    rows_.survey(levels_.front().a, survey);
+    rows_.survey(levels_.front().with_ghost_columns(), survey);
     const cl_uint block =
-        params_.block_size > 0 ? params_.block_size : coarsen_.block_size_of(levels_.front().a);
+        params_.block_size > 0 ? params_.block_size : coarsen_.block_size_of(levels_.front());
     detail::near_null_space<T> space =
         coarsen_.first_candidates(levels_.front().a.rows, survey, given, block);
     detail::buffer pinned = block > 1 ? survey.pinned : detail::buffer();
     survey = {};
 
-    while (levels_.back().a.rows > params_.coarsest_rows) {
-      level& fine = levels_.back();
-      level coarse;
-      detail::sparse_operand<T> p = coarsen_.prolongation(
-          fine, std::exchange(pinned, {}), params_.strength, space, coarse.magnitudes);
-      if (p.width == 0 || p.width > most_kept * p.rows)
+    sizes_ = {size_of(levels_.front())};
+    for (;;) {
+      if (levels_.back().edge && is_small(sizes_.back(), parts) && !hand_over(space))
         break;
-      fine.p = std::move(p);
-      const detail::sparse_operand<T> ap = patterns_.product(fine.a, fine.p);
-      fine.r = patterns_.transposed(fine.p);
-      coarse.a = patterns_.product(fine.r, ap);
-      products_.prepare(fine.p);
-      products_.prepare(fine.r);
-      coarsen_.analyse(coarse, false, is_symmetric_);
-      coarse.b.resize(ctx(), coarse.a.rows);
-      coarse.x.resize(ctx(), coarse.a.rows);
-      levels_.push_back(std::move(coarse));
+      if (levels_.size() > 1)
+        coarsen_.analyse(levels_.back(), false, is_symmetric_);
+      if (is_coarsest(sizes_.back()) || !add_level(std::exchange(pinned, {}), space))
+        break;
     }
+    sizes_ = parts.lists_of_all(sizes_).front();
     for (level& each : levels_)
       each.spare.resize(ctx(), each.a.rows);
     invert_coarsest();
   }
 
+  static level_size size_of(const level& own) {
+    const std::vector<std::size_t> totals = team_of(own.edge).sums(
+        std::vector{static_cast<std::size_t>(own.a.rows), static_cast<std::size_t>(own.a.entries)});
+    return {totals[0], totals[1]};
+  }
+
+  bool is_coarsest(level_size size) const {
+    return size.rows <= static_cast<std::size_t>(params_.coarsest_rows);
+  }
+
+  bool is_small(level_size size, const detail::team& parts) const {
+    return is_coarsest(size) || static_cast<double>(size.entries * parts.size()) <=
+                                    handed_over_share * static_cast<double>(sizes_.front().entries);
+  }
+
+  level& append(level next) {
+    next.b.resize(ctx(), next.a.rows);
+    next.x.resize(ctx(), next.a.rows);
+    next.depth = sizes_.size() - 1;
+    return levels_.emplace_back(std::move(next));
+  }
+
+  /// Returns whether the coarsening has gone on. The new level is not analysed yet.
+  bool add_level(const detail::buffer& pinned, detail::near_null_space<T>& space) {
+    level& fine = levels_.back();
+    const detail::team parts = team_of(fine.edge);
+    level coarse;
+    detail::whole_rows<T> p =
+        coarsen_.prolongation(fine, pinned, params_.strength, space, coarse.magnitudes);
+    if (p.a.width == 0 || parts.sum(p.own_width()) > most_kept * sizes_.back().rows)
+      return false;
+    if (fine.edge) {
+      fine.p_edge = std::make_shared<detail::halo<T>>(ctx(), parts, p);
+      p = fine.p_edge->attached();
+    }
+    fine.p = p.a;
+    detail::whole_rows<T> product =
+        divided_product(patterns_, fine.with_ghost_columns(), fine.edge, std::move(p));
+    fine.r = patterns_.transposed(fine.p);
+    product.a = patterns_.product(fine.r, product.a);
+    if (fine.edge)
+      coarse.edge = std::make_shared<detail::halo<T>>(
+          ctx(), parts, summed_at_owners(patterns_, *fine.p_edge, std::move(product)));
+    coarse.a = fine.edge ? coarse.edge->detached() : product.a;
+    products_.prepare(fine.p);
+    products_.prepare(fine.r);
+    sizes_.push_back(size_of(coarse));
+    append(std::move(coarse));
+    return true;
+  }
+
+  /// Returns whether this part is the one that goes on with the last level.
+  bool hand_over(detail::near_null_space<T>& space) {
+    level& divided = levels_.back();
+    const detail::handover<T>& to_first =
+        divided.handover.emplace(ctx(), divided.edge->parts(), divided.a.rows);
+    const cl_long rows = to_first.is_first() ? to_first.rows() : 0;
+    level whole;
+    whole.a = to_first.gather(divided.edge->attached());
+    whole.magnitudes = detail::array_of<T>(ctx(), rows);
+    viennacl::ocl::context& here = *map_.here().owner;
+    to_first.gather({{here, whole.magnitudes.handle()}, rows},
+                    {{here, divided.magnitudes.handle()}, divided.a.rows});
+    const detail::own_matrix<T> candidates(ctx(), rows, space.candidates.layout.columns);
+    for (cl_long j = 0; j < candidates.layout.columns; ++j)
+      to_first.gather(candidates.column(j), space.candidates.column(j));
+    space.candidates = candidates;
+    if (!to_first.is_first())
+      return false;
+    append(std::move(whole));
+    return true;
+  }
+
   void invert_coarsest() {
     inverse_.reset();
-    if (levels_.back().a.rows <= params_.coarsest_rows)
+    if (!levels_.back().edge && is_coarsest(sizes_.back()))
       inverse_ = coarsen_.inverse_of(levels_.back(), inverse_memory_);
   }
 
@@ -205,7 +281,7 @@ private:
       if (step == 0 && from_zero)
         rows_.scale(other, here.inverses.handle(), b, static_cast<T>(weight));
       else
-        products_.multiply(other, here.a, now,
+        here.multiply(products_, other, now,
                            {static_cast<T>(-weight),
                             static_cast<T>(step == 1 && from_zero ? 0 : -momentum),
                             static_cast<T>(1 + momentum), b.memory, here.inverses.handle()});
@@ -215,32 +291,56 @@ private:
 
   /// A W-cycle keeps the iterations from growing with the levels. It would cost too much at the
   /// finest level, and take too many launches at the coarsest ones.
-  bool corrects_twice(std::size_t index) const {
-    constexpr std::size_t last_doubled = 2;
-    constexpr cl_long least_shrinking = 3, least_rows = 20000;
-    const detail::sparse_operand<T>& a = levels_[index].a;
-    return index >= 1 && index <= last_doubled && index + 2 < levels_.size() &&
-           a.rows >= least_rows && least_shrinking * levels_[index + 1].a.entries <= a.entries;
+  bool corrects_twice(std::size_t depth) const {
+    constexpr std::size_t last_doubled = 2, least_shrinking = 3, least_rows = 20000;
+    return depth >= 1 && depth <= last_doubled && depth + 2 < sizes_.size() &&
+           sizes_[depth].rows >= least_rows &&
+           least_shrinking * sizes_[depth + 1].entries <= sizes_[depth].entries;
+  }
+
+  /// As cycle(), for a level that the first part has whole. That still has `b` and `x` from the
+  /// cycle before, unless this one is from zero.
+  void cycle_on_first_part(std::size_t index, const detail::handover<T>& to_first,
+                           const detail::vector_operand<T>& b, const detail::vector_operand<T>& x,
+                           bool from_zero) const {
+    detail::vector_operand<T> whole_b, whole_x;
+    if (to_first.is_first()) {
+      whole_b = levels_[index + 1].b;
+      whole_x = levels_[index + 1].x;
+    }
+    if (from_zero)
+      to_first.gather(whole_b, b);
+    if (to_first.is_first())
+      cycle(index + 1, whole_b, whole_x, from_zero);
+    to_first.scatter(x, whole_x);
   }
 
   /// Improves `x`, or makes it from zero.
   void cycle(std::size_t index, const detail::vector_operand<T>& b,
              const detail::vector_operand<T>& x, bool from_zero) const {
     const level& here = levels_[index];
-    const bool is_coarsest = index + 1 == levels_.size();
-    if (is_coarsest && inverse_)
+    if (here.handover)
+      return cycle_on_first_part(index, *here.handover, b, x, from_zero);
+    const bool is_last = index + 1 == levels_.size();
+    if (is_last && inverse_)
       return detail::multiply_vector<T>(x, *inverse_, b, 1, 0);
     // After the even number of steps of both smoothings, the result is in x again.
     detail::vector_operand<T> now = x, other = here.spare;
     smooth(here, b, now, other, from_zero);
-    if (!is_coarsest) {
+    if (!is_last) {
       const level& coarse = levels_[index + 1];
-      products_.multiply(other, here.a, now, {-1, 0, 0, b.memory});
-      products_.multiply(coarse.b, here.r, other);
+      here.multiply(products_, other, now, {-1, 0, 0, b.memory});
+      if (here.p_edge)
+        here.p_edge->multiply_transposed(coarse.b, here.r, other);
+      else
+        products_.multiply(coarse.b, here.r, other);
       cycle(index + 1, coarse.b, coarse.x, true);
-      if (corrects_twice(index))
+      if (corrects_twice(here.depth))
         cycle(index + 1, coarse.b, coarse.x, false);
-      products_.multiply(now, here.p, coarse.x, {1, 1});
+      if (here.p_edge)
+        here.p_edge->multiply(now, coarse.x, {1, 1});
+      else
+        products_.multiply(now, here.p, coarse.x, {1, 1});
     }
     smooth(here, b, now, other, false);
   }
@@ -252,6 +352,7 @@ private:
   detail::row_kernels<T> rows_;
   mutable detail::sparse_kernels<T> products_; ///< for its scratch memory
   std::vector<level> levels_;
+  std::vector<level_size> sizes_; ///< of all parts together
   bool is_symmetric_ = true;
   detail::buffer inverse_memory_;
   std::optional<detail::matrix_operand<T>> inverse_;

@@ -2,8 +2,8 @@
 /// \file
 /// The set-up of smoothed aggregation, on the device.
 
+#include <viennacl_ext/linalg/detail/divided_rows.hpp>
 #include <viennacl_ext/linalg/detail/host_algebra.hpp>
-#include <viennacl_ext/linalg/detail/pattern_kernels.hpp>
 #include <viennacl_ext/linalg/detail/row_kernels.hpp>
 #include <viennacl_ext/linalg/reductions.hpp>
 
@@ -13,9 +13,22 @@ namespace viennacl_ext::linalg::detail {
 template <typename T>
 struct level_matrix {
   sparse_operand<T> a;
-  buffer inverses;   ///< of the diagonal
+  shared_halo<T> edge; ///< if it is divided, and then `a` is the own block
+  buffer inverses;   ///< of the diagonal, with the ghosts'
+
   buffer magnitudes; ///< of the finest diagonal under each unknown, to tell rounding by
   double radius = 1; ///< of the spectrum of D⁻¹ A, from above
+
+  /// Holds until the next product.
+  sparse_operand<T> with_ghost_columns() const { return edge ? edge->attached().a : a; }
+
+  void multiply(sparse_kernels<T>& products, const vector_operand<T>& y, const vector_operand<T>& x,
+                const product_terms<T>& terms = {}) const {
+    if (edge)
+      edge->multiply(y, x, terms);
+    else
+      products.multiply(y, a, x, terms);
+  }
 };
 
 /// What passes from one level's coarsening to the next.
@@ -30,6 +43,16 @@ template <typename T>
 class coarsening {
 public:
   explicit coarsening(const context& ctx) : map_(ctx), patterns_(ctx), products_(ctx), rows_(ctx) {}
+
+  /// That of the largest part, if it suits all.
+  cl_uint block_size_of(const level_matrix<T>& level) const {
+    using rows_and_block = std::array<cl_long, 2>;
+    const std::vector<rows_and_block> all = team_of(level.edge).of_all(
+        rows_and_block{level.a.rows, block_size_of(level.with_ghost_columns())});
+    const cl_long block = std::max_element(all.begin(), all.end())->back();
+    const auto suits = [&](const rows_and_block& part) { return part.front() % block == 0; };
+    return std::all_of(all.begin(), all.end(), suits) ? block : 1;
+  }
 
   /// The largest usual size of node at which the rows of most nodes have one pattern, or 1.
   cl_uint block_size_of(const sparse_operand<T>& a) const {
@@ -58,16 +81,20 @@ public:
 
   /// Gives a level whose matrix has its values the rest. The finest's magnitudes are set here.
   void analyse(level_matrix<T>& level, bool is_finest, bool is_symmetric) {
-    const sparse_operand<T>& a = level.a;
+    const sparse_operand<T> a = level.with_ghost_columns();
     products_.prepare(level.a);
     level.inverses.reserve(ctx(), a.rows * sizeof(T));
     level.magnitudes.reserve(ctx(), a.rows * sizeof(T));
     launch("invert_level_diagonal", a.rows, a.starts, a.columns, a.values, a.rows,
            cl_int{is_finest}, level.magnitudes, level.inverses);
+    if (level.edge)
+      level.inverses = level.edge->with_ghosts(level.inverses.handle());
     const buffer bounds = zeros_of<cl_uint>(ctx(), 2);
     program_["bound_spectrum"](map_.groups(map_.reducing_groups(a.entries)), a.starts, a.columns,
                                a.values, a.rows, level.inverses, bounds);
-    const std::vector<cl_float> found = downloaded<cl_float>(ctx(), bounds, 2);
+    std::array<cl_float, 2> found{};
+    for (const auto& part : team_of(level.edge).lists_of_all(downloaded<cl_float>(ctx(), bounds, 2)))
+      found = {std::max(part.at(0), found[0]), std::max(part.at(1), found[1])};
     level.radius = std::max<double>(std::min(found[0], found[1]), 1);
     if (is_symmetric)
       level.radius = std::clamp(estimate_margin * lanczos_radius(level), 1.0, level.radius);
@@ -75,17 +102,18 @@ public:
 
   /// The smoothed prolongation, which has no columns if no unknown needs any. Moves `space` on to
   /// the coarser level, whose magnitudes it sets.
-  sparse_operand<T> prolongation(const level_matrix<T>& fine, const buffer& pinned,
+  whole_rows<T> prolongation(const level_matrix<T>& fine, const buffer& pinned,
                                  double threshold, near_null_space<T>& space,
                                  buffer& coarse_magnitudes) const {
     const bool has_blocks = space.block > 1;
     const sparse_operand<T> graph =
-        has_blocks ? strong_links(node_matrix(fine, pinned, space.block), {}, threshold, space)
-                   : strong_links(fine.a, fine.inverses, threshold, space);
+        has_blocks ? strong_links(node_matrix(fine, pinned, space.block), {}, nullptr, threshold, space)
+                   : strong_links(fine.with_ghost_columns(), fine.inverses, fine.edge, threshold, space);
     cl_long count = 0;
     const buffer aggregates = aggregate(graph, count);
-    if (count == 0)
+    if (team_of(fine.edge).sum(count) == 0)
       return {};
+    count = std::max<cl_long>(count, 1); // an empty aggregate, so that no part is without rows
     const bool filters = !has_blocks && space.candidates.layout.columns == 1;
     const sparse_operand<T> t = tentative(fine, aggregates, count, space, coarse_magnitudes);
     if (filters)
@@ -94,9 +122,10 @@ public:
           static_cast<cl_uint>(std::max(least_hub_links, hub_factor * graph.entries / graph.rows)),
           graph.columns, graph.values);
     // Without the weak links it stays sparse, but only one candidate can be kept whole that way.
-    sparse_operand<T> p = patterns_.product(filters ? graph : fine.a, t);
+    whole_rows<T> p =
+        divided_product(patterns_, filters ? graph : fine.with_ghost_columns(), fine.edge, {t});
     launch("smooth_prolongation", t.rows, t.starts, t.columns, t.values, t.rows, fine.inverses,
-           static_cast<T>(damping / fine.radius), p.starts, p.columns, p.values);
+           static_cast<T>(damping / fine.radius), p.a.starts, p.a.columns, p.a.values);
     return p;
   }
 
@@ -137,18 +166,19 @@ private:
     for (own_vector<T>& each : vectors)
       each.resize(ctx(), level.a.rows);
     auto& [r, previous, z, product] = vectors;
-    rows_.fill_randomly(z, 0, level.inverses.handle());
-    products_.multiply(r, level.a, z);
+    const team parts = team_of(level.edge);
+    rows_.fill_randomly(z, parts.index(), level.inverses.handle());
+    level.multiply(products_, r, z);
     scaled_sum(*previous, 0, *r);
     std::vector<double> diagonal, beside;
     double previous_length = 1;
     for (int step = 0; step < estimate_steps; ++step) {
       rows_.scale(z, level.inverses.handle(), r);
-      const double square = linalg::dot(*r, *z), length = std::sqrt(std::abs(square));
+      const double square = parts.sum<double>(linalg::dot(*r, *z)), length = std::sqrt(std::abs(square));
       if (!(length > (step == 0 ? 0 : std::sqrt(std::numeric_limits<T>::epsilon()))))
         break;
-      products_.multiply(product, level.a, z);
-      diagonal.push_back(linalg::dot(*z, *product) / square);
+      level.multiply(products_, product, z);
+      diagonal.push_back(parts.sum<double>(linalg::dot(*z, *product)) / square);
       beside.push_back(length);
       scaled_sum(*previous, 1 / length, *product, -diagonal.back() / length, *r,
                  -length / previous_length, *previous);
@@ -165,10 +195,10 @@ private:
     return std::isfinite(largest) ? largest : level.radius;
   }
 
-  /// The squares of the blocks' Frobenius norms.
+  /// The squares of the blocks' Frobenius norms, within the own part.
   sparse_operand<T> node_matrix(const level_matrix<T>& level, const buffer& pinned,
                                 cl_uint block) const {
-    sparse_operand<T> squares = level.a, sums;
+    sparse_operand<T> squares = level.edge ? level.edge->detached() : level.a, sums;
     squares.width = sums.rows = level.a.rows / block;
     squares.columns = array_of<cl_uint>(ctx(), squares.entries);
     squares.values = array_of<T>(ctx(), squares.entries);
@@ -183,17 +213,20 @@ private:
   }
 
   sparse_operand<T> strong_links(const sparse_operand<T>& a, const buffer& inverses,
-                                 double threshold, const near_null_space<T>& space) const {
-    const buffer strongest = array_of<T>(ctx(), a.rows),
-                 lengths = array_of<cl_uint>(ctx(), a.rows + 1);
+                                 const shared_halo<T>& edge, double threshold, const near_null_space<T>& space) const {
+    const buffer lengths = array_of<cl_uint>(ctx(), a.rows + 1);
+    buffer strongest = array_of<T>(ctx(), a.rows), candidate(space.candidates.memory);
     launch("find_strongest", a.rows, a.starts, a.columns, a.values, a.rows, inverses, strongest);
+    if (edge)
+      for (buffer* each : {&strongest, &candidate})
+        *each = edge->with_ghosts(each->handle());
     const auto keep = [&](const sparse_operand<T>& into) {
       launch("keep_strong_links", a.rows, a.starts, a.columns, a.values, a.rows, inverses,
-             strongest, static_cast<T>(threshold), space.candidates.memory, lengths, into.columns,
+             strongest, static_cast<T>(threshold), candidate, lengths, into.columns,
              into.values);
     };
     keep({});
-    sparse_operand<T> kept = patterns_.with_lengths(lengths, a.rows, a.rows);
+    sparse_operand<T> kept = patterns_.with_lengths(lengths, a.rows, a.width);
     keep(kept);
     return kept;
   }

@@ -25,6 +25,7 @@ public:
     this->clear(round.e);
     this->precondition(round.system, round.r, p_);
     this->dot_partials(round, round.r, p_, rz);
+    this->add_over_parts(round, rz, rz, this->groups(round));
     this->start_record(round, rz);
     return allowed;
   }
@@ -36,6 +37,7 @@ public:
       this->dot_partials(round, p_, q_, pq);
       product_groups = this->groups(round);
     }
+    this->add_over_parts(round, pq, pq, product_groups);
     update_residual_(this->shape(round), record_, iteration % 2, q_.handle(), system.jacobi,
                      round.weights, round.gain, system.size, product_groups, round.r.handle(),
                      partials_);
@@ -45,6 +47,7 @@ public:
       this->precondition(system, round.r, z);
       this->dot_partials(round, round.r, z, rz);
     }
+    this->add_over_parts(round, rz, rr, this->groups(round));
     update_direction_(this->shape(round), record_, iteration % 2, round.r.handle(),
                       needs_z ? z.handle() : nullptr, system.jacobi, system.size, product_groups,
                       partials_, round.e.handle(), p_.handle());
@@ -54,7 +57,7 @@ private:
   using krylov_steps<T>::map_, krylov_steps<T>::partials_, krylov_steps<T>::record_;
 
   /// As in kernels/cg.cl.
-  static constexpr cl_int pq = 0, rz = 1;
+  static constexpr cl_int pq = 0, rz = 1, rr = 2;
 
   kernel update_residual_ = this->program_["update_residual"];
   kernel update_direction_ = this->program_["update_direction"];

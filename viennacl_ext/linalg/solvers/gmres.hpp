@@ -22,10 +22,10 @@ public:
   int start(const krylov_round<T>& round, const solver_params& prm, int allowed) override {
     const context& ctx = map_.ctx();
     const cl_long size = round.system.size;
-    const auto fitting =
-        static_cast<cl_long>(ctx.device().max_allocation_bytes / sizeof(T) / size) - 2;
+    const cl_long fitting = round.system.parts.least(
+        static_cast<cl_long>(ctx.device().max_allocation_bytes / sizeof(T) / size) - 2);
     const cl_long columns =
-        std::max<cl_long>(std::min<cl_long>({prm.restart, allowed, size, fitting}), 1);
+        std::max<cl_long>(std::min<cl_long>({prm.restart, allowed, round.system.total_size, fitting}), 1);
     basis_.resize(ctx, size, columns + 1);
     directions_.resize(ctx, size, columns);
     triangle_.resize(ctx, columns, columns);
@@ -45,14 +45,23 @@ public:
     round.system.apply(*z_, *round.r, nullptr);
     weigh(round);
     // Classical Gram-Schmidt is two products with the basis, and twice is enough.
+    const team& parts = round.system.parts;
     const matrix_operand<T> known = basis_.first_columns(iteration + 1);
     for (const cl_long pass : {0, 1}) {
       const vector_operand<T> shares = notes_.block(0, pass, iteration + 1, 1).column(0);
       multiply_vector<T>(shares, known.transposed(), round.r, 1, 0);
+      if (parts.is_divided())
+        write_array(map_.ctx(), shares.memory, parts.sums(downloaded(shares)).data(), shares.size,
+                    shares.layout.start);
       multiply_vector<T>(round.r, known, shares, -1, 1);
     }
-    kernels_for<reduction_kernels<T>>(*known.owner)
-        .enqueue(reduction::norm_2, round.r, round.r, norm_.handle());
+    if (parts.is_divided()) {
+      const auto norm = static_cast<T>(parts.norm(norm_of<T>(round.r)));
+      write_array(map_.ctx(), norm_.handle(), &norm, 1);
+    } else {
+      kernels_for<reduction_kernels<T>>(*known.owner)
+          .enqueue(reduction::norm_2, round.r, round.r, norm_.handle());
+    }
     rotate_column_(map_.groups(1), this->record_, iteration, norm_, notes_.memory, notes_.layout,
                    triangle_.memory, triangle_.layout);
     extend_basis(round, iteration + 1);

@@ -35,7 +35,7 @@ struct krylov_round {
   T gain, threshold;
 };
 
-/// A method enqueues iterations, and never waits.
+/// A method enqueues iterations, and waits only for other parts.
 template <typename T>
 class krylov_steps {
 public:
@@ -50,10 +50,14 @@ public:
   /// Leaves the solution in e.
   virtual void finish(const krylov_round<T>& /*round*/, const krylov_state<T>& /*last*/) {}
 
-  /// Waits.
-  krylov_record<T> record() const {
+  /// Waits. Unlike devices round otherwise, so the first part's record holds for all.
+  krylov_record<T> record(const team& parts) const {
     krylov_record<T> found{};
     map_.read(record_.handle(), 0, 1, &found);
+    if (parts.is_divided()) {
+      found = parts.of_all(found).front();
+      write_array(map_.ctx(), record_.handle(), &found, 1);
+    }
     return found;
   }
 
@@ -89,6 +93,24 @@ protected:
   void dot_partials(const krylov_round<T>& round, const own_vector<T>& x, const own_vector<T>& y,
                     cl_int which) const {
     dot_partials_(shape(round), x.handle(), y.handle(), round.system.size, partials_, which);
+  }
+
+  /// Of a divided system: makes the partial sums from `first` to `last`, each of so many `groups`,
+  /// add up to those of all parts. Waits.
+  void add_over_parts(const krylov_round<T>& round, cl_int first, cl_int last, int groups) const {
+    constexpr cl_long apart = pack_mapping<T>::most_groups;
+    if (!round.system.parts.is_divided())
+      return;
+    std::vector<T> partials =
+        downloaded<T>(map_.ctx(), partials_, (last - first) * apart + groups, first * apart);
+    std::vector<double> own;
+    for (cl_int i = 0; i <= last - first; ++i)
+      own.push_back(std::accumulate(&partials[i * apart], &partials[i * apart] + groups, 0.0));
+    const std::vector<double> totals = round.system.parts.sums(own);
+    std::fill(partials.begin(), partials.end(), 0);
+    for (std::size_t i = 0; i < totals.size(); ++i)
+      partials[i * apart] = static_cast<T>(totals[i]);
+    write_array(map_.ctx(), partials_.handle(), partials.data(), partials.size(), first * apart);
   }
 
   /// The state's rho is the sum of the partial sums `which`, or 1 without them.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/linalg/detail/halo.hpp>
 #include <viennacl_ext/linalg/detail/operator_traits.hpp>
 #include <viennacl_ext/linalg/detail/row_kernels.hpp>
 #include <viennacl_ext/linalg/reductions.hpp>
@@ -11,7 +12,9 @@ namespace viennacl_ext::linalg::detail {
 /// An operator and a preconditioner of any types, as the Krylov methods use them.
 template <typename T>
 struct linear_system {
-  cl_long size = 0;
+  /// The rows here, and in all `parts` together.
+  cl_long size = 0, total_size = 0;
+  team parts;
   /// y = A x. Returns how many partial sums of x . y it left in the buffer, which may be none.
   std::function<int(const viennacl::vector_base<T>&, viennacl::vector_base<T>&, cl_mem)> apply;
   /// As in row_survey. Each may be null.
@@ -37,7 +40,7 @@ public:
   template <typename Operator>
   linear_system<T> operator()(const Operator& a) {
     linear_system<T> made;
-    made.size = static_cast<cl_long>(a.size1());
+    made.size = made.total_size = static_cast<cl_long>(a.size1());
     operator_traits<T, Operator>::check(a, map_.here());
     made.apply = [&a](const viennacl::vector_base<T>& x, viennacl::vector_base<T>& y,
                       cl_mem partials) {
@@ -52,20 +55,26 @@ public:
     return made;
   }
 
-  /// The result shares the matrix's memory.
+  /// The result shares the matrix's memory. With an `edge`, `a` is its own block.
   template <unsigned Alignment>
-  linear_system<T> operator()(const viennacl::compressed_matrix<T, Alignment>& a) {
+  linear_system<T> operator()(const viennacl::compressed_matrix<T, Alignment>& a, const shared_halo<T>& edge = nullptr) {
     require_square(a);
     map_.require_here({placement_of(&a)});
     auto products = std::make_shared<sparse_kernels<T>>(map_.ctx());
     matrix_ = sparse_operand<T>::counted(map_.ctx(), a);
     products->prepare(matrix_);
-    rows_.survey(matrix_, survey_);
+    rows_.survey(edge ? edge->attached().a : matrix_, survey_);
     linear_system<T> made;
+    made.parts = team_of(edge);
+    survey_.found = made.parts.combined(survey_.found, std::bit_or());
     made.size = matrix_.rows;
-    made.apply = [products, matrix = matrix_](const viennacl::vector_base<T>& x,
+    made.total_size = made.parts.sum(made.size);
+    made.apply = [products, edge, matrix = matrix_](const viennacl::vector_base<T>& x,
                                               viennacl::vector_base<T>& y, cl_mem partials) {
-      return products->multiply(y, matrix, x, {}, partials);
+      if (!edge)
+        return products->multiply(y, matrix, x, {}, partials);
+      edge->multiply(y, x);
+      return 0;
     };
     made.inverse_diagonal = survey_.inverse_diagonal.handle();
     made.scales = survey_.scales.handle();
@@ -91,17 +100,18 @@ bool is_symmetric(const context& ctx, const linear_system<T>& a) {
   for (own_vector<T>& each : vectors)
     each.resize(ctx, a.size);
   for (const cl_uint i : {0, 1}) {
-    rows.fill_randomly(vectors[i], i, a.scales);
+    rows.fill_randomly(vectors[i], 2 * a.parts.index() + i, a.scales);
     if (a.pinned != nullptr)
       rows.clear_pinned(vectors[i], a.pinned);
   }
   const auto form = [&](int left, int right) {
     a.apply(*vectors[right], *vectors[2], nullptr);
-    return static_cast<double>(linalg::dot(*vectors[left], *vectors[2]));
+    return a.parts.sum(static_cast<double>(linalg::dot(*vectors[left], *vectors[2])));
   };
   // Of an entry: more than rounding, or than printing it with seven digits, could make.
   constexpr double least_difference = sizeof(T) == sizeof(float) ? 1e-5 : 1e-6;
-  return !(std::abs(form(0, 1) - form(1, 0)) > least_difference * std::sqrt(a.size));
+  const double one_way = form(0, 1), other_way = form(1, 0);
+  return !(std::abs(one_way - other_way) > least_difference * std::sqrt(a.total_size));
 }
 
 } // namespace viennacl_ext::linalg::detail

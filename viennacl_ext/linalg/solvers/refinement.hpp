@@ -18,8 +18,9 @@ public:
     for (own_vector<T>* each : {&b_, &x_, &r_, &e_})
       each->resize(map_.ctx(), system.size);
     report_ = {};
+    parts_ = system.parts;
     copy_vector<T>(b_, b);
-    b_norm_ = norm_of<T>(b_);
+    b_norm_ = norm(b_);
     weigh_rows(system);
     tolerance_ = b_norm_ > 0 ? std::max(prm.tolerance, prm.absolute_tolerance / b_norm_) : 0;
     unreached_ = {};
@@ -148,7 +149,7 @@ private:
     if (system.scales == nullptr)
       return;
     rows_.scale(r_, system.scales, b_);
-    const double ratio = b_norm_ / norm_of<T>(r_);
+    const double ratio = b_norm_ / norm(r_);
     if (!(ratio < std::numeric_limits<T>::max()))
       return;
     own_weights_.resize(map_.ctx(), system.size);
@@ -179,6 +180,8 @@ private:
       tolerance_ *= std::sqrt(1 - std::pow(unreached_.weighted / tolerance_, 2));
   }
 
+  double norm(const own_vector<T>& x) const { return parts_.norm(norm_of<T>(x)); }
+
   own_vector<T>& spare() {
     spare_.resize(map_.ctx(), (*r_).size());
     return spare_;
@@ -186,14 +189,14 @@ private:
 
   double weighted_norm(const own_vector<T>& r) {
     if (weights_ == nullptr)
-      return norm_of<T>(r);
+      return norm(r);
     rows_.scale(spare(), weights_, r);
-    return norm_of<T>(spare_);
+    return norm(spare_);
   }
 
   residual_norms norms_of_residual() {
     const double unit = b_norm_ == 0 ? 1 : b_norm_;
-    return {norm_of<T>(r_) / unit, weighted_norm(r_) / unit};
+    return {norm(r_) / unit, weighted_norm(r_) / unit};
   }
 
   /// Solves the pinned rows for `x`, and leaves its residual in r_.
@@ -236,7 +239,7 @@ private:
     if (system.null != nullptr)
       system.null->remove_from(r_);
     // At length 1, no product of the method overflows or vanishes.
-    const double length = norm_of<T>(r_);
+    const double length = norm(r_);
     krylov_state<T> last;
     if (!(length > 1 / static_cast<double>(std::numeric_limits<T>::max()))) {
       scaled_sum(*e_, 1, *x_);
@@ -255,7 +258,7 @@ private:
       for (const int end = std::min(most, enqueued + batch_after(last, round)); enqueued < end;
            ++enqueued)
         steps.step(round, enqueued);
-      const krylov_record<T> record = steps.record();
+      const krylov_record<T> record = steps.record(parts_);
       for (int i = std::exchange(last, record.states[enqueued % 2]).iterations; i < last.iterations;
            ++i, ++report_.iterations)
         report_.history.push_back(start * std::sqrt(record.history[i % longest_batch]));
@@ -280,6 +283,7 @@ private:
 
   pack_mapping<T> map_;
   row_kernels<T> rows_;
+  team parts_;
   own_vector<T> b_, x_, r_, e_, own_weights_, spare_;
   cl_mem weights_ = nullptr;
   bool has_residual_ = false; ///< r_ is that of x_

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <viennacl_ext/linalg/dense/lu.hpp>
+#include <viennacl_ext/linalg/detail/handover.hpp>
 #include <viennacl_ext/linalg/preconditioners/amg.hpp>
 #include <viennacl_ext/linalg/preconditioners/incomplete.hpp>
 #include <viennacl_ext/linalg/solvers/bicgstab.hpp>
@@ -15,30 +16,51 @@ namespace viennacl_ext::linalg {
 
 namespace detail {
 
-/// The dense factors of a sparse matrix with its rows scaled.
+/// The dense factors of a sparse matrix with its rows scaled. Those of a divided one are on the
+/// first part.
 template <typename T>
 class dense_preconditioner {
 public:
   /// `scales` must outlive it.
-  dense_preconditioner(const context& ctx, const sparse_operand<T>& a, cl_mem scales)
+  dense_preconditioner(const context& ctx, const sparse_operand<T>& a, const shared_halo<T>& edge,
+                       cl_mem scales)
       : rows_(ctx), scales_(scales) {
-    buffer memory;
-    factors_.emplace(rows_.spread(a, memory, scales));
-    if (factors_->is_singular())
-      factors_.emplace(
-          rows_.spread(a, memory, scales, std::sqrt(std::numeric_limits<T>::epsilon())));
+    if (!edge) {
+      factor(a, scales);
+      return;
+    }
+    handover_.emplace(ctx, edge->parts(), a.rows);
+    const sparse_operand<T> whole = handover_->gather(edge->attached());
+    whole_.resize(ctx, handover_->rows());
+    handover_->gather(whole_, {{context_access::viennacl(ctx), scales}, a.rows});
+    if (handover_->is_first())
+      factor(whole, whole_.handle());
   }
 
   void apply(const viennacl::vector_base<T>& r, viennacl::vector_base<T>& z) {
     rows_.scale(z, scales_, r);
-    if (!factors_->is_singular())
-      factors_->solve(z, z);
+    if (handover_)
+      handover_->gather(whole_, z);
+    viennacl::vector_base<T>& all = handover_ ? *whole_ : z;
+    if (factors_ && !factors_->is_singular())
+      factors_->solve(all, all);
+    if (handover_)
+      handover_->scatter(z, whole_);
   }
 
 private:
+  void factor(const sparse_operand<T>& a, cl_mem scales) {
+    buffer memory;
+    if (factors_.emplace(rows_.spread(a, memory, scales)).is_singular())
+      factors_.emplace(
+          rows_.spread(a, memory, scales, std::sqrt(std::numeric_limits<T>::epsilon())));
+  }
+
   row_kernels<T> rows_;
   cl_mem scales_;
   std::optional<lu<T>> factors_;
+  std::optional<handover<T>> handover_;
+  own_vector<T> whole_;
 };
 
 } // namespace detail
@@ -53,13 +75,18 @@ public:
 
   /// Looks at the matrix, and waits. The first solve makes the preconditioner.
   explicit solver(const viennacl::compressed_matrix<T>& a, const params& prm = {})
+      : solver(a, prm, nullptr) {}
+
+  /// One part of a parallel::divided_solver, whose own block is `a`.
+  solver(const viennacl::compressed_matrix<T>& a, const params& prm, detail::shared_halo<T> edge)
       : params_(viennacl_ext::detail::validated(prm)), map_(detail::context_of(a)),
-        describe_(map_.ctx()), refine_(map_.ctx()) {
+        describe_(map_.ctx()), refine_(map_.ctx()), edge_(std::move(edge)) {
     detail::require_square(a);
-    if (prm.precondition == preconditioner::dense_lu &&
-        static_cast<cl_long>(a.size1()) > detail::most_dense_rows)
+    if (const std::size_t rows = detail::team_of(edge_).sum(a.size1());
+        prm.precondition == preconditioner::dense_lu &&
+        static_cast<cl_long>(rows) > detail::most_dense_rows)
       throw argument_error(concat("dense_lu is for up to ", detail::most_dense_rows,
-                                  " rows, but the matrix has ", a.size1()));
+                                  " rows, but the matrix has ", rows));
     analyse(a);
   }
 
@@ -123,11 +150,11 @@ private:
   static constexpr int iterations_before_dense = 600;
 
   void analyse(const viennacl::compressed_matrix<T>& a) {
-    system_ = describe_(a);
+    system_ = describe_(a, edge_);
     matrix_.emplace(a); // which shares the memory
-    character_ = {system_.size, system_.size > 0 && detail::is_symmetric(map_.ctx(), system_),
+    character_ = {system_.total_size, system_.size > 0 && detail::is_symmetric(map_.ctx(), system_),
                   describe_.findings()};
-    if (!has_given_null_)
+    if (!has_given_null_ && !edge_)
       null_ = character_.is_symmetric ? detail::floating_parts(map_.ctx(), describe_.matrix())
                                       : std::nullopt;
     attempts_ = detail::attempts_for(character_, params_);
@@ -146,8 +173,10 @@ private:
   void make_preconditioner(const detail::attempt& way) {
     made_for_.reset();
     preconditioner_ = std::monostate();
+    if (edge_)
+      edge_->detached(); // each part has the incomplete factors of its own block
     if (way.precondition == preconditioner::amg)
-      preconditioner_.template emplace<amg<T>>(*matrix_, near_null_);
+      preconditioner_.template emplace<amg<T>>(*matrix_, near_null_, amg_params(), edge_);
     else if (way.precondition == preconditioner::incomplete && way.method == krylov_method::cg)
       preconditioner_.template emplace<incomplete_cholesky<T>>(*matrix_,
                                                                incomplete_params{way.fill_levels});
@@ -156,7 +185,7 @@ private:
                                                          incomplete_params{way.fill_levels});
     else if (way.precondition == preconditioner::dense_lu)
       preconditioner_.template emplace<detail::dense_preconditioner<T>>(
-          map_.ctx(), describe_.matrix(), system_.scales);
+          map_.ctx(), describe_.matrix(), edge_, system_.scales);
     made_for_ = way;
   }
 
@@ -249,6 +278,7 @@ private:
   detail::pack_mapping<T> map_;
   detail::system_maker<T> describe_;
   detail::refinement<T> refine_;
+  detail::shared_halo<T> edge_;
   std::optional<viennacl::compressed_matrix<T>> matrix_;
   detail::linear_system<T> system_;
   detail::matrix_character character_;
