@@ -12,6 +12,8 @@ option(VIENNACL_EXT_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(VIENNACL_EXT_FUZZ "Build the fuzzers, which need Clang" OFF)
 option(VIENNACL_EXT_USE_CLBLAST "Multiply large matrices with CLBlast, if it is installed" ON)
 option(VIENNACL_EXT_USE_FFMPEG "Read and write video, if FFmpeg is installed" ON)
+option(VIENNACL_EXT_USE_MPI "Divide linear systems among ranks, if MPI is installed" ON)
+option(VIENNACL_EXT_USE_METIS "Divide poorly numbered systems by METIS, if it is installed" ON)
 set(VIENNACL_EXT_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public test data; the tests that need it are skipped if it is missing")
 
@@ -21,17 +23,22 @@ if(PROJECT_IS_TOP_LEVEL AND NOT VIENNACL_EXT_BUILD_PYTHON)
 endif()
 set(viennacl_ext_INCLUDE_DIR ${PROJECT_SOURCE_DIR})
 include(cmake/components.cmake)
-if(NOT VIENNACL_EXT_USE_FFMPEG)
-  list(REMOVE_ITEM viennacl_ext_COMPONENTS video)
-endif()
 foreach(component IN LISTS viennacl_ext_COMPONENTS)
   viennacl_ext_find_component(${component})
-  if(NOT TARGET viennacl_ext::${component} AND NOT component STREQUAL "video" AND
-     NOT VIENNACL_EXT_BUILD_PYTHON AND
+  if(NOT TARGET viennacl_ext::${component} AND NOT VIENNACL_EXT_BUILD_PYTHON AND
      (component STREQUAL "viennacl_ext" OR VIENNACL_EXT_BUILD_TOOLS OR VIENNACL_EXT_BUILD_TESTS))
     message(FATAL_ERROR "${viennacl_ext_NOT_FOUND_MESSAGE}")
   endif()
 endforeach()
+if(VIENNACL_EXT_USE_FFMPEG)
+  viennacl_ext_find_component(video)
+endif()
+if(VIENNACL_EXT_USE_MPI AND NOT VIENNACL_EXT_BUILD_PYTHON)
+  viennacl_ext_find_component(mpi)
+endif()
+if(VIENNACL_EXT_USE_METIS)
+  viennacl_ext_find_component(metis)
+endif()
 
 if(VIENNACL_EXT_BUILD_TOOLS OR VIENNACL_EXT_BUILD_TESTS OR VIENNACL_EXT_BUILD_PYTHON)
   # For the project's own programs only; users' flags are theirs.
@@ -45,6 +52,11 @@ if(VIENNACL_EXT_BUILD_TOOLS OR VIENNACL_EXT_BUILD_TESTS OR VIENNACL_EXT_BUILD_PY
   set_target_properties(viennacl_ext::viennacl_ext PROPERTIES SYSTEM OFF)
   enable_testing()
   include(cmake/opencv_modules.cmake)
+  # For the tests: as root, on few cores, and by way of this machine alone.
+  find_program(OPEN_MPI_LAUNCHER NAMES mpirun.openmpi orterun)
+  set(LOCAL_MPIRUN env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
+      OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_oob_tcp_if_include=lo
+      OMPI_MCA_rmaps_base_oversubscribe=1 ${OPEN_MPI_LAUNCHER} --bind-to none)
 endif()
 
 if(VIENNACL_EXT_BUILD_TOOLS)

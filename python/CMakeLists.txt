@@ -28,7 +28,8 @@ target_compile_options(nanobind-static PRIVATE -w) # our warnings are for our co
 set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${images} PROPERTIES UNITY_GROUP images)
 set_source_files_properties(${rest} PROPERTIES UNITY_GROUP rest)
-target_link_libraries(_core PRIVATE ${components} $<TARGET_NAME_IF_EXISTS:viennacl_ext::video>)
+target_link_libraries(_core PRIVATE ${components} $<TARGET_NAME_IF_EXISTS:viennacl_ext::video>
+                                    $<TARGET_NAME_IF_EXISTS:viennacl_ext::metis>)
 
 nanobind_add_stub(core_stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_FILE_DIR:_core>
                   DEPENDS _core)

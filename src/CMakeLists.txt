@@ -10,8 +10,8 @@ set(plumbing
   commands/devices.cpp commands/solve.cpp input/consecutive_pairs.cpp input/retimed_frames.cpp
   input/source.cpp main.cpp options/device_option.cpp options/output_options.cpp options/recording_options.cpp
   output/earlier_results.cpp output/fingerprint.cpp output/used_files.cpp output/output.cpp
-  output/record.cpp output/sink.cpp output/stream_output.cpp run/console.cpp run/loop.cpp run/ranks.cpp
-  run/reporter.cpp run/run_lock.cpp run/signals.cpp run/thread_pool.cpp)
+  output/record.cpp output/sink.cpp output/stream_output.cpp run/console.cpp run/loop.cpp
+  run/mpi_session.cpp run/ranks.cpp run/reporter.cpp run/run_lock.cpp run/signals.cpp run/thread_pool.cpp)
 
 add_executable(vclx ${algorithms} ${plumbing} ${parser})
 foreach(unit IN ITEMS algorithms plumbing)
@@ -24,6 +24,6 @@ target_include_directories(vclx SYSTEM PRIVATE ${xxHash_INCLUDE_DIR})
 target_compile_definitions(vclx PRIVATE VCLX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vclx PRIVATE viennacl_ext::io viennacl_ext::parallel CLI11::CLI11
                                    nlohmann_json::nlohmann_json)
-if(TARGET viennacl_ext::video)
-  target_link_libraries(vclx PRIVATE viennacl_ext::video)
-endif()
+foreach(optional IN ITEMS video mpi metis)
+  target_link_libraries(vclx PRIVATE $<TARGET_NAME_IF_EXISTS:viennacl_ext::${optional}>)
+endforeach()

@@ -1,7 +1,8 @@
 #pragma once
 /// \file
 /// One thread for each context; one pair on several devices; streams of frames. Link Boost.Thread
-/// (the target viennacl_ext::parallel). parallel/divided_solver.hpp adds one linear system on several.
+/// (the target viennacl_ext::parallel). parallel/divided_solver.hpp adds one linear system on
+/// several.
 
 #include <viennacl_ext/core.hpp>
 #include <viennacl_ext/parallel/device_group.hpp>

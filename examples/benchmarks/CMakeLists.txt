@@ -20,7 +20,7 @@ add_executable(benchmark_point_tracks point_tracks.cpp)
 target_link_libraries(benchmark_point_tracks PRIVATE viennacl_ext::io)
 
 add_executable(benchmark_solver_speed solver_speed.cpp)
-target_link_libraries(benchmark_solver_speed PRIVATE viennacl_ext::viennacl_ext)
+target_link_libraries(benchmark_solver_speed PRIVATE viennacl_ext::parallel)
 
 add_executable(benchmark_stereo_accuracy stereo_accuracy.cpp)
 target_link_libraries(benchmark_stereo_accuracy PRIVATE viennacl_ext::io)

@@ -1,7 +1,7 @@
 // Times sparse products, multigrid and dense factors in double, beside stock ViennaCL and whichever
 // peers the build found, on the best device.
 //
-//     benchmark_solver_speed [--profile] [products | multigrid | growth | dense]...
+//     benchmark_solver_speed [--profile] [products | multigrid | growth | dense | divided]...
 //
 // A CPU gets smaller problems. --profile adds the time of each kernel.
 
@@ -11,6 +11,7 @@
 #include "timing.hpp"
 
 #include <viennacl_ext/linalg.hpp>
+#include <viennacl_ext/parallel/divided_solver.hpp>
 
 #include <viennacl/linalg/lu.hpp>
 #include <viennacl/linalg/prod.hpp>
@@ -232,6 +233,45 @@ private:
   bool on_gpu_ = ctx_.device().kind != vx::device_kind::cpu;
 };
 
+/// Poisson's equation on one device, and on that device named twice.
+void compare_divided(const vx::context& ctx) {
+  const int side = ctx.device().kind == vx::device_kind::cpu ? 64 : 200;
+  const sparse_system system = synthetic::diffusion({side, side, side});
+  const la::compressed_rows<double> rows{system.rows(), system.starts, system.columns,
+                                         system.values};
+  const doubles b = sines(rows.rows());
+  doubles x;
+  int iterations = 0;
+  const auto print = [&](const char* name, double all_ms, double solve_ms) {
+    std::printf("%-10s %10d %11.1f %12.1f  %.1e\n", name, iterations, all_ms, solve_ms,
+                residual_of(system, x, b));
+  };
+  std::printf("Poisson %d^3\n%-10s %10s %11s %12s  %s\n", side, "", "iterations", "host, ms",
+              "further, ms", "residual");
+  {
+    const double all_ms = median_milliseconds([&] {
+      auto sides = la::to_device(ctx, b.size(), 1, b.data());
+      iterations =
+          la::solve(la::to_device(ctx, rows), sides, sides, {tolerance}).front().iterations;
+      x = la::to_host(sides);
+    });
+    la::solver<double> solve(la::to_device(ctx, rows), {tolerance});
+    const auto known = la::to_device(ctx, b.size(), 1, b.data());
+    auto unknown = la::to_device(ctx, b.size(), 1, b.data());
+    print("undivided", all_ms, median_milliseconds([&] { solve(known, unknown); }));
+  }
+  const vx::parallel::device_group twice({ctx.device(), ctx.device()});
+  const double all_ms = median_milliseconds([&] {
+    x.clear();
+    iterations = vx::parallel::divided_solver<double>({twice, rows}, {tolerance})(b, x).iterations;
+  });
+  const vx::parallel::divided_matrix<double> a(twice, rows);
+  vx::parallel::divided_solver<double> solve(a, {tolerance});
+  const auto known = a.vector(b);
+  auto unknown = a.vector();
+  print("in two", all_ms, median_milliseconds([&] { static_cast<void>(solve(known, unknown)); }));
+}
+
 void run(const vx::context& ctx, const std::string& part, bool profile) {
   const vx::current_context scope(ctx);
   const comparison compare(ctx, profile);
@@ -243,12 +283,15 @@ void run(const vx::context& ctx, const std::string& part, bool profile) {
     compare.growth();
   else if (part == "dense")
     compare.dense();
+  else if (part == "divided")
+    compare_divided(ctx);
   else
-    throw vx::error("the parts are products, multigrid, growth and dense, not " + part);
+    throw vx::error("the parts are products, multigrid, growth, dense and divided, not " + part);
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-  return benchmark::run_scenes(argc, argv, {"products", "multigrid", "growth", "dense"}, run);
+  return benchmark::run_scenes(argc, argv, {"products", "multigrid", "growth", "dense", "divided"},
+                               run);
 }

@@ -19,6 +19,13 @@ add_tutorial(11_time_stepping)
 add_tutorial(12_swapping_a_solver)
 add_tutorial(13_point_tracks)
 
+if(TARGET viennacl_ext::mpi AND OPEN_MPI_LAUNCHER)
+  add_executable(tutorial_16_divided_system 16_divided_system.cpp)
+  target_link_libraries(tutorial_16_divided_system PRIVATE viennacl_ext::mpi)
+  add_test(NAME tutorial_16_divided_system
+           COMMAND ${LOCAL_MPIRUN} -n 2 $<TARGET_FILE:tutorial_16_divided_system>)
+endif()
+
 # It takes files, so the tests of vclx run it on theirs.
 add_executable(tutorial_10_robot_loop 10_robot_loop.cpp)
 target_link_libraries(tutorial_10_robot_loop PRIVATE viennacl_ext::calibration viennacl_ext::images)

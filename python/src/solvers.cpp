@@ -4,6 +4,7 @@
 #include <viennacl_ext/linalg/preconditioners/jacobi.hpp>
 #include <viennacl_ext/linalg/solvers/solve.hpp>
 #include <viennacl_ext/linalg/transfer.hpp>
+#include <viennacl_ext/parallel/divided_solver.hpp>
 
 namespace binding {
 
@@ -25,8 +26,9 @@ const T* elements_of(const Array& given) {
   return static_cast<const T*>(given.data());
 }
 
-template <typename T>
-viennacl::compressed_matrix<T> sparse_of(const vx::context& ctx, const compressed_arrays& given) {
+/// Gives what `take(rows, starts, columns, values)` does.
+template <typename T, typename Take>
+auto visit_arrays(const compressed_arrays& given, Take take) {
   const auto indexed_by = [&](auto index) {
     const auto& [starts, columns, values] = given;
     const auto* first = elements_of<decltype(index)>(starts);
@@ -34,11 +36,17 @@ viennacl::compressed_matrix<T> sparse_of(const vx::context& ctx, const compresse
     if (starts.size() == 0 ||
         static_cast<std::size_t>(first[rows]) > std::min(columns.size(), values.size()))
       throw vx::argument_error("the matrix's indptr does not fit its indices and data");
-    return linalg::to_device(ctx, rows, rows, first, elements_of<decltype(index)>(columns),
-                             elements_of<T>(values));
+    return take(rows, first, elements_of<decltype(index)>(columns), elements_of<T>(values));
   };
   return given[0].itemsize() == sizeof(std::int32_t) ? indexed_by(std::int32_t{0})
                                                      : indexed_by(std::int64_t{0});
+}
+
+template <typename T>
+viennacl::compressed_matrix<T> sparse_of(const vx::context& ctx, const compressed_arrays& given) {
+  return visit_arrays<T>(given, [&](std::size_t rows, const auto*... arrays) {
+    return linalg::to_device(ctx, rows, rows, arrays...);
+  });
 }
 
 template <typename T, typename Array>
@@ -131,20 +139,50 @@ named_values report_fields(const linalg::solver_report& report) {
   return fields;
 }
 
-class solver_runner : public matrix_user<linalg::solver<float>, linalg::solver<double>> {
+/// Lets Ctrl-C and Python's `progress` end a solve.
+class supervisor {
 public:
-  solver_runner(const shared_context& shared, const vx::context& ctx, linalg::solver_params prm,
-                const compressed_arrays& matrix, const std::optional<given_columns>& null_space,
-                const std::optional<given_columns>& near_null_space)
-      : matrix_user(shared) {
+  linalg::solver_params params_from(linalg::solver_params prm) const {
     prm.warm_start = true;
     prm.keep_best = true; // an exception carries it
     prm.progress = [this](int iterations, double residual) {
       return goes_on(iterations, residual);
     };
+    return prm;
+  }
+
+  nb::handle progress;
+
+private:
+  bool goes_on(int iterations, double residual) const {
+    const auto report = [&] {
+      PyObject* answer = PyObject_CallFunction(progress.ptr(), "id", iterations, residual);
+      Py_XDECREF(answer);
+      return true;
+    };
+    if (!released_gil::may_go_on() || (!progress.is_none() && !released_gil::call_python(report)))
+      throw vx::error("interrupted"); // which also skips the other right-hand sides
+    return true;
+  }
+};
+
+std::vector<named_values> fields_of_reports(const std::vector<linalg::solver_report>& reports) {
+  std::vector<named_values> all(reports.size());
+  std::transform(reports.begin(), reports.end(), all.begin(), report_fields);
+  return all;
+}
+
+class solver_runner : public matrix_user<linalg::solver<float>, linalg::solver<double>> {
+public:
+  solver_runner(const shared_context& shared, const vx::context& ctx,
+                const linalg::solver_params& prm, const compressed_arrays& matrix,
+                const std::optional<given_columns>& null_space,
+                const std::optional<given_columns>& near_null_space)
+      : matrix_user(shared) {
     const auto make_for = [&](auto zero) {
       using number = decltype(zero);
-      auto& made = make<linalg::solver<number>>(sparse_of<number>(ctx, matrix), prm);
+      auto& made =
+          make<linalg::solver<number>>(sparse_of<number>(ctx, matrix), watch_.params_from(prm));
       if (null_space)
         made.set_null_space(dense_of<number>(ctx, *null_space));
       if (near_null_space)
@@ -158,29 +196,74 @@ public:
                                   nb::handle progress) {
     std::vector<linalg::solver_report> reports;
     use([&](const vx::context& ctx, auto& solver, auto zero) {
-      progress_ = progress;
+      watch_.progress = progress;
       auto unknown = dense_of<decltype(zero)>(ctx, x);
       reports = solver(dense_of<decltype(zero)>(ctx, b), unknown);
       download(unknown, x);
     });
-    std::vector<named_values> all(reports.size());
-    std::transform(reports.begin(), reports.end(), all.begin(), report_fields);
-    return all;
+    return fields_of_reports(reports);
   }
 
 private:
-  bool goes_on(int iterations, double residual) const {
-    const auto report = [&] {
-      PyObject* answer = PyObject_CallFunction(progress_.ptr(), "id", iterations, residual);
-      Py_XDECREF(answer);
-      return true;
+  supervisor watch_;
+};
+
+/// As solver_runner, on a group. The context only makes Python's threads take turns.
+class divided_runner {
+public:
+  divided_runner(shared_context shared, const vx::context& /*ctx*/,
+                 const vx::parallel::device_group& group, const linalg::solver_params& prm,
+                 const compressed_arrays& matrix, const std::optional<given_columns>& null_space,
+                 const std::optional<given_columns>& near_null_space)
+      : shared_(std::move(shared)) {
+    const auto make_for = [&](auto zero) {
+      using number = decltype(zero);
+      const linalg::compressed_rows<number> rows =
+          visit_arrays<number>(matrix, [](std::size_t size, const auto*... arrays) {
+            return linalg::to_compressed_rows(size, size, arrays...);
+          });
+      auto& made = solver_.emplace<vx::parallel::divided_solver<number>>(
+          vx::parallel::divided_matrix<number>(group, rows), watch_.params_from(prm));
+      const auto values_of = [](const given_columns& basis) {
+        return std::vector<number>(elements_of<number>(basis),
+                                   elements_of<number>(basis) + basis.size());
+      };
+      if (null_space)
+        made.set_null_space(null_space->shape(1), values_of(*null_space));
+      if (near_null_space)
+        made.set_near_null_space(near_null_space->shape(1), values_of(*near_null_space));
     };
-    if (!released_gil::may_go_on() || (!progress_.is_none() && !released_gil::call_python(report)))
-      throw vx::error("interrupted"); // which also skips the other right-hand sides
-    return true;
+    is_double(matrix) ? make_for(0.0) : make_for(0.0F);
   }
 
-  nb::handle progress_;
+  std::vector<named_values> solve(const given_columns& b, const writable_columns& x,
+                                  nb::handle progress) {
+    std::vector<linalg::solver_report> reports;
+    const auto solve_in = [&](auto zero) {
+      using number = decltype(zero);
+      const std::size_t rows = b.shape(0);
+      for (std::size_t first = 0; first < b.size(); first += rows) {
+        const number *known = elements_of<number>(b) + first,
+                     *start = elements_of<number>(x) + first;
+        std::vector<number> unknown(start, start + rows);
+        reports.push_back(std::get<vx::parallel::divided_solver<number>>(solver_)(
+            std::vector<number>(known, known + rows), unknown));
+        std::copy(unknown.begin(), unknown.end(), static_cast<number*>(x.data()) + first);
+      }
+    };
+    shared_.use([&](const vx::context&) {
+      watch_.progress = progress;
+      b.itemsize() == sizeof(double) ? solve_in(0.0) : solve_in(0.0F);
+    });
+    return fields_of_reports(reports);
+  }
+
+private:
+  shared_context shared_;
+  supervisor watch_;
+  std::variant<std::monostate, vx::parallel::divided_solver<float>,
+               vx::parallel::divided_solver<double>>
+      solver_;
 };
 
 class preconditioner_runner
@@ -258,6 +341,17 @@ void bind_solvers(nb::module_& module) {
            "context"_a, "settings"_a, "matrix"_a, "null_space"_a.none(), "near_null_space"_a.none())
       .def("update", &solver_runner::update)
       .def("solve", &solver_runner::solve, "b"_a, "x"_a.noconvert(), "progress"_a.none());
+  nb::class_<divided_runner>(module, "DividedRunner")
+      .def(nb::new_([](const shared_context& shared, const vx::parallel::device_group& group,
+                       const solver_settings& chosen, const compressed_arrays& matrix,
+                       const std::optional<given_columns>& null_space,
+                       const std::optional<given_columns>& near_null_space) {
+             return make_in<divided_runner>(shared, group, chosen.params, matrix, null_space,
+                                            near_null_space);
+           }),
+           "context"_a, "group"_a, "settings"_a, "matrix"_a, "null_space"_a.none(),
+           "near_null_space"_a.none())
+      .def("solve", &divided_runner::solve, "b"_a, "x"_a.noconvert(), "progress"_a.none());
   nb::class_<preconditioner_settings>(module, "PreconditionerSettings")
       .def(nb::new_(&preconditioner_settings_of))
       .def_ro("values", &preconditioner_settings::values);

@@ -132,3 +132,19 @@ def test_a_preconditioner_knows_its_parameters():
 
 def test_jacobi_divides_by_the_diagonal():
     assert_allclose(vx.linalg.Jacobi(A) @ np.column_stack([B, X]), np.column_stack([B, X]) / 4)
+
+
+def test_divides_a_system_among_devices():
+    twice = [vx.default_context().device] * 2
+    seen = []
+    solver = vx.linalg.Solver(A, devices=twice)
+    x, report = solver(np.c_[B, 2 * B], progress=lambda iterations, _: seen.append(iterations))
+    assert report.converged
+    assert seen[-1] == report.columns[1].iterations
+    assert_allclose(x, np.c_[X, 2 * X], atol=1e-6)
+    solver.update(2 * A)
+    assert_allclose(solver(B)[0], X / 2, atol=1e-6)
+    with pytest.raises(ZeroDivisionError):
+        vx.linalg.solve(A, B, devices=vx.Group(twice), progress=lambda *_: 1 / 0)
+    with pytest.raises(TypeError, match="devices must be a Group"):
+        vx.linalg.solve(A, B, devices=[0, 1])

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import abc
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias, Unpack
 
@@ -32,6 +33,7 @@ __all__ = [
 Matrix: TypeAlias = "scipy.sparse.sparray[Any, Any] | scipy.sparse.spmatrix[Any] | ArrayLike"
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Progress: TypeAlias = Callable[[int, float], object]
+Devices: TypeAlias = _core.Group | Sequence[_core.Device]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,12 +91,11 @@ def compressed_rows(matrix: Matrix) -> scipy.sparse.csr_array[Any, Any]:
     return rows
 
 
-class MatrixUser(Algorithm):
+class MatrixUser(Algorithm, abc.ABC):
     """What solvers and preconditioners share: a square matrix in one precision."""
 
     shape: tuple[int, int]
     dtype: np.dtype[Any]
-    _runner: _core.SolverRunner | _core.PreconditionerRunner
 
     def _take(
         self, matrix: Matrix, dtype: DTypeLike | None, context: _core.Context | None
@@ -121,7 +122,10 @@ class MatrixUser(Algorithm):
                 f"the matrix has another pattern, which needs a new {type(self).__name__}; "
                 "SciPy's sums and products drop the entries that become 0"
             )
-        self._runner.update(self._arrays_of(rows))
+        self._update(self._arrays_of(rows))
+
+    @abc.abstractmethod
+    def _update(self, arrays: list[NDArray[Any]]) -> None: ...
 
     def _arrays_of(self, rows: scipy.sparse.csr_array[Any, Any]) -> list[NDArray[Any]]:
         index = np.result_type(rows.indptr, rows.indices)
@@ -145,6 +149,14 @@ def _as_matrix(columns: Floats) -> Floats:
     return columns[:, np.newaxis] if columns.ndim == 1 else columns
 
 
+def _group_of(devices: object) -> _core.Group:
+    if isinstance(devices, _core.Group):
+        return devices
+    if not isinstance(devices, Sequence) or not all(isinstance(d, _core.Device) for d in devices):
+        raise TypeError(f"devices must be a Group, or a list from devices(), not {devices!r}")
+    return _core.Group(devices)
+
+
 @taking(SolverParameters)
 class Solver(MatrixUser):
     """Solves many systems with one matrix, by the method and the preconditioner that suit it.
@@ -152,10 +164,11 @@ class Solver(MatrixUser):
     It works in float64 if the device has that, with a tolerance of 1e-8; in float32 the default is
     1e-5. The columns of `null_space` span that of a singular matrix; a symmetric one's floating
     parts are found without it. Those of `near_null_space`, such as a solid's rigid motions, help
-    multigrid.
+    multigrid. With `devices`, a Group or a list from `devices()`, the rows are divided among them,
+    and `update` sets everything up anew.
     """
 
-    _runner: _core.SolverRunner
+    _runner: _core.SolverRunner | _core.DividedRunner
 
     def __init__(
         self,
@@ -165,18 +178,26 @@ class Solver(MatrixUser):
         near_null_space: AnyArray | None = None,
         dtype: DTypeLike | None = None,
         context: _core.Context | None = None,
+        devices: Devices | None = None,
         **parameters: Unpack[SolverParameters],
     ) -> None:
         arrays = self._take(matrix, dtype, context)
         settings = _core.SolverSettings(self.dtype == np.float64, dict(parameters))
         super().__init__(context, {"shape": self.shape, **parameters}, settings.values)
-        self._runner = _core.SolverRunner(
-            self._context,
-            settings,
-            arrays,
-            self._basis(null_space, "null_space"),
-            self._basis(near_null_space, "near_null_space"),
-        )
+        bases = (self._basis(null_space, "null_space"), self._basis(near_null_space, "near_null_space"))
+        if devices is None:
+            self._runner = _core.SolverRunner(self._context, settings, arrays, *bases)
+            return
+        group = _group_of(devices)
+        context = self._context
+        self._divide = lambda values: _core.DividedRunner(context, group, settings, values, *bases)
+        self._runner = self._divide(arrays)
+
+    def _update(self, arrays: list[NDArray[Any]]) -> None:
+        if isinstance(self._runner, _core.SolverRunner):
+            self._runner.update(arrays)
+        else:
+            self._runner = self._divide(arrays)
 
     def __call__(
         self, b: AnyArray, x0: AnyArray | None = None, *, progress: Progress | None = None
@@ -210,6 +231,7 @@ def solve(
     near_null_space: AnyArray | None = None,
     dtype: DTypeLike | None = None,
     context: _core.Context | None = None,
+    devices: Devices | None = None,
     **parameters: Unpack[SolverParameters],
 ) -> tuple[Floats, Report]:
     """Solves `matrix @ x = b` once, as a Solver does, and gives x and a report."""
@@ -219,6 +241,7 @@ def solve(
         near_null_space=near_null_space,
         dtype=dtype,
         context=context,
+        devices=devices,
         **parameters,
     )
     return solver(b, x0, progress=progress)
@@ -246,6 +269,9 @@ class Preconditioner(MatrixUser):
         super().__init__(context, {"shape": self.shape, **given}, settings.values)
         basis = self._basis(near_null_space, "near_null_space")
         self._runner = _core.PreconditionerRunner(self._context, kind, settings, arrays, basis)
+
+    def _update(self, arrays: list[NDArray[Any]]) -> None:
+        self._runner.update(arrays)
 
     def matvec(self, vectors: AnyArray) -> Floats:
         """Applies it to a vector, or to each column."""

@@ -1,12 +1,13 @@
 #include "commands/commands.hpp"
 #include "options/device_option.hpp"
 #include "run/console.hpp"
+#include "run/mpi_session.hpp"
 #include "run/signals.hpp"
 
 #include <viennacl_ext/io/convergence_picture.hpp>
 #include <viennacl_ext/io/images.hpp>
 #include <viennacl_ext/io/matrix_market.hpp>
-#include <viennacl_ext/linalg/solvers/solve.hpp>
+#include <viennacl_ext/parallel/divided_solver.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -24,6 +25,48 @@ std::map<std::string, Enum> choices_up_to(Enum last) {
   for (int value = 1; value <= static_cast<int>(last); ++value)
     choices[to_string(static_cast<Enum>(value))] = static_cast<Enum>(value);
   return choices;
+}
+
+/// A X = B as it was read. The sides become the solutions.
+template <typename T>
+struct read_system {
+  linalg::compressed_rows<T> matrix;
+  vx::io::dense_columns<T> sides, near_null_space;
+};
+
+template <typename T>
+std::vector<linalg::solver_report> solve_whole(const vx::device_info& device, read_system<T>& given,
+                                               const linalg::solver_params& prm, bool keeps_best) {
+  const vx::context ctx(device);
+  const auto on_device = [&](const vx::io::dense_columns<T>& from) {
+    return linalg::to_device(ctx, from.rows, from.columns, from.values.data());
+  };
+  linalg::solver<T> solver(linalg::to_device(ctx, std::exchange(given.matrix, {})), prm);
+  solver.set_near_null_space(on_device(given.near_null_space));
+  viennacl::matrix_base<T> x = on_device(given.sides);
+  const graceful_stop winding_up(/*is_patient=*/keeps_best, [] {});
+  std::vector<linalg::solver_report> reports = solver(x, x);
+  given.sides.values = linalg::to_host(x);
+  return reports;
+}
+
+template <typename T>
+std::vector<linalg::solver_report>
+solve_divided(const std::vector<vx::device_info>& devices, const vx::parallel::division_params& how,
+              read_system<T>& given, const linalg::solver_params& prm, bool keeps_best) {
+  vx::parallel::divided_solver<T> solver(
+      {vx::parallel::device_group(devices), std::exchange(given.matrix, {}), how}, prm);
+  solver.set_near_null_space(given.near_null_space.columns,
+                             std::move(given.near_null_space.values));
+  const graceful_stop winding_up(/*is_patient=*/keeps_best, [] {});
+  std::vector<linalg::solver_report> reports;
+  for (std::size_t column = 0; column < given.sides.columns; ++column) {
+    T* side = given.sides.values.data() + column * given.sides.rows;
+    std::vector<T> x;
+    reports.push_back(solver(std::vector<T>(side, side + given.sides.rows), x));
+    std::copy(x.begin(), x.end(), side);
+  }
+  return reports;
 }
 
 struct solve_command {
@@ -101,21 +144,39 @@ struct solve_command {
     }
   }
 
-  void run(const command& /*parser*/) const {
+  void run(const command& parser) const {
     params_for(linalg::usual_tolerance<double>);
-    // One solve cannot be shared out, so the other ranks and devices have nothing to do.
-    if (rank_among_all().index != 0)
+    // Ranks that are given other files or settings have a system of their own.
+    std::string job = parser.settings();
+    for (const std::string& path : {matrix, sides, near_null_space, solution})
+      job += '\0' + (path.empty() ? path : fs::absolute(path).string());
+    const vx::parallel::division_params how{join_ranks(job)};
+    if (!how.ranks && rank_among_all().index != 0)
       return;
-    check_outputs();
-    const vx::device_info device = devices.chosen(rank_on_this_machine()).front();
-    if (precision == "double" || (precision == "auto" && device.has_double))
-      solve<double>(device, params_for(linalg::usual_tolerance<double>));
+    if (is_first(how))
+      check_outputs();
+    const std::vector<vx::device_info> own =
+        devices.chosen(how.ranks ? rank_on_this_machine() : rank());
+    if (precision == "double" || (precision == "auto" && all_have_double(own, how)))
+      solve<double>(own, how, params_for(linalg::usual_tolerance<double>));
     else
-      solve<float>(device, params_for(linalg::usual_tolerance<float>));
+      solve<float>(own, how, params_for(linalg::usual_tolerance<float>));
+  }
+
+  static bool is_first(const vx::parallel::division_params& how) {
+    return !how.ranks || how.ranks->index() == 0;
+  }
+
+  static bool all_have_double(const std::vector<vx::device_info>& own,
+                              const vx::parallel::division_params& how) {
+    const bool have =
+        std::all_of(own.begin(), own.end(), std::mem_fn(&vx::device_info::has_double));
+    const std::vector<std::string> answers(how.ranks ? how.ranks->size() : 1, have ? "yes" : "no");
+    return (!how.ranks || how.ranks->exchange(answers) == answers) && have;
   }
 
   template <typename T>
-  void solve(const vx::device_info& device, linalg::solver_params prm) const {
+  read_system<T> read() const {
     show_status("reading " + fs::path(matrix).filename().string());
     linalg::compressed_rows<T> rows = vx::io::read_sparse_matrix<T>(matrix);
     const std::size_t size = rows.rows();
@@ -127,12 +188,17 @@ struct solve_command {
                       : vx::io::read_columns<T>(sides, size);
     if (columns.columns == 0)
       throw vx::io::file_error(sides, "it has no columns");
-    const auto motions = near_null_space.empty() ? vx::io::dense_columns<T>{size, 0, {}}
-                                                 : vx::io::read_columns<T>(near_null_space, size);
+    auto motions = near_null_space.empty() ? vx::io::dense_columns<T>{size, 0, {}}
+                                           : vx::io::read_columns<T>(near_null_space, size);
+    return {std::move(rows), std::move(columns), std::move(motions)};
+  }
 
+  template <typename T>
+  void solve(const std::vector<vx::device_info>& own, const vx::parallel::division_params& how,
+             linalg::solver_params prm) const {
+    read_system<T> given = read<T>();
     show_status("setting up");
     const clock::time_point start = clock::now();
-    const vx::context ctx(device);
     prm.progress = [shown = start](int iterations, double residual) mutable {
       constexpr std::chrono::milliseconds redraw_interval(100);
       if (clock::now() - shown >= redraw_interval) {
@@ -142,16 +208,15 @@ struct solve_command {
       }
       return !is_stopping();
     };
-    linalg::solver<T> solver(linalg::to_device(ctx, std::exchange(rows, {})), prm);
-    solver.set_near_null_space(
-        linalg::to_device(ctx, size, motions.columns, motions.values.data()));
-    viennacl::matrix_base<T> x =
-        linalg::to_device(ctx, size, columns.columns, columns.values.data());
-    const graceful_stop winding_up(/*is_patient=*/keeps_best, [] {});
-    const std::vector<linalg::solver_report> reports = solver(x, x);
-    columns.values = linalg::to_host(x);
+    const std::vector<linalg::solver_report> reports =
+        own.size() > 1 || (how.ranks && how.ranks->size() > 1)
+            ? solve_divided(own, how, given, prm, keeps_best)
+            : solve_whole(own.front(), given, prm, keeps_best);
+    const clock::duration spent = clock::now() - start;
     show_status("");
-    conclude(reports, columns, prm.tolerance, clock::now() - start);
+    leave_ranks();
+    if (is_first(how))
+      conclude(reports, given.sides, prm.tolerance, spent);
   }
 
   template <typename T>

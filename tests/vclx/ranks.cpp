@@ -44,10 +44,7 @@ BOOST_AUTO_TEST_CASE(two_runs_cannot_write_one_output_at_once) {
 }
 
 #ifdef MPIEXEC
-const std::string two_ranks =
-    "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader "
-    "OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 " MPIEXEC
-    " --bind-to none -n 2 ";
+const std::string two_ranks = MPIEXEC " -n 2 ";
 
 BOOST_AUTO_TEST_CASE(ranks_share_the_frames_and_change_no_byte) {
   add_numbered(5);

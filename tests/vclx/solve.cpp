@@ -1,6 +1,7 @@
 #include <vclx/workplace.hpp>
 
 #include <viennacl_ext/io/matrix_market.hpp>
+#include <viennacl_ext/synthetic/systems.hpp>
 
 namespace vclx_solve_tests {
 namespace {
@@ -46,7 +47,35 @@ BOOST_AUTO_TEST_CASE(a_failure_writes_nothing_unless_the_best_is_asked_for) {
   BOOST_TEST(vx::io::read_columns(here / "x.mtx", 3).values[0] > 0);
 }
 
-BOOST_AUTO_TEST_CASE(only_the_first_rank_answers) {
+BOOST_AUTO_TEST_CASE(devices_and_ranks_share_one_system) {
+  const vx::synthetic::sparse_system grid = vx::synthetic::diffusion({9, 9, 12});
+  vx::io::write_matrix_market(
+      here / "grid.mtx",
+      vx::linalg::compressed_rows<double>{grid.rows(), grid.starts, grid.columns, grid.values});
+  const auto solution = [&](const std::string& options, const std::string& before = "") {
+    const test::outcome run = vclx("solve grid.mtx -o x.mtx --json " + options, before);
+    BOOST_TEST(run.status == 0, run.err);
+    BOOST_TEST(std::count(run.out.begin(), run.out.end(), '{') == 1);
+    return vx::io::read_columns(here / "x.mtx", grid.rows()).values;
+  };
+  const std::vector<double> whole = solution("--devices 0"), divided = solution("--devices 0,0");
+  BOOST_TEST(divided != whole);
+  BOOST_TEST(divided == whole, boost::test_tools::tolerance(1e-4)
+                                   << boost::test_tools::per_element());
+#if defined(MPIEXEC) && defined(VCLX_HAS_MPI)
+  const std::string two_ranks = MPIEXEC " -n 2";
+  BOOST_TEST(solution("--devices 0,0", two_ranks) == divided);
+
+  // Each has a system of its own, and then one of them fails alone.
+  here.with("own.sh", "exec \"$@\" -o x$OMPI_COMM_WORLD_RANK.mtx\n");
+  BOOST_TEST(vclx("solve a.mtx", two_ranks + " sh own.sh").status == 0);
+  BOOST_TEST(test::read_bytes(here / "x0.mtx") == test::read_bytes(here / "x1.mtx"));
+  const test::outcome failed = vclx("solve grid.mtx -o absent/x.mtx", two_ranks);
+  BOOST_TEST((failed.status == 1 && has(failed.err, "absent/x.mtx")));
+#endif
+}
+
+BOOST_AUTO_TEST_CASE(only_the_first_rank_answers_without_mpi) {
   const test::outcome second = vclx("solve a.mtx -o x.mtx --json", "PMI_RANK=1 PMI_SIZE=2");
   BOOST_TEST((second.status == 0 && second.out.empty()));
   BOOST_TEST(!exists(here / "x.mtx"));

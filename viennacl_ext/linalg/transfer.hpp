@@ -29,20 +29,34 @@ inline void require_sparse_size(std::size_t rows, std::size_t width, std::size_t
                                 CL_UINT_MAX - 1, " entries are possible"));
 }
 
-template <typename Start, typename Index>
-void require_well_formed(std::size_t rows, std::size_t width, const Start* starts,
-                         const Index* columns) {
+template <typename Start>
+void require_rising(std::size_t rows, const Start* starts) {
   if (starts[0] != 0)
     throw argument_error(concat("the first row starts at ", starts[0], ": count from 0"));
   if (const Start* fall = std::is_sorted_until(starts, starts + rows + 1);
       fall != starts + rows + 1)
     throw argument_error(concat("row ", fall - starts - 1, " ends before it starts"));
-  const Index* end = columns + starts[rows];
+}
+
+template <typename Index>
+void require_within(std::size_t width, const Index* columns, std::size_t entries) {
+  const Index* end = columns + entries;
   const Index* outside = std::find_if(
       columns, end, [&](Index column) { return static_cast<std::size_t>(column) >= width; });
   if (outside != end)
     throw argument_error(concat("entry ", outside - columns, " is in column ", *outside,
                                 ", but the matrix has ", width, ", counted from 0"));
+}
+
+/// Without values.
+template <typename T, typename Start, typename Index>
+compressed_rows<T> checked_pattern(std::size_t rows, std::size_t width, const Start* starts,
+                                   const Index* columns) {
+  require_rising(rows, starts);
+  const auto entries = static_cast<std::size_t>(starts[rows]);
+  require_sparse_size(rows, width, entries);
+  require_within(width, columns, entries);
+  return {width, {starts, starts + rows + 1}, {columns, columns + entries}};
 }
 
 template <typename T>
@@ -97,13 +111,17 @@ viennacl::compressed_matrix<T> to_device(const context& ctx, std::size_t rows, s
   static_assert(std::is_integral_v<Start> && std::is_integral_v<Index>,
                 "starts and columns are integers");
   detail::require_precision<T>(ctx.device());
-  // The count of entries means nothing if the starts fall, which has a message of its own.
-  const auto entries = static_cast<std::size_t>(starts[rows]);
-  if (std::is_sorted(starts, starts + rows + 1) && starts[0] == 0)
-    detail::require_sparse_size(rows, width, entries);
-  detail::require_well_formed(rows, width, starts, columns);
-  const compressed_rows<T> pattern{width, {starts, starts + rows + 1}, {columns, columns + entries}};
+  const compressed_rows<T> pattern = detail::checked_pattern<T>(rows, width, starts, columns);
   return detail::as_viennacl(ctx, detail::uploaded(ctx, pattern, values));
+}
+
+/// A copy of the same arrays on the host, with the same checks.
+template <typename T, typename Start, typename Index>
+compressed_rows<T> to_compressed_rows(std::size_t rows, std::size_t width, const Start* starts,
+                                      const Index* columns, const T* values) {
+  compressed_rows<T> made = detail::checked_pattern<T>(rows, width, starts, columns);
+  made.values.assign(values, values + made.columns.size());
+  return made;
 }
 
 template <typename T>

@@ -3,6 +3,10 @@
 #include <viennacl_ext/linalg/detail/halo.hpp>
 #include <viennacl_ext/parallel/divided_vector.hpp>
 
+#ifdef VIENNACL_EXT_WITH_METIS
+#include <viennacl_ext/parallel/detail/metis_division.hpp>
+#endif
+
 #include <cfloat>
 #include <unordered_map>
 
@@ -11,7 +15,8 @@ namespace viennacl_ext::parallel {
 struct division_params {
   /// The other processes, if there are any.
   std::shared_ptr<rank_link> ranks{};
-  /// One for each worker, which gets entries in proportion. By default they follow from the devices.
+  /// One for each worker, which gets entries in proportion. By default they follow from the
+  /// devices.
   std::vector<double> speeds{};
   /// Lets METIS choose the parts where the numbering is poor, if the program has it.
   bool renumber = true;
@@ -43,7 +48,8 @@ public:
       auto edge = std::make_shared<linalg::detail::halo<T>>(ctx, parts, own);
       (*parts_)[worker].emplace(part{linalg::detail::as_viennacl(ctx, edge->detached()), edge});
       const std::size_t rows = division_->rows_of(worker);
-      sizes_[worker] = {rows, rows > 0 ? static_cast<std::size_t>(own.a.entries) : 0, own.ghosts.size()};
+      sizes_[worker] = {rows, rows > 0 ? static_cast<std::size_t>(own.a.entries) : 0,
+                        own.ghosts.size()};
     });
   }
 
@@ -56,7 +62,8 @@ public:
   std::vector<std::size_t> rows_of(std::size_t worker) const {
     std::vector<std::size_t> rows(sizes_.at(worker).rows);
     for (std::size_t i = 0; i < rows.size(); ++i)
-      rows[i] = division_->first_given + division_->given_index(division_->runner.part_of(worker), i);
+      rows[i] =
+          division_->first_given + division_->given_index(division_->runner.part_of(worker), i);
     return rows;
   }
 
@@ -90,8 +97,8 @@ private:
   };
 
   /// The first worker of each rank fills in the division, which the others read after an exchange.
-  void divide(std::size_t worker, const detail::team& parts, const linalg::compressed_rows<T>& given,
-              const division_params& prm) const {
+  void divide(std::size_t worker, const detail::team& parts,
+              const linalg::compressed_rows<T>& given, const division_params& prm) const {
     detail::division& shared = *division_;
     const device_group& group = shared.runner.group();
     if (!prm.speeds.empty())
@@ -101,7 +108,8 @@ private:
     viennacl_ext::detail::require_between<double>("a speed", speed, 0, FLT_MAX);
     if (worker == 0) {
       linalg::detail::require_complete(given);
-      linalg::detail::require_well_formed(given.rows(), given.width, given.starts.data(), given.columns.data());
+      linalg::detail::require_rising(given.rows(), given.starts.data());
+      linalg::detail::require_within(given.width, given.columns.data(), given.columns.size());
     }
     const std::vector<offer> offers =
         parts.of_all(offer{speed, given.rows(), given.width, given.values.size()});
@@ -113,12 +121,30 @@ private:
       for (const std::vector<std::size_t>& of_rank : sizes)
         for (const std::size_t size : of_rank)
           shared.rows.starts.push_back(shared.rows.starts.back() + size);
-    parts.of_all('\0');
+    const bool compares = worker == 0 && shared.runner.first_parts().size() > 2;
+    const std::size_t own = compares ? digest_of(given) : 0;
+    const std::vector<std::size_t> digests = parts.of_all(own);
+    if (compares && digests.front() != own)
+      throw argument_error("the ranks were given different matrices, precisions or parameters");
+  }
+
+  /// Of what all ranks must agree on.
+  std::size_t digest_of(const linalg::compressed_rows<T>& given) const {
+    const auto hash = [](const auto& list) {
+      return std::hash<std::string_view>()(
+          {reinterpret_cast<const char*>(list.data()), list.size() * sizeof(list[0])});
+    };
+    const detail::division& shared = *division_;
+    const std::size_t of_division =
+        sizeof(T) ^ hash(shared.rows.starts) ^ hash(shared.rows.rows_at);
+    return shared.is_given_whole ? of_division ^ hash(given.columns) ^ hash(given.values)
+                                 : of_division;
   }
 
   /// Gives the sizes of this rank's parts if it has given only its own rows, and else none.
   std::vector<std::size_t> choose_rows(const std::vector<offer>& offers,
-                                       const linalg::compressed_rows<T>& given, bool renumber) const {
+                                       const linalg::compressed_rows<T>& given,
+                                       [[maybe_unused]] bool renumber) const {
     detail::division& shared = *division_;
     const std::vector<std::size_t>& firsts = shared.runner.first_parts();
     const std::size_t own_rank = shared.runner.rank();
@@ -133,8 +159,9 @@ private:
       total += other.rows;
     }
     if (given.width == 0 || (!shared.is_given_whole && total != given.width))
-      throw argument_error(concat("the matrix is ", total, 'x', given.width,
-                                  "; it must be square and not empty", firsts.size() > 2 ? ", and given whole on every rank or each row on one" : ""));
+      throw argument_error(
+          concat("the matrix is ", total, 'x', given.width, "; it must be square and not empty",
+                 firsts.size() > 2 ? ", and given whole on every rank or each row on one" : ""));
     shared.given_rows = given.rows();
     shared.first_given = shared.is_given_whole ? 0 : before;
     std::vector<double> speeds;
@@ -143,12 +170,15 @@ private:
         speeds.push_back(offers[i].speed);
     if (*std::max_element(speeds.begin(), speeds.end()) == 0)
       throw argument_error("the speeds must not all be 0");
+    detail::row_division slabs = detail::in_slabs(given, speeds);
     if (shared.is_given_whole) {
-      shared.rows = renumber && speeds.size() > 1 ? detail::renumbered_if_poor(given, speeds)
-                                                  : detail::in_slabs(given, speeds);
+#ifdef VIENNACL_EXT_WITH_METIS
+      if (renumber && speeds.size() > 1)
+        slabs = detail::renumbered_if_poor(given, speeds, std::move(slabs));
+#endif
+      shared.rows = std::move(slabs);
       return {};
     }
-    const detail::row_division slabs = detail::in_slabs(given, speeds);
     std::vector<std::size_t> sizes(speeds.size());
     for (std::size_t i = 0; i < sizes.size(); ++i)
       sizes[i] = slabs.size_of(i);
@@ -158,8 +188,8 @@ private:
   linalg::detail::whole_rows<T> upload(const context& ctx, std::size_t worker,
                                        const linalg::compressed_rows<T>& given) const {
     const detail::division& shared = *division_;
-    const std::size_t own_part = shared.runner.part_of(worker), first = shared.rows.starts[own_part],
-                      rows = shared.size_on_device(worker);
+    const std::size_t own_part = shared.runner.part_of(worker),
+                      first = shared.rows.starts[own_part], rows = shared.size_on_device(worker);
     linalg::detail::require_precision<T>(ctx.device());
     linalg::compressed_rows<T> own{rows};
     if (shared.rows_of(worker) == 0) {
@@ -178,7 +208,8 @@ private:
         return place - first;
       const auto [known, is_new] = ghost_columns.try_emplace(place, rows + ghosts.size());
       if (const std::size_t owner = is_new ? shared.rows.part_at(place) : 0; is_new)
-        ghosts.push_back({static_cast<cl_uint>(owner), static_cast<cl_uint>(place - shared.rows.starts[owner])});
+        ghosts.push_back(
+            {static_cast<cl_uint>(owner), static_cast<cl_uint>(place - shared.rows.starts[owner])});
       return known->second;
     };
     own.starts.resize(rows + 1);
@@ -200,7 +231,8 @@ private:
     own.width += ghosts.size();
     linalg::detail::require_sparse_size(rows, own.width, own.columns.size());
     return {linalg::detail::uploaded(ctx, own,
-                                     is_slab ? given.values.data() + given.starts[shared.given_index(own_part, 0)]
+                                     is_slab ? given.values.data() +
+                                                   given.starts[shared.given_index(own_part, 0)]
                                              : own.values.data()),
             std::move(ghosts)};
   }

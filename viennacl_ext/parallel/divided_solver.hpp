@@ -21,11 +21,14 @@ public:
 
   const params& get_params() const { return params_; }
 
-  /// As linalg::amg takes it: vector after vector, each with a value for each row that this rank
-  /// gave.
+  /// These two are as linalg::solver's. They take one vector after another, each with a value for
+  /// each row that this rank gave.
+  void set_null_space(std::size_t vectors, std::vector<T> values) {
+    null_ = {vectors, std::move(values)};
+    is_ready_ = false;
+  }
   void set_near_null_space(std::size_t vectors, std::vector<T> values) {
-    near_null_vectors_ = vectors;
-    near_null_ = std::move(values);
+    near_null_ = {vectors, std::move(values)};
     is_ready_ = false;
   }
 
@@ -58,10 +61,14 @@ public:
 private:
   using slots = per_worker<detail::worker_slot<linalg::solver<T>>>;
 
+  struct basis {
+    std::size_t count = 0;
+    std::vector<T> values{};
+  };
+
   detail::team_runner& runner() const { return a_.division_->runner; }
 
   void make_part(const context& ctx, std::size_t worker) {
-    const detail::division& shared = *a_.division_;
     const detail::team parts = runner().team_of(worker);
     require_agreement(parts);
     params own = params_;
@@ -76,36 +83,43 @@ private:
     linalg::solver<T>& made =
         (*parts_)[worker].emplace(own_block, own, parts.is_divided() ? edge : nullptr);
 
-    linalg::detail::require_size("the near null space", near_null_.size(),
-                                 near_null_vectors_ * shared.given_rows);
+    if (null_.count > 0)
+      made.set_null_space(share_of(ctx, worker, null_));
+    if (near_null_.count > 0)
+      made.set_near_null_space(share_of(ctx, worker, near_null_));
+  }
+
+  viennacl::matrix_base<T> share_of(const context& ctx, std::size_t worker,
+                                    const basis& given) const {
+    const detail::division& shared = *a_.division_;
+    linalg::detail::require_size("the list of vectors", given.values.size(),
+                                 given.count * shared.given_rows);
     std::vector<T> columns;
-    for (std::size_t j = 0; j < near_null_vectors_; ++j) {
-      const std::vector<T> share = shared.share_of(worker, near_null_.data() + j * shared.given_rows);
+    for (std::size_t j = 0; j < given.count; ++j) {
+      const std::vector<T> share =
+          shared.share_of(worker, given.values.data() + j * shared.given_rows);
       columns.insert(columns.end(), share.begin(), share.end());
     }
-    if (near_null_vectors_ > 0)
-      made.set_near_null_space(
-          linalg::to_device(ctx, own_block.size1(), near_null_vectors_, columns.data()));
+    return linalg::to_device(ctx, shared.size_on_device(worker), given.count, columns.data());
   }
 
   /// Ranks that decided differently would wait for different messages.
   void require_agreement(const detail::team& parts) const {
-    std::vector<double> own{static_cast<double>(near_null_vectors_), sizeof(T),
+    std::vector<double> own{static_cast<double>(null_.count), static_cast<double>(near_null_.count),
                             params_.warm_start ? 1.0 : 0.0};
     for_each_parameter(linalg::solver_parameters, [&](const auto& each) {
       own.push_back(static_cast<double>(params_.*each.member));
     });
     for (const std::vector<double>& other : parts.lists_of_all(own))
       if (other != own)
-        throw argument_error("all ranks must give a solver the same parameters, precision and "
-                             "number of near null vectors");
+        throw argument_error(
+            "all ranks must give a solver the same parameters, and as many null vectors");
   }
 
   divided_matrix<T> a_;
   params params_;
   std::unique_ptr<slots> parts_;
-  std::size_t near_null_vectors_ = 0;
-  std::vector<T> near_null_;
+  basis null_, near_null_;
   bool is_ready_ = false;
 };
 

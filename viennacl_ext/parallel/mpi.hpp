@@ -12,8 +12,8 @@
 
 namespace viennacl_ext::parallel {
 
-/// The ranks of a communicator, on a duplicate of it, so that the program's own messages stay apart.
-/// All ranks make it together. MPI must be initialised for at least MPI_THREAD_FUNNELED.
+/// The ranks of a communicator, on a duplicate of it, so that the program's own messages stay
+/// apart. All ranks make it together. MPI must be initialised for at least MPI_THREAD_FUNNELED.
 class mpi_link : public rank_link {
 public:
   explicit mpi_link(MPI_Comm ranks = MPI_COMM_WORLD) {

@@ -32,8 +32,8 @@ sparse_operand<T> stacked(const context& ctx, const sparse_operand<T>& above,
   return made;
 }
 
-/// Sends `leaving`, whose columns are those of `b`, by the route `out`. Gives `b` with the rows that
-/// come by the route `in` below it, and with further ghosts as those need.
+/// Sends `leaving`, whose columns are those of `b`, by the route `out`. Gives `b` with the rows
+/// that come by the route `in` below it, and with further ghosts as those need.
 template <typename T>
 whole_rows<T> with_rows_of_others(const context& ctx, const team& parts, whole_rows<T> b,
                                   const compressed_rows<T>& leaving, const route& out,
@@ -96,9 +96,9 @@ whole_rows<T> divided_product(const pattern_kernels<T>& patterns, const sparse_o
                               const shared_halo<T>& edge, whole_rows<T> b) {
   const context& ctx = patterns.ctx();
   if (edge) {
-    const compressed_rows<T> wanted = edge->selection().rows > 0
-                                          ? downloaded(ctx, patterns.product(edge->selection(), b.a))
-                                          : compressed_rows<T>();
+    const compressed_rows<T> wanted =
+        edge->selection().rows > 0 ? downloaded(ctx, patterns.product(edge->selection(), b.a))
+                                   : compressed_rows<T>();
     b = with_rows_of_others(ctx, edge->parts(), std::move(b), wanted, edge->sent(),
                             edge->received());
   }
@@ -123,7 +123,8 @@ whole_rows<T> summed_at_owners(const pattern_kernels<T>& patterns, const halo<T>
   // Row i of this says which own row gets row i of `c`; its transpose does the adding.
   compressed_rows<T> targets{static_cast<std::size_t>(own), {}, std::vector<cl_uint>(own)};
   std::iota(targets.columns.begin(), targets.columns.end(), 0);
-  for (const cl_uint row : downloaded<cl_uint>(ctx, edge.selection().columns, edge.selection().rows))
+  for (const cl_uint row :
+       downloaded<cl_uint>(ctx, edge.selection().columns, edge.selection().rows))
     targets.columns.push_back(row);
   for (cl_long row = 0; row <= c.a.rows; ++row)
     targets.starts.push_back(std::min(row, own) + std::max<cl_long>(row - first_arrived, 0));

@@ -70,6 +70,18 @@ public:
   const route& sent() const { return sent_; }
   const route& received() const { return received_; }
 
+  /// The row and the ghost of each far entry that is not 0. Waits.
+  std::vector<std::pair<cl_uint, cl_uint>> links() const {
+    const compressed_rows<T> far = downloaded(ctx(), far_);
+    const std::vector<cl_uint> rows = downloaded<cl_uint>(ctx(), far_rows_, far_.rows);
+    std::vector<std::pair<cl_uint, cl_uint>> found;
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      for (cl_uint k = far.starts[i]; k < far.starts[i + 1]; ++k)
+        if (far.values[k] != 0)
+          found.emplace_back(rows[i], far.columns[k] - block_.width);
+    return found;
+  }
+
   /// As sparse_kernels::multiply(). The device works on the own block while the ghosts travel.
   void multiply(const vector_operand<T>& y, const vector_operand<T>& x,
                 const product_terms<T>& terms = {}) {
@@ -251,6 +263,14 @@ private:
 /// Null for a matrix that is not divided.
 template <typename T>
 using shared_halo = std::shared_ptr<halo<T>>;
+
+/// Makes each element of `x`, whose stride is 1, the sum of all parts'.
+template <typename T>
+void add_over_parts(const team& parts, const vector_operand<T>& x) {
+  if (parts.is_divided())
+    write_array(context(*x.owner), x.memory, parts.sums(downloaded(x)).data(), x.size,
+                x.layout.start);
+}
 
 template <typename T>
 team team_of(const shared_halo<T>& edge) {

@@ -2,6 +2,8 @@
 /// \file
 /// The small dense problems inside the iterative methods.
 
+#include <viennacl_ext/linalg/detail/team.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -14,9 +16,10 @@ namespace viennacl_ext::linalg::detail {
 using host_vectors = std::vector<std::vector<double>>;
 
 /// Gram-Schmidt, twice. Returns whether more than the share `least` of `x` was left.
-inline bool orthonormalise(std::vector<double>& x, const host_vectors& basis, double least) {
+inline bool orthonormalise(std::vector<double>& x, const host_vectors& basis, double least,
+                           const team& parts = {}) {
   const auto dot = [&](const std::vector<double>& y) {
-    return std::inner_product(x.begin(), x.end(), y.begin(), 0.0);
+    return parts.sum(std::inner_product(x.begin(), x.end(), y.begin(), 0.0));
   };
   const double before = std::sqrt(dot(x));
   for (int pass = 0; pass < 2; ++pass)

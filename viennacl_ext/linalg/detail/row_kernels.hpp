@@ -12,8 +12,10 @@ struct row_findings {
           not_finite = 0;
 
   friend row_findings operator|(const row_findings& a, const row_findings& b) {
-    return {a.pinned | b.pinned,   a.positive | b.positive, a.negative | b.negative, a.zero_diagonal | b.zero_diagonal,
-            a.coupled | b.coupled, a.not_dominant | b.not_dominant, a.not_finite | b.not_finite};
+    return {a.pinned | b.pinned,        a.positive | b.positive,
+            a.negative | b.negative,    a.zero_diagonal | b.zero_diagonal,
+            a.coupled | b.coupled,      a.not_dominant | b.not_dominant,
+            a.not_finite | b.not_finite};
   }
 };
 

@@ -30,12 +30,13 @@ buffer zeros_of(const context& ctx, cl_long count) {
 
 /// Waits for the queue.
 template <typename Element>
-void write_array(const context& ctx, cl_mem to, const Element* values, std::size_t count, std::size_t first = 0) {
+void write_array(const context& ctx, cl_mem to, const Element* values, std::size_t count,
+                 std::size_t first = 0) {
   if (count > 0)
-    viennacl_ext::detail::check(clEnqueueWriteBuffer(ctx.queue(), to, CL_TRUE, first * sizeof(Element),
-                                                     count * sizeof(Element), values, 0, nullptr,
-                                                     nullptr),
-                                "upload an array");
+    viennacl_ext::detail::check(
+        clEnqueueWriteBuffer(ctx.queue(), to, CL_TRUE, first * sizeof(Element),
+                             count * sizeof(Element), values, 0, nullptr, nullptr),
+        "upload an array");
 }
 
 template <typename Element>

@@ -78,7 +78,8 @@ public:
   }
   /// Of a vector, from that of the own part.
   double norm(double own) const {
-    return combined(own, [](double a, double b) { return std::isnan(a + b) ? a + b : std::hypot(a, b); });
+    return combined(
+        own, [](double a, double b) { return std::isnan(a + b) ? a + b : std::hypot(a, b); });
   }
 
   /// Element by element.

@@ -169,7 +169,8 @@ LINE_KERNEL join_aggregates(SPARSE(g), long nodes, __global const uint* given_st
     uint own = AGGREGATE_OF(node);
     real firmest = own == NO_AGGREGATE ? -1 : INFINITY;
     FOR_ENTRIES (k, g, node)
-      if (g_columns[k] < nodes && MAGNITUDE(g_values[k]) > firmest && AGGREGATE_OF(g_columns[k]) != NO_AGGREGATE)
+      if (g_columns[k] < nodes && MAGNITUDE(g_values[k]) > firmest &&
+          AGGREGATE_OF(g_columns[k]) != NO_AGGREGATE)
         firmest = MAGNITUDE(g_values[k]), own = AGGREGATE_OF(g_columns[k]);
     joined[node] = own;
   }

@@ -1,6 +1,7 @@
 R"CL(
 // Finds the connected parts of a matrix's graph that nothing holds: those whose rows all sum to 0.
 // Union-find, in which a part's root ends as its first row whatever order the items run in.
+// Columns beyond the rows are ghosts of a divided matrix, which the host joins.
 
 #define MOST_ROW_SUM ((REAL_BYTES == 4 ? 4 : 64) * EPSILON)
 
@@ -34,7 +35,9 @@ LINE_KERNEL join_parts(SPARSE(a), long rows, __global uint* parents) {
   FOR_MY_STEPS (row, rows, 1) {
     uint own = root_of(parents, row);
     FOR_ENTRIES (k, a, row)
-      for (uint other = a_values[k] != 0 ? root_of(parents, a_columns[k]) : own; other != own;) {
+      for (uint other = a_values[k] != 0 && a_columns[k] < rows ? root_of(parents, a_columns[k])
+                                                                : own;
+           other != own;) {
         const uint low = LESSER(own, other), high = GREATER(own, other);
         const uint held = atomic_cmpxchg(parents + high, high, low);
         own = root_of(parents, low);

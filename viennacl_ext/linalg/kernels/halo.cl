@@ -1,6 +1,7 @@
 R"CL(
-// One part's rows of a divided matrix. Columns from `own_width` on are ghosts, the unknowns of other
-// parts. The entries in them are `far`: a small matrix of its own, whose row i is row `rows[i]`.
+// One part's rows of a divided matrix. Columns from `own_width` on are ghosts, the unknowns of
+// other parts. The entries in them are `far`: a small matrix of its own, whose row i is row
+// `rows[i]`.
 
 // Counts them, and lists them in any order if there is a place to.
 LINE_KERNEL list_far_entries(SPARSE(a), long rows, uint own_width, __global uint* count,

@@ -66,7 +66,8 @@ public:
   /// One part of a parallel::divided_solver's, whose own block is `a`. It has no update().
   template <unsigned Alignment>
   amg(const viennacl::compressed_matrix<T, Alignment>& a,
-      const detail::matrix_operand<T>& near_null_space, const params& prm, detail::shared_halo<T> edge)
+      const detail::matrix_operand<T>& near_null_space, const params& prm,
+      detail::shared_halo<T> edge)
       : params_(viennacl_ext::detail::validated(prm)), map_(detail::context_of(a)), coarsen_(ctx()),
         patterns_(ctx()), rows_(ctx()), products_(ctx()) {
     map_.require_here({near_null_space});
@@ -282,9 +283,9 @@ private:
         rows_.scale(other, here.inverses.handle(), b, static_cast<T>(weight));
       else
         here.multiply(products_, other, now,
-                           {static_cast<T>(-weight),
-                            static_cast<T>(step == 1 && from_zero ? 0 : -momentum),
-                            static_cast<T>(1 + momentum), b.memory, here.inverses.handle()});
+                      {static_cast<T>(-weight),
+                       static_cast<T>(step == 1 && from_zero ? 0 : -momentum),
+                       static_cast<T>(1 + momentum), b.memory, here.inverses.handle()});
       std::swap(now, other);
     }
   }

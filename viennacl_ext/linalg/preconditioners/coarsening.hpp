@@ -14,7 +14,7 @@ template <typename T>
 struct level_matrix {
   sparse_operand<T> a;
   shared_halo<T> edge; ///< if it is divided, and then `a` is the own block
-  buffer inverses;   ///< of the diagonal, with the ghosts'
+  buffer inverses;     ///< of the diagonal, with the ghosts'
 
   buffer magnitudes; ///< of the finest diagonal under each unknown, to tell rounding by
   double radius = 1; ///< of the spectrum of D⁻¹ A, from above
@@ -47,8 +47,9 @@ public:
   /// That of the largest part, if it suits all.
   cl_uint block_size_of(const level_matrix<T>& level) const {
     using rows_and_block = std::array<cl_long, 2>;
-    const std::vector<rows_and_block> all = team_of(level.edge).of_all(
-        rows_and_block{level.a.rows, block_size_of(level.with_ghost_columns())});
+    const std::vector<rows_and_block> all =
+        team_of(level.edge)
+            .of_all(rows_and_block{level.a.rows, block_size_of(level.with_ghost_columns())});
     const cl_long block = std::max_element(all.begin(), all.end())->back();
     const auto suits = [&](const rows_and_block& part) { return part.front() % block == 0; };
     return std::all_of(all.begin(), all.end(), suits) ? block : 1;
@@ -93,7 +94,8 @@ public:
     program_["bound_spectrum"](map_.groups(map_.reducing_groups(a.entries)), a.starts, a.columns,
                                a.values, a.rows, level.inverses, bounds);
     std::array<cl_float, 2> found{};
-    for (const auto& part : team_of(level.edge).lists_of_all(downloaded<cl_float>(ctx(), bounds, 2)))
+    for (const auto& part :
+         team_of(level.edge).lists_of_all(downloaded<cl_float>(ctx(), bounds, 2)))
       found = {std::max(part.at(0), found[0]), std::max(part.at(1), found[1])};
     level.radius = std::max<double>(std::min(found[0], found[1]), 1);
     if (is_symmetric)
@@ -102,13 +104,13 @@ public:
 
   /// The smoothed prolongation, which has no columns if no unknown needs any. Moves `space` on to
   /// the coarser level, whose magnitudes it sets.
-  whole_rows<T> prolongation(const level_matrix<T>& fine, const buffer& pinned,
-                                 double threshold, near_null_space<T>& space,
-                                 buffer& coarse_magnitudes) const {
+  whole_rows<T> prolongation(const level_matrix<T>& fine, const buffer& pinned, double threshold,
+                             near_null_space<T>& space, buffer& coarse_magnitudes) const {
     const bool has_blocks = space.block > 1;
     const sparse_operand<T> graph =
-        has_blocks ? strong_links(node_matrix(fine, pinned, space.block), {}, nullptr, threshold, space)
-                   : strong_links(fine.with_ghost_columns(), fine.inverses, fine.edge, threshold, space);
+        has_blocks
+            ? strong_links(node_matrix(fine, pinned, space.block), {}, nullptr, threshold, space)
+            : strong_links(fine.with_ghost_columns(), fine.inverses, fine.edge, threshold, space);
     cl_long count = 0;
     const buffer aggregates = aggregate(graph, count);
     if (team_of(fine.edge).sum(count) == 0)
@@ -174,7 +176,8 @@ private:
     double previous_length = 1;
     for (int step = 0; step < estimate_steps; ++step) {
       rows_.scale(z, level.inverses.handle(), r);
-      const double square = parts.sum<double>(linalg::dot(*r, *z)), length = std::sqrt(std::abs(square));
+      const double square = parts.sum<double>(linalg::dot(*r, *z)),
+                   length = std::sqrt(std::abs(square));
       if (!(length > (step == 0 ? 0 : std::sqrt(std::numeric_limits<T>::epsilon()))))
         break;
       level.multiply(products_, product, z);
@@ -213,7 +216,8 @@ private:
   }
 
   sparse_operand<T> strong_links(const sparse_operand<T>& a, const buffer& inverses,
-                                 const shared_halo<T>& edge, double threshold, const near_null_space<T>& space) const {
+                                 const shared_halo<T>& edge, double threshold,
+                                 const near_null_space<T>& space) const {
     const buffer lengths = array_of<cl_uint>(ctx(), a.rows + 1);
     buffer strongest = array_of<T>(ctx(), a.rows), candidate(space.candidates.memory);
     launch("find_strongest", a.rows, a.starts, a.columns, a.values, a.rows, inverses, strongest);
@@ -222,8 +226,7 @@ private:
         *each = edge->with_ghosts(each->handle());
     const auto keep = [&](const sparse_operand<T>& into) {
       launch("keep_strong_links", a.rows, a.starts, a.columns, a.values, a.rows, inverses,
-             strongest, static_cast<T>(threshold), candidate, lengths, into.columns,
-             into.values);
+             strongest, static_cast<T>(threshold), candidate, lengths, into.columns, into.values);
     };
     keep({});
     sparse_operand<T> kept = patterns_.with_lengths(lengths, a.rows, a.width);

@@ -42,16 +42,16 @@ public:
     this->precondition(system, p_, y_);
     system.apply(*y_, *v_, nullptr);
     this->dot_partials(round, shadow_, v_, shadow_v);
-    this->add_over_parts(round, shadow_v, shadow_v, this->groups(round));
+    this->share_partials(round, shadow_v, shadow_v, this->groups(round));
     take_half_step(false, v_);
 
     this->precondition(system, round.r, y_);
     system.apply(*y_, *t_, nullptr);
     omega_partials_(shape, t_.handle(), round.r.handle(), round.weights, round.gain, system.size,
                     partials_);
-    this->add_over_parts(round, ts, tt, this->groups(round));
+    this->share_partials(round, ts, tt, this->groups(round));
     take_half_step(true, t_);
-    this->add_over_parts(round, rho, rr, this->groups(round));
+    this->share_partials(round, rho, rr, this->groups(round));
     turn_direction_(shape, record_, iteration % 2, round.r.handle(), v_.handle(), x_.handle(),
                     system.size, partials_, p_.handle(), round.e.handle());
   }

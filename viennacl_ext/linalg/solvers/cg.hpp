@@ -25,7 +25,7 @@ public:
     this->clear(round.e);
     this->precondition(round.system, round.r, p_);
     this->dot_partials(round, round.r, p_, rz);
-    this->add_over_parts(round, rz, rz, this->groups(round));
+    this->share_partials(round, rz, rz, this->groups(round));
     this->start_record(round, rz);
     return allowed;
   }
@@ -37,7 +37,7 @@ public:
       this->dot_partials(round, p_, q_, pq);
       product_groups = this->groups(round);
     }
-    this->add_over_parts(round, pq, pq, product_groups);
+    this->share_partials(round, pq, pq, product_groups);
     update_residual_(this->shape(round), record_, iteration % 2, q_.handle(), system.jacobi,
                      round.weights, round.gain, system.size, product_groups, round.r.handle(),
                      partials_);
@@ -47,7 +47,7 @@ public:
       this->precondition(system, round.r, z);
       this->dot_partials(round, round.r, z, rz);
     }
-    this->add_over_parts(round, rz, rr, this->groups(round));
+    this->share_partials(round, rz, rr, this->groups(round));
     update_direction_(this->shape(round), record_, iteration % 2, round.r.handle(),
                       needs_z ? z.handle() : nullptr, system.jacobi, system.size, product_groups,
                       partials_, round.e.handle(), p_.handle());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <viennacl_ext/linalg/solvers/divided_floating_parts.hpp>
 #include <viennacl_ext/linalg/solvers/null_space.hpp>
 
 #include <optional>
@@ -9,7 +10,9 @@ namespace viennacl_ext::linalg::detail {
 /// Of a symmetric matrix: a constant on each connected part whose rows all sum to 0, as where the
 /// walls go all round, or a node is not used. Waits.
 template <typename T>
-std::optional<null_space<T>> floating_parts(const context& ctx, const sparse_operand<T>& a) {
+std::optional<null_space<T>> floating_parts(const context& ctx, const sparse_operand<T>& own,
+                                            const shared_halo<T>& edge) {
+  const sparse_operand<T> a = edge ? edge->attached().a : own;
   const pack_mapping<T> map(ctx);
   const pattern_kernels<T> patterns(ctx);
   const program kernels = map.build("floating_parts", {
@@ -25,8 +28,15 @@ std::optional<null_space<T>> floating_parts(const context& ctx, const sparse_ope
   const buffer &lengths = is_held, &part_numbers = parents; // which are free now
   kernels["mark_floating"](each_row, roots, holds, a.rows, lengths, part_numbers);
   const cl_long parts = patterns.scan(part_numbers, a.rows);
-  if (parts == 0)
+  if (team_of(edge).sum(parts) == 0)
     return std::nullopt;
+  if (edge) {
+    const compressed_rows<T> found = divided_floating_columns(
+        *edge, {downloaded<cl_uint>(ctx, roots, a.rows), downloaded<cl_uint>(ctx, holds, a.rows)});
+    if (found.width == 0)
+      return std::nullopt;
+    return null_space<T>(ctx, uploaded(ctx, found), edge->parts());
+  }
 
   const sparse_operand<T> columns = patterns.with_lengths(lengths, a.rows, parts);
   const buffer sizes = zeros_of<cl_uint>(ctx, parts);

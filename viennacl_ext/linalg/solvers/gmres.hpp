@@ -24,8 +24,8 @@ public:
     const cl_long size = round.system.size;
     const cl_long fitting = round.system.parts.least(
         static_cast<cl_long>(ctx.device().max_allocation_bytes / sizeof(T) / size) - 2);
-    const cl_long columns =
-        std::max<cl_long>(std::min<cl_long>({prm.restart, allowed, round.system.total_size, fitting}), 1);
+    const cl_long columns = std::max<cl_long>(
+        std::min<cl_long>({prm.restart, allowed, round.system.total_size, fitting}), 1);
     basis_.resize(ctx, size, columns + 1);
     directions_.resize(ctx, size, columns);
     triangle_.resize(ctx, columns, columns);
@@ -50,9 +50,7 @@ public:
     for (const cl_long pass : {0, 1}) {
       const vector_operand<T> shares = notes_.block(0, pass, iteration + 1, 1).column(0);
       multiply_vector<T>(shares, known.transposed(), round.r, 1, 0);
-      if (parts.is_divided())
-        write_array(map_.ctx(), shares.memory, parts.sums(downloaded(shares)).data(), shares.size,
-                    shares.layout.start);
+      add_over_parts(parts, shares);
       multiply_vector<T>(round.r, known, shares, -1, 1);
     }
     if (parts.is_divided()) {

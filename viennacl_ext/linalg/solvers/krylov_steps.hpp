@@ -97,7 +97,7 @@ protected:
 
   /// Of a divided system: makes the partial sums from `first` to `last`, each of so many `groups`,
   /// add up to those of all parts. Waits.
-  void add_over_parts(const krylov_round<T>& round, cl_int first, cl_int last, int groups) const {
+  void share_partials(const krylov_round<T>& round, cl_int first, cl_int last, int groups) const {
     constexpr cl_long apart = pack_mapping<T>::most_groups;
     if (!round.system.parts.is_divided())
       return;

@@ -57,7 +57,8 @@ public:
 
   /// The result shares the matrix's memory. With an `edge`, `a` is its own block.
   template <unsigned Alignment>
-  linear_system<T> operator()(const viennacl::compressed_matrix<T, Alignment>& a, const shared_halo<T>& edge = nullptr) {
+  linear_system<T> operator()(const viennacl::compressed_matrix<T, Alignment>& a,
+                              const shared_halo<T>& edge = nullptr) {
     require_square(a);
     map_.require_here({placement_of(&a)});
     auto products = std::make_shared<sparse_kernels<T>>(map_.ctx());
@@ -70,7 +71,7 @@ public:
     made.size = matrix_.rows;
     made.total_size = made.parts.sum(made.size);
     made.apply = [products, edge, matrix = matrix_](const viennacl::vector_base<T>& x,
-                                              viennacl::vector_base<T>& y, cl_mem partials) {
+                                                    viennacl::vector_base<T>& y, cl_mem partials) {
       if (!edge)
         return products->multiply(y, matrix, x, {}, partials);
       edge->multiply(y, x);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <viennacl_ext/linalg/detail/halo.hpp>
 #include <viennacl_ext/linalg/detail/host_algebra.hpp>
-#include <viennacl_ext/linalg/detail/pattern_kernels.hpp>
 #include <viennacl_ext/linalg/detail/row_kernels.hpp>
 #include <viennacl_ext/linalg/scaled_sum.hpp>
 #include <viennacl_ext/linalg/transfer.hpp>
@@ -14,23 +14,25 @@ namespace viennacl_ext::linalg::detail {
 template <typename T>
 class null_space {
 public:
-  /// `columns` are orthonormal.
-  null_space(const context& ctx, sparse_operand<T> columns)
-      : ctx_(ctx), kernels_(ctx), columns_(std::move(columns)),
+  /// `columns` are orthonormal, over all `parts`.
+  null_space(const context& ctx, sparse_operand<T> columns, team parts = {})
+      : ctx_(ctx), parts_(std::move(parts)), kernels_(ctx), columns_(std::move(columns)),
         rows_(pattern_kernels<T>(ctx).transposed(columns_)) {
     kernels_.prepare(columns_);
     kernels_.prepare(rows_);
     shares_.resize(ctx, columns_.width);
+    is_disjoint_ = parts_.least(columns_.entries <= columns_.rows ? 1 : 0) == 1;
   }
 
   /// From any vectors that span it.
-  static null_space spanned_by(const context& ctx, const matrix_operand<T>& vectors) {
+  static null_space spanned_by(const context& ctx, const matrix_operand<T>& vectors,
+                               const team& parts = {}) {
     const cl_long size = vectors.layout.rows;
     host_vectors basis;
     for (cl_long j = 0; j < vectors.layout.columns; ++j) {
       const std::vector<T> given = downloaded(vectors.column(j));
       if (std::vector<double> own(given.begin(), given.end());
-          orthonormalise(own, basis, std::sqrt(std::numeric_limits<T>::epsilon())))
+          orthonormalise(own, basis, std::sqrt(std::numeric_limits<T>::epsilon()), parts))
         basis.push_back(std::move(own));
     }
     if (basis.empty())
@@ -44,7 +46,7 @@ public:
       }
       made.starts.push_back(made.columns.size());
     }
-    return {ctx, uploaded(ctx, made)};
+    return {ctx, uploaded(ctx, made), parts};
   }
 
   cl_long size() const { return columns_.rows; }
@@ -52,12 +54,12 @@ public:
 
   /// Takes away the part of `x` that lies in it.
   void remove_from(const vector_operand<T>& x) {
-    kernels_.multiply(shares_, rows_, x);
+    project(shares_, x);
     kernels_.multiply(x, columns_, shares_, {-1, 1});
   }
 
   /// Whether no two of its vectors share a row.
-  bool is_disjoint() const { return columns_.entries <= columns_.rows; }
+  bool is_disjoint() const { return is_disjoint_; }
 
   /// Of disjoint vectors N: makes `x` orthogonal to them by the change that is least in a norm with
   /// the weights W. That is W⁻² N G⁻¹ Nᵀ x, with the diagonal G = Nᵀ W⁻² N.
@@ -73,20 +75,27 @@ public:
       each->resize(ctx_, dimension());
     diagonals.fill_randomly(probe, 0);
     spread(probe);
-    kernels_.multiply(inverse, rows_, work);
+    project(inverse, work);
     diagonals.invert(buffer(inverse.handle()), dimension());
     diagonals.scale(probe, inverse.handle(), probe);
-    kernels_.multiply(shares_, rows_, x);
+    project(shares_, x);
     diagonals.scale(shares_, probe.handle(), shares_);
     spread(shares_);
     sum_terms<T>(x, {{{1, x}, {-1, work}}}, 2);
   }
 
 private:
+  void project(const vector_operand<T>& shares, const vector_operand<T>& x) {
+    kernels_.multiply(shares, rows_, x);
+    add_over_parts(parts_, shares);
+  }
+
   context ctx_;
+  team parts_;
   sparse_kernels<T> kernels_;
   sparse_operand<T> columns_, rows_;
   own_vector<T> shares_;
+  bool is_disjoint_ = false;
 };
 
 } // namespace viennacl_ext::linalg::detail

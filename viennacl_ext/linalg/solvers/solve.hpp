@@ -114,7 +114,7 @@ public:
     const detail::matrix_operand<T> columns(vectors);
     map_.require_here({columns});
     detail::require_size("a vector of the null space", columns.layout.rows, system_.size);
-    null_ = detail::null_space<T>::spanned_by(map_.ctx(), columns);
+    null_ = detail::null_space<T>::spanned_by(map_.ctx(), columns, system_.parts);
     has_given_null_ = true;
   }
 
@@ -154,9 +154,10 @@ private:
     matrix_.emplace(a); // which shares the memory
     character_ = {system_.total_size, system_.size > 0 && detail::is_symmetric(map_.ctx(), system_),
                   describe_.findings()};
-    if (!has_given_null_ && !edge_)
-      null_ = character_.is_symmetric ? detail::floating_parts(map_.ctx(), describe_.matrix())
-                                      : std::nullopt;
+    if (!has_given_null_)
+      null_ = character_.is_symmetric
+                  ? detail::floating_parts(map_.ctx(), describe_.matrix(), edge_)
+                  : std::nullopt;
     attempts_ = detail::attempts_for(character_, params_);
   }
 

@@ -132,9 +132,12 @@ private:
     messages bundles(ranks_->size(), std::string(1, static_cast<char>(news::none)));
     for (std::size_t other = 0; other < bundles.size(); ++other)
       for (const messages& sent : outgoing_)
-        for (std::size_t to = first_parts_[other]; to < first_parts_[other + 1] && other != rank(); ++to) {
+        for (std::size_t to = first_parts_[other]; to < first_parts_[other + 1] && other != rank();
+             ++to) {
           const std::uint64_t length = sent[to].size();
-          bundles[other].append(reinterpret_cast<const char*>(&length), sizeof(length)).append(sent[to]);
+          bundles[other]
+              .append(reinterpret_cast<const char*>(&length), sizeof(length))
+              .append(sent[to]);
         }
     is_failure_known_ = true; // if the link itself fails, there is no telling the others
     bundles = ranks_->exchange(std::move(bundles));
@@ -161,7 +164,8 @@ private:
     }
     for (std::size_t other = 0; other < bundles.size(); ++other) {
       std::size_t at = sizeof(news);
-      for (std::size_t from = first_parts_[other]; from < first_parts_[other + 1] && other != rank(); ++from)
+      for (std::size_t from = first_parts_[other];
+           from < first_parts_[other + 1] && other != rank(); ++from)
         for (messages& received : incoming_) {
           std::uint64_t length = 0;
           at += bundles[other].copy(reinterpret_cast<char*>(&length), sizeof(length), at);
