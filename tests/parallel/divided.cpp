@@ -8,6 +8,8 @@
 
 #include <boost/thread/barrier.hpp>
 
+#include <thread>
+
 namespace parallel_divided_tests {
 namespace {
 
@@ -32,7 +34,7 @@ rows rows_of(const vx::synthetic::sparse_system& system) {
   return {system.rows(), system.starts, system.columns, system.values};
 }
 
-rows diffusion(vx::synthetic::grid_point size, const vx::synthetic::diffusion_params& prm = {}) {
+rows grid(vx::synthetic::grid_point size, const vx::synthetic::diffusion_params& prm = {}) {
   return rows_of(vx::synthetic::diffusion(size, prm));
 }
 
@@ -163,7 +165,7 @@ BOOST_AUTO_TEST_SUITE(divided, *boost::unit_test::precondition(has_double))
 BOOST_AUTO_TEST_CASE(products_are_exact, *boost::unit_test::label("tiny")) {
   vx::synthetic::diffusion_params windy;
   windy.wind = 3;
-  const rows a = shuffled(diffusion({6, 5, 5}, windy));
+  const rows a = shuffled(grid({6, 5, 5}, windy));
   const doubles x = wavy(a.rows()), y = times(a, x);
   const matrix divided(group_of(2), a, {{}, {1, 1}});
   BOOST_TEST(divided.parts()[1].ghosts > 0U);
@@ -184,7 +186,7 @@ BOOST_AUTO_TEST_CASE(products_are_exact, *boost::unit_test::label("tiny")) {
 }
 
 BOOST_AUTO_TEST_CASE(parts_follow_the_speeds_and_a_poor_numbering_is_mended) {
-  const rows a = diffusion({12, 12, 24});
+  const rows a = grid({12, 12, 24});
   const std::vector<matrix::part_size> sizes = matrix(group_of(3), a, {{}, {1, 0, 3}}).parts();
   BOOST_TEST(std::abs(sizes[2].entries / static_cast<double>(sizes[0].entries) - 3) < 0.2);
   BOOST_TEST((sizes[1].rows == 0 && sizes[0].ghosts == 12 * 12));
@@ -201,9 +203,9 @@ BOOST_AUTO_TEST_CASE(multigrid_takes_about_as_many_iterations) {
   const vx::synthetic::sparse_system solid = vx::synthetic::elasticity({7, 7, 14});
   const la::solver_params prm{tolerance, 200, preconditioner::amg};
   for (const auto& [a, motions] :
-       std::vector<std::pair<rows, doubles>>{{diffusion({24, 24, 24}, jumping), {}},
-                                             {diffusion({14, 14, 30}, layered), {}},
-                                             {shuffled(diffusion({14, 14, 14})), {}},
+       std::vector<std::pair<rows, doubles>>{{grid({24, 24, 24}, jumping), {}},
+                                             {grid({14, 14, 30}, layered), {}},
+                                             {shuffled(grid({14, 14, 14})), {}},
                                              {rows_of(solid), solid.near_null_space}}) {
     const int alone = iterations_on({group_of(1), a}, a, prm, motions);
     for (const doubles& speeds : {doubles{1, 1, 1}, doubles{0, 2, 1}})
@@ -216,7 +218,7 @@ BOOST_AUTO_TEST_CASE(each_method_with_jacobi_takes_the_same_steps) {
   windy.wind = 1;
   for (const krylov_method method :
        {krylov_method::cg, krylov_method::bicgstab, krylov_method::gmres}) {
-    const rows a = method == krylov_method::cg ? diffusion({8, 8, 8}) : diffusion({8, 8, 8}, windy);
+    const rows a = method == krylov_method::cg ? grid({8, 8, 8}) : grid({8, 8, 8}, windy);
     const matrix divided(group_of(3), a, {{}, {1, 2, 1}});
     la::solver_params prm{tolerance, 200, preconditioner::jacobi};
     prm.method = method;
@@ -233,10 +235,10 @@ BOOST_AUTO_TEST_CASE(floating_parts_are_joined_across_devices) {
   // A walled block, a node that is not used, and a rod that is held at its far end alone.
   vx::synthetic::diffusion_params walled;
   walled.has_walls = true;
-  rows a = diffusion({5, 5, 12}, walled);
+  rows a = grid({5, 5, 12}, walled);
   const std::size_t block = a.rows();
   a.starts.push_back(a.starts.back());
-  const rows rod = diffusion({200, 1, 1}, walled);
+  const rows rod = grid({200, 1, 1}, walled);
   for (std::size_t k = 0; k < rod.values.size(); ++k) {
     a.columns.push_back(rod.columns[k] + block + 1);
     a.values.push_back(rod.values[k] + (k + 1 == rod.values.size() ? 1 : 0));
@@ -266,7 +268,7 @@ BOOST_AUTO_TEST_CASE(floating_parts_are_joined_across_devices) {
 }
 
 BOOST_AUTO_TEST_CASE(ranks_give_the_bits_of_one_process) {
-  const rows a = diffusion({10, 10, 18});
+  const rows a = grid({10, 10, 18});
   const doubles b = times(a, wavy(a.rows()));
   doubles expected;
   const matrix together(group_of(3), a, {{}, {1, 1, 1}, false});
@@ -292,7 +294,7 @@ BOOST_AUTO_TEST_CASE(ranks_give_the_bits_of_one_process) {
 }
 
 BOOST_AUTO_TEST_CASE(a_failure_on_one_rank_reaches_all) {
-  const rows a = diffusion({6, 6, 8});
+  const rows a = grid({6, 6, 8});
   const std::array groups{group_of(2), group_of(1)};
   const auto fails_with = [&](const char* cause, const auto& work) {
     for (const std::string& failure : cluster(2).run([&](const shared_link& ranks) {
@@ -325,7 +327,7 @@ BOOST_AUTO_TEST_CASE(a_failure_on_one_rank_reaches_all) {
 }
 
 BOOST_AUTO_TEST_CASE(progress_runs_on_the_callers_thread_and_may_stop) {
-  const rows a = diffusion({8, 8, 8});
+  const rows a = grid({8, 8, 8});
   la::solver_params prm{tolerance, 200, preconditioner::none};
   prm.progress = [caller = std::this_thread::get_id()](int, double) {
     return std::this_thread::get_id() != caller;
@@ -335,11 +337,11 @@ BOOST_AUTO_TEST_CASE(progress_runs_on_the_callers_thread_and_may_stop) {
   BOOST_TEST(solver(divided, prm)(wavy(a.rows()), x).status == la::solver_status::stopped);
   prm.progress = [&](int, double) { return divided.vector().to_host().empty(); };
   BOOST_CHECK_EXCEPTION(static_cast<void>(solver(divided, prm)(wavy(a.rows()), x)),
-                        vx::argument_error, says("its progress"));
+                        vx::argument_error, says("its own device group"));
 }
 
 BOOST_AUTO_TEST_CASE(a_part_that_fails_ends_the_solve_and_the_next_is_sound) {
-  const rows a = diffusion({8, 8, 9});
+  const rows a = grid({8, 8, 9});
   const matrix divided(group_of(2), a, {{}, {1, 1}});
   const doubles b = wavy(a.rows());
   doubles expected;
@@ -356,7 +358,7 @@ BOOST_AUTO_TEST_CASE(a_part_that_fails_ends_the_solve_and_the_next_is_sound) {
 }
 
 BOOST_AUTO_TEST_CASE(two_devices_take_what_one_refuses) {
-  const rows a = diffusion({16, 16, 16});
+  const rows a = grid({16, 16, 16});
   vx::device_info small = test::devices(1).front();
   small.max_allocation_bytes = 3 * a.values.size() * sizeof(double) / 4;
   BOOST_CHECK_EXCEPTION(matrix(vx::parallel::device_group({small}), a), vx::device_error,
@@ -368,7 +370,7 @@ BOOST_AUTO_TEST_CASE(two_devices_take_what_one_refuses) {
 }
 
 BOOST_AUTO_TEST_CASE(wrong_arguments_are_named) {
-  const rows a = diffusion({3, 3, 3});
+  const rows a = grid({3, 3, 3});
   rows outside = a;
   outside.columns.back() = 27;
   const auto& group = group_of(2);

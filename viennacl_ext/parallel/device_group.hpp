@@ -6,6 +6,10 @@
 
 namespace viennacl_ext::parallel {
 
+namespace detail {
+class team_runner;
+} // namespace detail
+
 /// For each of some devices, a context and a worker thread that alone uses it.
 ///
 /// A worker runs its tasks in the order of submission. Any thread may submit. The futures are the
@@ -26,8 +30,6 @@ public:
   std::size_t size() const { return workers_->size(); }
   const device_info& device(std::size_t index) const& { return workers_->device(checked(index)); }
   device_info device(std::size_t index) const&& { return device(index); }
-
-  bool includes_this_thread() const { return workers_->include_this_thread(); }
 
   /// Has a worker call `task(context)`. The future gives its value or its exception; work that the
   /// task enqueued may still be running then. The task is destroyed on the worker.
@@ -71,9 +73,10 @@ public:
 private:
   template <typename>
   friend class per_worker;
+  friend class detail::team_runner;
 
   void refuse_own_workers() const {
-    if (includes_this_thread())
+    if (workers_->include_this_thread())
       throw argument_error("a task cannot wait for its own device group");
   }
 

@@ -76,7 +76,8 @@ public:
     division_->runner.run([&](const context&, std::size_t worker) {
       x.require_division(division_);
       y.require_division(division_);
-      const linalg::detail::safe_input<T> apart(x.part(worker), y.part(worker));
+      const linalg::detail::safe_input<T> apart(x.part(worker),
+                                                linalg::detail::vector_operand<T>(y.part(worker)));
       (*parts_)[worker].value().edge->multiply(y.part(worker), apart);
     });
   }

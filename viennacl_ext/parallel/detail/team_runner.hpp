@@ -4,9 +4,6 @@
 #include <viennacl_ext/parallel/device_group.hpp>
 #include <viennacl_ext/parallel/rank_link.hpp>
 
-#include <atomic>
-#include <thread>
-
 namespace viennacl_ext::parallel::detail {
 
 using linalg::detail::team;
@@ -43,8 +40,7 @@ public:
   /// Has each worker call `task(context, worker)`, and waits. Throws the first failure.
   template <typename Task>
   void run(const Task& task) {
-    if (caller_ == std::this_thread::get_id() || group_.includes_this_thread())
-      throw argument_error("a divided system cannot be used from its own tasks or its progress");
+    group_.refuse_own_workers();
     const std::lock_guard<std::mutex> one_at_a_time(running_);
     failure_ = nullptr;
     arrived_ = finished_ = 0;
@@ -64,9 +60,7 @@ public:
       ++finished_;
       changed_.notify_all();
     });
-    caller_ = std::this_thread::get_id();
     serve();
-    caller_ = std::thread::id();
     for (const auto& each : tasks)
       each.wait();
     if (failure_)
@@ -106,6 +100,7 @@ private:
   }
 
   void serve() {
+    const worker_threads::awaited_thread serving(*group_.workers_);
     std::unique_lock<std::mutex> lock(mutex_);
     for (;;) {
       const auto have_all_sent = [&] { return ranks_ && !failure_ && arrived_ == group_.size(); };
@@ -203,7 +198,6 @@ private:
   std::shared_ptr<rank_link> ranks_;
   std::vector<std::size_t> first_parts_{0};
   std::mutex running_;
-  std::atomic<std::thread::id> caller_{};
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -17,6 +17,7 @@
 #include <mutex>
 #include <optional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace viennacl_ext::parallel::detail {
@@ -52,6 +53,19 @@ public:
   std::size_t size() const { return workers_.size(); }
   const device_info& device(std::size_t index) const { return workers_[index].device; }
   bool include_this_thread() const { return of_this_thread() == this; }
+
+  /// Meanwhile the thread counts as one of them: they wait for it, so it must not wait for them.
+  class awaited_thread {
+  public:
+    explicit awaited_thread(const worker_threads& threads)
+        : before_(std::exchange(of_this_thread(), &threads)) {}
+    awaited_thread(const awaited_thread&) = delete;
+    awaited_thread& operator=(const awaited_thread&) = delete;
+    ~awaited_thread() { of_this_thread() = before_; }
+
+  private:
+    const worker_threads* before_;
+  };
 
   /// Tasks that are enqueued under one lock have no other between them.
   std::unique_lock<std::mutex> lock() { return std::unique_lock<std::mutex>(mutex_); }
