@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/linalg/detail/halo.hpp>
+#include <viennacl_ext/parallel/detail/part_upload.hpp>
 #include <viennacl_ext/parallel/divided_vector.hpp>
 
 #ifdef VIENNACL_EXT_WITH_METIS
@@ -8,7 +8,6 @@
 #endif
 
 #include <cfloat>
-#include <unordered_map>
 
 namespace viennacl_ext::parallel {
 
@@ -44,7 +43,8 @@ public:
     division_->runner.run([&](const context& ctx, std::size_t worker) {
       const detail::team parts = division_->runner.team_of(worker);
       divide(worker, parts, given, prm);
-      const linalg::detail::whole_rows<T> own = upload(ctx, worker, given);
+      const linalg::detail::whole_rows<T> own =
+          detail::uploaded_part(ctx, *division_, worker, given);
       auto edge = std::make_shared<linalg::detail::halo<T>>(ctx, parts, own);
       (*parts_)[worker].emplace(part{linalg::detail::as_viennacl(ctx, edge->detached()), edge});
       const std::size_t rows = division_->rows_of(worker);
@@ -110,7 +110,6 @@ private:
     if (worker == 0) {
       linalg::detail::require_complete(given);
       linalg::detail::require_rising(given.rows(), given.starts.data());
-      linalg::detail::require_within(given.width, given.columns.data(), given.columns.size());
     }
     const std::vector<offer> offers =
         parts.of_all(offer{speed, given.rows(), given.width, given.values.size()});
@@ -122,7 +121,7 @@ private:
       for (const std::vector<std::size_t>& of_rank : sizes)
         for (const std::size_t size : of_rank)
           shared.rows.starts.push_back(shared.rows.starts.back() + size);
-    const bool compares = worker == 0 && shared.runner.first_parts().size() > 2;
+    const bool compares = worker == 0 && shared.runner.has_other_ranks();
     const std::size_t own = compares ? digest_of(given) : 0;
     const std::vector<std::size_t> digests = parts.of_all(own);
     if (compares && digests.front() != own)
@@ -160,9 +159,10 @@ private:
       total += other.rows;
     }
     if (given.width == 0 || (!shared.is_given_whole && total != given.width))
-      throw argument_error(
-          concat("the matrix is ", total, 'x', given.width, "; it must be square and not empty",
-                 firsts.size() > 2 ? ", and given whole on every rank or each row on one" : ""));
+      throw argument_error(concat(
+          "the matrix is ", total, 'x', given.width, "; it must be square and not empty",
+          shared.runner.has_other_ranks() ? ", and given whole on every rank or each row on one"
+                                          : ""));
     shared.given_rows = given.rows();
     shared.first_given = shared.is_given_whole ? 0 : before;
     std::vector<double> speeds;
@@ -184,58 +184,6 @@ private:
     for (std::size_t i = 0; i < sizes.size(); ++i)
       sizes[i] = slabs.size_of(i);
     return sizes;
-  }
-
-  linalg::detail::whole_rows<T> upload(const context& ctx, std::size_t worker,
-                                       const linalg::compressed_rows<T>& given) const {
-    const detail::division& shared = *division_;
-    const std::size_t own_part = shared.runner.part_of(worker),
-                      first = shared.rows.starts[own_part], rows = shared.size_on_device(worker);
-    linalg::detail::require_precision<T>(ctx.device());
-    linalg::compressed_rows<T> own{rows};
-    if (shared.rows_of(worker) == 0) {
-      for (cl_uint row = 0; row < rows; ++row) {
-        own.columns.push_back(row);
-        own.starts.push_back(row + 1);
-      }
-      own.values.assign(rows, 1);
-      return {linalg::detail::uploaded(ctx, own)};
-    }
-
-    std::vector<linalg::detail::owned_index> ghosts;
-    std::unordered_map<std::size_t, cl_uint> ghost_columns;
-    const auto column_at = [&](std::size_t place) -> cl_uint {
-      if (place - first < rows)
-        return place - first;
-      const auto [known, is_new] = ghost_columns.try_emplace(place, rows + ghosts.size());
-      if (const std::size_t owner = is_new ? shared.rows.part_at(place) : 0; is_new)
-        ghosts.push_back(
-            {static_cast<cl_uint>(owner), static_cast<cl_uint>(place - shared.rows.starts[owner])});
-      return known->second;
-    };
-    own.starts.resize(rows + 1);
-    for (std::size_t i = 0; i < rows; ++i) {
-      const std::size_t row = shared.given_index(own_part, i);
-      own.starts[i + 1] = own.starts[i] + given.starts[row + 1] - given.starts[row];
-    }
-    const bool is_slab = shared.rows.rows_at.empty(); // whose values need no copy
-    own.columns.resize(own.starts.back());
-    own.values.resize(is_slab ? 0 : own.starts.back());
-    for (std::size_t i = 0; i < rows; ++i) {
-      const std::size_t from = given.starts[shared.given_index(own_part, i)], to = own.starts[i],
-                        length = own.starts[i + 1] - to;
-      for (std::size_t k = 0; k < length; ++k)
-        own.columns[to + k] = column_at(shared.rows.place_of(given.columns[from + k]));
-      if (!is_slab)
-        std::copy_n(given.values.data() + from, length, own.values.data() + to);
-    }
-    own.width += ghosts.size();
-    linalg::detail::require_sparse_size(rows, own.width, own.columns.size());
-    return {linalg::detail::uploaded(ctx, own,
-                                     is_slab ? given.values.data() +
-                                                   given.starts[shared.given_index(own_part, 0)]
-                                             : own.values.data()),
-            std::move(ghosts)};
   }
 
   std::shared_ptr<detail::division> division_;

@@ -19,12 +19,16 @@ public:
   std::vector<T> to_host() const {
     detail::division& shared = *division_;
     std::vector<T> values(shared.given_rows);
-    shared.runner.run([&](const context&, std::size_t worker) {
+    shared.runner.run([&](const context& ctx, std::size_t worker) {
       const detail::team parts = shared.runner.team_of(worker);
       const auto place = [&](std::size_t part, const std::vector<T>& share) {
         for (std::size_t i = 0, end = shared.rows.size_of(part); i < end && !share.empty(); ++i)
           values[shared.given_index(part, i)] = share[i];
       };
+      if (shared.rows.rows_at.empty() && !shared.runner.has_other_ranks())
+        return linalg::detail::read_array(ctx, (*parts_)[worker].value().handle(),
+                                          values.data() + shared.rows.starts[worker],
+                                          shared.rows_of(worker));
       const std::vector<T> own = linalg::to_host(part(worker));
       place(parts.index(), own);
       // The first worker of each other rank needs it too.

@@ -169,8 +169,8 @@ private:
 
   void set_attached(bool is_attached) {
     set_far_(map_.tasks(far_.rows), far_.starts, far_.columns, far_.values, far_rows_, far_.rows,
-             static_cast<cl_uint>(block_.width), far_entries_, cl_int{is_attached}, block_.columns,
-             block_.values);
+             static_cast<cl_uint>(block_.width), far_entries_, cl_int{is_attached}, block_.starts,
+             block_.columns, block_.values);
     is_attached_ = is_attached;
   }
 

@@ -46,16 +46,22 @@ buffer uploaded(const context& ctx, const std::vector<Element>& values) {
   return made;
 }
 
-/// Waits for the queue.
+/// These two wait for the queue.
+template <typename Element>
+void read_array(const context& ctx, cl_mem from, Element* values, std::size_t count,
+                std::size_t first = 0) {
+  if (count > 0)
+    viennacl_ext::detail::check(
+        clEnqueueReadBuffer(ctx.queue(), from, CL_TRUE, first * sizeof(Element),
+                            count * sizeof(Element), values, 0, nullptr, nullptr),
+        "download an array");
+}
+
 template <typename Element>
 std::vector<Element> downloaded(const context& ctx, const buffer& from, cl_long count,
                                 cl_long first = 0) {
   std::vector<Element> values(count);
-  if (count > 0)
-    viennacl_ext::detail::check(
-        clEnqueueReadBuffer(ctx.queue(), from.handle(), CL_TRUE, first * sizeof(Element),
-                            count * sizeof(Element), values.data(), 0, nullptr, nullptr),
-        "download an array");
+  read_array(ctx, from.handle(), values.data(), values.size(), first);
   return values;
 }
 

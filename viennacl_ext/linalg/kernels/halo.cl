@@ -16,14 +16,19 @@ LINE_KERNEL list_far_entries(SPARSE(a), long rows, uint own_width, __global uint
     }
 }
 
-// Puts them into the matrix, or zeros in their places, which leaves the part's own block.
+// Puts them into the matrix, or zeros in their places, which leaves the part's own block. A zero
+// takes the column of the entry before, so that a sorted row stays so.
 LINE_KERNEL set_far_entries(SPARSE(far), __global const uint* rows, long count, uint own_width,
                             __global const uint* places, int is_attached,
-                            __global uint* restrict columns, __global real* restrict values) {
+                            __global const uint* starts, __global uint* restrict columns,
+                            __global real* restrict values) {
   FOR_MY_STEPS (i, count, 1)
     FOR_ENTRIES (k, far, i) {
-      columns[places[k]] = is_attached ? far_columns[k] : LESSER(rows[i], own_width - 1);
-      values[places[k]] = is_attached ? far_values[k] : 0;
+      const uint place = places[k];
+      columns[place] = is_attached               ? far_columns[k]
+                       : place > starts[rows[i]] ? columns[place - 1]
+                                                 : LESSER(rows[i], own_width - 1);
+      values[place] = is_attached ? far_values[k] : 0;
     }
 }
 

@@ -96,6 +96,7 @@ std::optional<row_division> by_metis(const linalg::compressed_rows<T>& a,
   if (heaviest == 0 || a.rows() < row_step * speeds.size() ||
       std::count(speeds.begin(), speeds.end(), 0.0) > 0)
     return std::nullopt;
+  linalg::detail::require_within(a.width, a.columns.data(), a.columns.size());
   const std::size_t node_rows = rows_of_a_node(a);
   node_graph graph = graph_of(a, node_rows, static_cast<idx_t>(heaviest));
   const double total = std::accumulate(speeds.begin(), speeds.end(), 0.0);

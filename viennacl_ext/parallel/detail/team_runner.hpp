@@ -26,6 +26,7 @@ public:
   }
 
   const device_group& group() const { return group_; }
+  bool has_other_ranks() const { return ranks_ != nullptr; }
   std::size_t rank() const { return ranks_ ? ranks_->index() : 0; }
   /// Of each rank, and then the number of all parts.
   const std::vector<std::size_t>& first_parts() const { return first_parts_; }
