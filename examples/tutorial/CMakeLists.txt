@@ -20,10 +20,10 @@ add_tutorial(12_swapping_a_solver)
 add_tutorial(13_point_tracks)
 
 if(TARGET viennacl_ext::mpi AND OPEN_MPI_LAUNCHER)
-  add_executable(tutorial_16_divided_system 16_divided_system.cpp)
-  target_link_libraries(tutorial_16_divided_system PRIVATE viennacl_ext::mpi)
-  add_test(NAME tutorial_16_divided_system
-           COMMAND ${LOCAL_MPIRUN} -n 2 $<TARGET_FILE:tutorial_16_divided_system>)
+  add_executable(tutorial_14_divided_system 14_divided_system.cpp)
+  target_link_libraries(tutorial_14_divided_system PRIVATE viennacl_ext::mpi)
+  add_test(NAME tutorial_14_divided_system
+           COMMAND ${LOCAL_MPIRUN} -n 2 $<TARGET_FILE:tutorial_14_divided_system>)
 endif()
 
 # It takes files, so the tests of vclx run it on theirs.

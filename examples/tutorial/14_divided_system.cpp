@@ -1,6 +1,6 @@
 // Solves one system on all devices of all ranks. Each rank assembles only its own rows.
 //
-//     mpicxx -std=c++17 -O2 -I. examples/tutorial/16_divided_system.cpp -lOpenCL -lboost_thread
+//     mpicxx -std=c++17 -O2 -I. examples/tutorial/14_divided_system.cpp -lOpenCL -lboost_thread
 //     mpirun --bind-to none -n 2 ./a.out
 
 #include <viennacl_ext/parallel/divided_solver.hpp>
