@@ -181,6 +181,26 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_told_is_lost) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_chessboard_is_not_followed_a_period_off) {
+  constexpr flow_vector step{2.25F, 1};
+  for (const int side : {14, 18}) {
+    point_tracker track = tracker(100);
+    points found;
+    for (int time = 0; time < 3; ++time) {
+      found = track.next(
+          vx::synthetic::detail::for_each_pixel<std::uint8_t>({320, 240}, [&](double x, double y) {
+            const auto wave = [&](double at) {
+              return std::clamp(side * std::sin(M_PI * at / side) / 4, -1.0, 1.0);
+            };
+            return std::lround(128 + 90 * wave(x - step.x * time) * wave(y - step.y * time));
+          }));
+      BOOST_TEST(
+          count(found, [&](const auto& each) { return (each.motion - step).length() > 1; }) == 0);
+    }
+    BOOST_TEST(followed(found) > 70);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_cut_ends_the_tracks) {
   point_tracker track = tracker(300);
   BOOST_TEST(track.next(texture(size)).size() > 200U);

@@ -9,7 +9,7 @@ R"CL(
 // The seeds: the flow of 3x3 nodes, and then these.
 #define NODE_SEEDS 9
 #define MATCH_SEED 9   // the nearest node's own match
-#define MOTION_SEED 10 // the point's last motion
+#define MOTION_SEED 10 // the point's last motion, or none: the nodes may all be a period off
 #define COARSE_SEED 11 // from a level higher up, for what is too small for the nodes
 #define SEEDS 12
 
@@ -24,7 +24,8 @@ R"CL(
 #define GOOD_CORRELATION 0.9f  // needs no COARSE_SEED
 #define SURE_CORRELATION 0.95f // needs no support from the nodes
 #define UNIQUENESS 3           // a rival's misfit, over the best one's
-#define WHOLE_MISFIT 1.5f      // that of a patch that moves as one, likewise
+#define LIKE_MISFIT 1.5f       // that of a fit which is as good, likewise
+#define RIVAL_JERK 4           // a change of motion so many times the best one's is no rival
 #define WHOLE_SHIFT 0.5f       // pixels
 #define LEAST_MISFIT 0.002f    // that resampling leaves
 
@@ -78,8 +79,10 @@ INLINE track refine(search s, float2 from, float2 motion, float4 slope, int top,
     const float2 start = (float2)(x, y) + change_over(slope, (float2)(x, y) - exact);
     placement at = {start + found.motion / pixel, (float2)(1, 0) + slope.lo,
                     (float2)(0, 1) + slope.hi};
+    // The last motion may be far off, and then the middle's brightness singles out too few pixels.
+    const bool is_rough = level == top && top == s.shape.level;
     patch own;
-    weigh_support(LEVEL(s, l, s.from_slot), l, x, y, at, per_contrast, &own);
+    weigh_support(LEVEL(s, l, s.from_slot), l, x, y, at, is_rough ? 0 : per_contrast, &own);
     take_patch(LEVEL(s, l, s.from_slot), x, y, scratch, &own);
     const patch_fit fit =
         lucas_kanade(&own, LEVEL(s, l, 1 - s.from_slot), (int2)(l.width, l.height) + 2 * MARGIN,
@@ -104,7 +107,7 @@ INLINE float2 follow(search s, float2 from, float2 last_motion, __local float8* 
   const float2 among_nodes = rescaled(from, 1 / node_pixel);
   const int2 nearest = node_at(s.shape, among_nodes);
   float2 seeds[SEEDS];
-  track tracks[SEEDS], best = {(float2)NAN, (float4)0, 0, NAN};
+  track tracks[SEEDS], best = {(float2)NAN, (float4)0, 0, NAN}, steady = best;
   int count = 0;
   bool has_trusted_node = false;
   for (int turn = 0; turn < SEEDS; ++turn) {
@@ -118,26 +121,39 @@ INLINE float2 follow(search s, float2 from, float2 last_motion, __local float8* 
     const float2 seed =
         turn == MOTION_SEED ? last_motion : node_pixel * (turn == MATCH_SEED ? own.match : flow);
 
-    bool is_needed = seed.x == seed.x;
+    bool is_needed = true;
     for (int i = 0; i < count; ++i)
       is_needed &= squared((seeds[i] - seed) / unit) >= DISTINCT_SEEDS * DISTINCT_SEEDS;
+    if (turn == MOTION_SEED) {
+      steady = best;
+      is_needed = !(squared((best.motion - seed) / unit) < DISTINCT_SEEDS * DISTINCT_SEEDS);
+    }
     if (turn == COARSE_SEED)
       is_needed = best.correlation < GOOD_CORRELATION;
     if (is_needed) {
-      const int top = s.shape.level + (turn == COARSE_SEED ? 1 : -1);
+      const int top = s.shape.level + (turn == COARSE_SEED ? 1 : turn == MOTION_SEED ? 0 : -1);
       const float4 slope = turn < MOTION_SEED ? own.slope : 0;
       const track found = refine(s, from, seed, slope, top, 1 / SUPPORT_CONTRAST, scratch);
       if (found.correlation > best.correlation)
         best = found;
+      if (turn == MOTION_SEED)
+        steady = found;
       seeds[count] = seed;
       tracks[count++] = found;
     }
   }
 
+  // Among the periods of a pattern, which fit alike, the one that keeps the point's pace is taken.
+  const bool is_steady = steady.correlation > SURE_CORRELATION &&
+                         misfit_of(steady.correlation) < LIKE_MISFIT * misfit_of(best.correlation);
+  if (is_steady)
+    best = steady;
   bool has_rival = false;
   for (int i = 0; i < count; ++i)
     has_rival |= squared(tracks[i].motion - best.motion) > DISTINCT_PLACES * DISTINCT_PLACES &&
-                 tracks[i].correlation > 1 - UNIQUENESS * misfit_of(best.correlation);
+                 tracks[i].correlation > 1 - UNIQUENESS * misfit_of(best.correlation) &&
+                 !(is_steady && magnitude(tracks[i].motion - last_motion) >
+                                    RIVAL_JERK * magnitude(best.motion - last_motion));
   const bool is_supported = has_trusted_node && squared((best.motion - seeds[0]) / unit) <
                                                     DISTINCT_PLACES * DISTINCT_PLACES;
   *is_believed = !has_rival && best.variance < MOST_DEVIATION * MOST_DEVIATION &&
@@ -147,7 +163,7 @@ INLINE float2 follow(search s, float2 from, float2 last_motion, __local float8* 
   // Weights that favour one side of an edge turn the blur of resampling into a drift. So the whole
   // patch has the last word, if it moves as one.
   const track whole = refine(s, from, best.motion, best.slope, 0, 0, scratch);
-  const bool agrees = misfit_of(whole.correlation) < WHOLE_MISFIT * misfit_of(best.correlation) &&
+  const bool agrees = misfit_of(whole.correlation) < LIKE_MISFIT * misfit_of(best.correlation) &&
                       squared(whole.motion - best.motion) < WHOLE_SHIFT * WHOLE_SHIFT;
   return agrees ? whole.motion : best.motion;
 }
@@ -167,7 +183,7 @@ __kernel GROUP_SIZE(PATCH_ITEMS, 1) void track_points(
   __local float8 scratch[PATCH_ITEMS + 1];
   const int index = get_group_id(0);
   tracked_point own = points[index];
-  const float2 last_motion = own.motion;
+  const float2 last_motion = own.age > 0 ? own.motion : 0;
   bool is_alive = own.id != 0 && is_in_view(levels[0], first_coverage, first_slot, own.place);
   for (int direction = 0; direction < 2 && is_alive; ++direction) {
     const search s = {pixels, levels, nodes, shape, direction, first_slot ^ direction};
