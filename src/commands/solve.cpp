@@ -80,7 +80,7 @@ struct solve_command {
   std::string matrix, sides, solution, picture, near_null_space;
   std::string method = "auto", precondition = "auto", precision = "auto";
   option tolerance, absolute_tolerance, max_iterations, restart;
-  bool keeps_best = false, json = false;
+  bool keeps_best = false, json = false, is_alone = false;
   device_option devices;
 
   void add_options(const command& parser) {
@@ -105,6 +105,7 @@ struct solve_command {
     parser.add_flag("--keep-best", keeps_best, help("keep_best"));
     parser.add_path("--picture", picture, "A PNG of the convergence, written even if it fails");
     parser.add_flag("--json", json, "Print one JSON object");
+    parser.add_flag("--alone", is_alone, "Under mpirun, solve without the other ranks");
     devices.add_to(parser);
   }
 
@@ -150,17 +151,33 @@ struct solve_command {
     std::string job = parser.settings();
     for (const std::string& path : {matrix, sides, near_null_space, solution})
       job += '\0' + (path.empty() ? path : fs::absolute(path).string());
-    const vx::parallel::division_params how{join_ranks(job)};
-    if (!how.ranks && rank_among_all().index != 0)
+    show_status("waiting for the other ranks");
+    const vx::parallel::division_params how{is_alone ? nullptr : join_ranks(job)};
+    show_status("");
+    if (!how.ranks && !is_alone && rank_among_all().index != 0)
       return;
+    // An orderly end lets the other ranks finish, and waits for them. So it comes last.
+    bool is_awaited = how.ranks && how.ranks->size() > 1;
+    try {
+      solve_in_its_precision(how, is_awaited);
+    } catch (...) {
+      if (!is_awaited)
+        leave_ranks();
+      throw;
+    }
+    leave_ranks();
+  }
+
+  /// `is_awaited` becomes false once no other rank depends on this one.
+  void solve_in_its_precision(const vx::parallel::division_params& how, bool& is_awaited) const {
     if (is_first(how))
       check_outputs();
     const std::vector<vx::device_info> own =
-        devices.chosen(how.ranks ? rank_on_this_machine() : rank());
+        devices.chosen(how.ranks || is_alone ? rank_on_this_machine() : rank());
     if (precision == "double" || (precision == "auto" && all_have_double(own, how)))
-      solve<double>(own, how, params_for(linalg::usual_tolerance<double>));
+      solve<double>(own, how, params_for(linalg::usual_tolerance<double>), is_awaited);
     else
-      solve<float>(own, how, params_for(linalg::usual_tolerance<float>));
+      solve<float>(own, how, params_for(linalg::usual_tolerance<float>), is_awaited);
   }
 
   static bool is_first(const vx::parallel::division_params& how) {
@@ -195,7 +212,7 @@ struct solve_command {
 
   template <typename T>
   void solve(const std::vector<vx::device_info>& own, const vx::parallel::division_params& how,
-             linalg::solver_params prm) const {
+             linalg::solver_params prm, bool& is_awaited) const {
     read_system<T> given = read<T>();
     show_status("setting up");
     const clock::time_point start = clock::now();
@@ -214,7 +231,7 @@ struct solve_command {
             : solve_whole(own.front(), given, prm, keeps_best);
     const clock::duration spent = clock::now() - start;
     show_status("");
-    leave_ranks();
+    is_awaited = false;
     if (is_first(how))
       conclude(reports, given.sides, prm.tolerance, spent);
   }

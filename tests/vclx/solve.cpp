@@ -66,10 +66,14 @@ BOOST_AUTO_TEST_CASE(devices_and_ranks_share_one_system) {
   const std::string two_ranks = MPIEXEC " -n 2";
   BOOST_TEST(solution("--devices 0,0", two_ranks) == divided);
 
-  // Each has a system of its own, and then one of them fails alone.
+  // Each has a system of its own; one of those is bad; and one rank of a shared system fails.
   here.with("own.sh", "exec \"$@\" -o x$OMPI_COMM_WORLD_RANK.mtx\n");
   BOOST_TEST(vclx("solve a.mtx", two_ranks + " sh own.sh").status == 0);
   BOOST_TEST(test::read_bytes(here / "x0.mtx") == test::read_bytes(here / "x1.mtx"));
+  here.with("one_bad.sh",
+            "exec \"$@\" $([ $OMPI_COMM_WORLD_RANK = 0 ] && echo l.png || echo grid.mtx)\n");
+  BOOST_TEST(vclx("solve -o kept.mtx", two_ranks + " sh one_bad.sh").status == 1);
+  BOOST_TEST(exists(here / "kept.mtx"));
   const test::outcome failed = vclx("solve grid.mtx -o absent/x.mtx", two_ranks);
   BOOST_TEST((failed.status == 1 && has(failed.err, "absent/x.mtx")));
 #endif
@@ -79,6 +83,8 @@ BOOST_AUTO_TEST_CASE(only_the_first_rank_answers_without_mpi) {
   const test::outcome second = vclx("solve a.mtx -o x.mtx --json", "PMI_RANK=1 PMI_SIZE=2");
   BOOST_TEST((second.status == 0 && second.out.empty()));
   BOOST_TEST(!exists(here / "x.mtx"));
+  BOOST_TEST(vclx("solve a.mtx -o x.mtx --alone", "PMI_RANK=1 PMI_SIZE=2").status == 0);
+  BOOST_TEST(exists(here / "x.mtx"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
