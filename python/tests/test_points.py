@@ -12,7 +12,7 @@ def frames(pair):
 
 def test_a_sequence_equals_the_command(frames, vclx, tmp_path):
     for time, frame in enumerate(frames):
-        vx.io.write_image(tmp_path / f"{time}.png", frame)
+        vx.io.write_png(tmp_path / f"{time}.png", frame)
     vclx("points", "%d.png", "-o", "points.csv", "--corners", 50)
     table = np.genfromtxt(tmp_path / "points.csv", delimiter=",", names=True)
     track = vx.flow.PointTracker(corners=50)
