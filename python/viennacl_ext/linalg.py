@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import abc
+import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -184,13 +185,21 @@ class Solver(MatrixUser):
         arrays = self._take(matrix, dtype, context)
         settings = _core.SolverSettings(self.dtype == np.float64, dict(parameters))
         super().__init__(context, {"shape": self.shape, **parameters}, settings.values)
-        bases = (self._basis(null_space, "null_space"), self._basis(near_null_space, "near_null_space"))
+        bases = (
+            self._basis(null_space, "null_space"),
+            self._basis(near_null_space, "near_null_space"),
+        )
         if devices is None:
             self._runner = _core.SolverRunner(self._context, settings, arrays, *bases)
             return
-        group = _group_of(devices)
-        context = self._context
-        self._divide = lambda values: _core.DividedRunner(context, group, settings, values, *bases)
+        self._divide: Callable[[list[NDArray[Any]]], _core.DividedRunner] = functools.partial(
+            _core.DividedRunner,
+            self._context,
+            _group_of(devices),
+            settings,
+            null_space=bases[0],
+            near_null_space=bases[1],
+        )
         self._runner = self._divide(arrays)
 
     def _update(self, arrays: list[NDArray[Any]]) -> None:

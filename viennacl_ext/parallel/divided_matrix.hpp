@@ -45,8 +45,7 @@ public:
       divide(worker, parts, given, prm);
       const linalg::detail::whole_rows<T> own =
           detail::uploaded_part(ctx, *division_, worker, given);
-      auto edge = std::make_shared<linalg::detail::halo<T>>(ctx, parts, own);
-      (*parts_)[worker].emplace(part{linalg::detail::as_viennacl(ctx, edge->detached()), edge});
+      (*parts_)[worker].emplace(std::make_shared<linalg::detail::halo<T>>(ctx, parts, own));
       const std::size_t rows = division_->rows_of(worker);
       sizes_[worker] = {rows, rows > 0 ? static_cast<std::size_t>(own.a.entries) : 0,
                         own.ghosts.size()};
@@ -86,6 +85,11 @@ private:
   friend class divided_solver<T>;
 
   struct part {
+    explicit part(const linalg::detail::shared_halo<T>& made)
+        : own_block(linalg::detail::as_viennacl(made->ctx(), made->detached())), edge(made) {}
+    part(const part&) = delete;
+    part& operator=(const part&) = delete;
+
     viennacl::compressed_matrix<T> own_block;
     linalg::detail::shared_halo<T> edge;
   };

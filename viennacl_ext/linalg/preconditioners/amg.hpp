@@ -228,10 +228,13 @@ private:
         divided_product(patterns_, fine.with_ghost_columns(), fine.edge, std::move(p));
     fine.r = patterns_.transposed(fine.p);
     product.a = patterns_.product(fine.r, product.a);
-    if (fine.edge)
+    if (fine.edge) {
       coarse.edge = std::make_shared<detail::halo<T>>(
           ctx(), parts, summed_at_owners(patterns_, *fine.p_edge, std::move(product)));
-    coarse.a = fine.edge ? coarse.edge->detached() : product.a;
+      coarse.a = coarse.edge->detached();
+    } else {
+      coarse.a = product.a;
+    }
     products_.prepare(fine.p);
     products_.prepare(fine.r);
     sizes_.push_back(size_of(coarse));
