@@ -162,7 +162,25 @@ boost::test_tools::assertion_result has_double(boost::unit_test::test_unit_id /*
 
 BOOST_AUTO_TEST_SUITE(divided, *boost::unit_test::precondition(has_double))
 
-BOOST_AUTO_TEST_CASE(products_are_exact, *boost::unit_test::label("tiny")) {
+// On one thread, as Oclgrind needs: the part's messages come back to it.
+BOOST_AUTO_TEST_CASE(a_halo_adds_the_ghosts_entries, *boost::unit_test::label("tiny")) {
+  const vx::context& ctx = test::device();
+  const la::detail::team echo(0, 2, [](auto messages) { return messages; });
+  // Column 3 is unknown 2 again, column 4 is not used, and column 5 is unknown 0.
+  const rows a{6, {0, 2, 3, 6}, {5, 0, 1, 1, 3, 5}, {1, 2, 3, 4, 5, 6}};
+  la::detail::halo<double> edge(ctx, echo,
+                                {la::detail::uploaded(ctx, a), {{0, 2}, {0, 1}, {0, 0}}});
+  const auto x = la::to_device(ctx, 3, 1, doubles{1, 10, 100}.data());
+  const auto y = la::to_device(ctx, 3, 1, doubles(3).data());
+  using columns = la::detail::matrix_operand<double>;
+  edge.multiply(columns(y).column(0), columns(x).column(0), {2});
+  BOOST_TEST(la::to_host(y) == doubles({6, 60, 1092}));
+  BOOST_TEST(la::detail::downloaded(ctx, edge.detached()).values == doubles({0, 2, 3, 4, 0, 0}));
+  BOOST_TEST(la::detail::downloaded(ctx, edge.attached().a).columns ==
+             std::vector<cl_uint>({4, 0, 1, 1, 3, 4}));
+}
+
+BOOST_AUTO_TEST_CASE(products_are_exact) {
   vx::synthetic::diffusion_params windy;
   windy.wind = 3;
   const rows a = shuffled(grid({6, 5, 5}, windy));
