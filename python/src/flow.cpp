@@ -10,15 +10,6 @@ namespace {
 using flow_settings = settings<vx::flow::params>;
 using interpolation_settings = settings<vx::flow::interpolator_params>;
 
-template <typename Params, const auto& Table>
-settings<Params> settings_by_table(const named_values& given) {
-  keywords taken(given);
-  Params prm;
-  taken.set(Table, prm);
-  validate(prm);
-  return {prm, taken.finish()};
-}
-
 struct flow_findings {
   flow_findings() = default;
 

@@ -154,4 +154,14 @@ struct settings {
   named_values values;
 };
 
+/// For an algorithm whose parameters are all in one table.
+template <typename Params, const auto& Table>
+settings<Params> settings_by_table(const named_values& given) {
+  keywords taken(given);
+  Params prm;
+  taken.set(Table, prm);
+  validate(prm);
+  return {prm, taken.finish()};
+}
+
 } // namespace binding

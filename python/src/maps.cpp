@@ -31,14 +31,6 @@ vx::image_ref<T> image_or_none(const std::optional<input_bytes>& given) {
   return given ? image_of<T>(*given) : vx::image_ref<T>();
 }
 
-voxel_settings voxel_settings_of(const named_values& given) {
-  keywords taken(given);
-  geometry::voxel_map_params prm;
-  taken.set(geometry::voxel_map_parameters, prm);
-  validate(prm);
-  return {prm, taken.finish()};
-}
-
 class voxel_runner {
 public:
   voxel_runner(shared_context shared, const vx::context& ctx, const geometry::rectified_rig& rig,
@@ -93,7 +85,8 @@ void bind_maps(nb::module_& module) {
   module.attr("UNKNOWN") = geometry::occupancy::unknown;
   module.attr("FREE") = geometry::occupancy::free;
   nb::class_<voxel_settings>(module, "VoxelSettings")
-      .def(nb::new_(&voxel_settings_of), "given"_a)
+      .def(nb::new_(&settings_by_table<geometry::voxel_map_params, geometry::voxel_map_parameters>),
+           "given"_a)
       .def_ro("values", &voxel_settings::values);
   nb::class_<voxel_runner>(module, "VoxelRunner")
       .def(nb::new_([](const shared_context& shared, const voxel_settings& chosen,

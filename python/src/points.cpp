@@ -10,14 +10,6 @@ namespace {
 using point_settings = settings<vx::flow::point_params>;
 using point_rows = nb::ndarray<const float, nb::shape<-1, 2>, nb::c_contig, nb::device::cpu>;
 
-point_settings point_settings_of(const named_values& given) {
-  keywords taken(given);
-  vx::flow::point_params prm;
-  taken.set(vx::flow::point_parameters, prm);
-  validate(prm);
-  return {prm, taken.finish()};
-}
-
 std::vector<vx::flow::point> points_in(const point_rows& rows) {
   std::vector<vx::flow::point> points(rows.shape(0));
   for (std::size_t i = 0; i < points.size(); ++i)
@@ -70,7 +62,7 @@ private:
 void bind_points(nb::module_& module) {
   publish(module, "Point", vx::flow::point_parameters);
   nb::class_<point_settings>(module, "PointSettings")
-      .def(nb::new_(&point_settings_of))
+      .def(nb::new_(&settings_by_table<vx::flow::point_params, vx::flow::point_parameters>))
       .def_ro("values", &point_settings::values);
   nb::class_<point_runner>(module, "PointRunner")
       .def(nb::new_([](const shared_context& shared, const point_settings& chosen) {
