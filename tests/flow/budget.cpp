@@ -80,12 +80,9 @@ BOOST_AUTO_TEST_CASE(the_least_budget_is_kept_nearly_used_and_gives_the_same_flo
 BOOST_AUTO_TEST_CASE(a_deep_sequence_with_a_mask_and_regions_in_tiles) {
   bytes mask(size, 1);
   mask(400, 300) = 0;
-  vx::host_image<std::uint16_t> deep(size);
   const auto at = [&](float time) {
     const bytes shallow = texture(size, {time * shift.x, time * shift.y});
-    std::transform(shallow.begin(), shallow.end(), deep.begin(),
-                   [](int level) { return 20000 + 9 * level; });
-    return vx::flow::frame(deep, mask);
+    return vx::flow::frame(widened(shallow, 9, 20000), mask);
   };
   const std::uint64_t budget = least_budget(within(0), at(0));
   const vx::context counted = fresh_count();

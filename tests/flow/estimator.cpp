@@ -209,21 +209,15 @@ BOOST_AUTO_TEST_CASE(every_format_gives_the_flow_of_its_luma) {
 
 BOOST_AUTO_TEST_CASE(sixteen_bits_of_any_range_that_changes_or_has_hot_pixels) {
   const vx::extent size{120, 80};
-  for (const auto& tone : {std::pair(1, 0), {16, 0}, {5, 30000}, {257, 0}}) {
-    const auto widened = [&](const bytes& frame) {
-      vx::host_image<std::uint16_t> words(size);
-      std::transform(frame.begin(), frame.end(), words.begin(),
-                     [&](int value) { return tone.first * value + tone.second; });
-      return words;
-    };
+  for (const auto& [gain, offset] : {std::pair(1, 0), {16, 0}, {5, 30000}, {257, 0}}) {
     bytes second = texture(size, {3.4F, 0});
     std::fill_n(second.row(0), 2, 255);
     std::fill_n(second.row(1), 2, 0);
-    auto first = widened(texture(size));
+    auto first = widened(texture(size), gain, offset);
     for (const int y : {40, 41, 42})
       std::fill_n(first.row(y) + 50, 3, 65535);
     result out;
-    estimator(device(), {preset::slow})(first, widened(second), out);
+    estimator(device(), {preset::slow})(first, widened(second, gain, offset), out);
     BOOST_TEST(mean_error(out.forward, {3.4F, 0}) < 0.06);
   }
 }

@@ -195,9 +195,8 @@ BOOST_AUTO_TEST_CASE(a_mask_a_height_or_the_last_plane_finds_the_road_beside_a_w
     for (float& value : disparity)
       value += static_cast<float>(between(-0.4, 0.4));
     const auto on_pavement = true_disparity(pavement, eye, 0.6);
-    vx::host_image<std::uint8_t> mask(eye.size);
-    std::transform(on_pavement.begin(), on_pavement.end(), mask.begin(),
-                   [](float value) { return value > 0 ? 0 : 1; });
+    const auto mask =
+        converted<std::uint8_t>(on_pavement, [](float value) { return value > 0 ? 0 : 1; });
     const auto is_at = [&](const std::optional<geometry::ground_plane>& found, double height) {
       return found && std::abs(found->camera_height - height) < 0.02 &&
              degrees_off(*found, eye) < 1;

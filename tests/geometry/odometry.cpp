@@ -36,11 +36,9 @@ geometry::odometry_step show(geometry::odometry<T>& follow, const scene& bodies,
                              double time = 0) {
   using sample = std::conditional_t<std::is_void_v<T>, std::uint8_t, T>;
   const auto seen = [&](const camera& from) {
-    const bytes pixels = render(bodies, from, time);
-    vx::host_image<sample> scaled(pixels.size());
-    std::transform(pixels.begin(), pixels.end(), scaled.begin(),
-                   [](int value) { return sizeof(sample) == 1 ? value : 200 * value + 9; });
-    return scaled;
+    return converted<sample>(render(bodies, from, time), [](int value) {
+      return sizeof(sample) == 1 ? value : 200 * value + 9;
+    });
   };
   return follow.next(seen(eye), seen(eye.moved({baseline, 0, 0})));
 }

@@ -87,15 +87,12 @@ BOOST_FIXTURE_TEST_SUITE(depth_pipelines, drive)
 BOOST_AUTO_TEST_CASE(it_gives_what_its_stages_do_one_by_one) {
   // Twelve bits whose top eight are the grey, half of it, and 9.
   const auto deep = [](const bytes& grey) {
-    vx::host_image<vx::rgb16> pixels(grey.size());
-    std::transform(grey.begin(), grey.end(), pixels.begin(), [](int level) {
+    return converted<vx::rgb16>(grey, [](int level) {
       return vx::rgb16{static_cast<std::uint16_t>(16 * level),
                        static_cast<std::uint16_t>(level / 2 * 16), 9 * 16};
     });
-    return pixels;
   };
-  vx::host_image<vx::rgb> colours(left.size());
-  std::transform(left.begin(), left.end(), colours.begin(), [](std::uint8_t level) {
+  const auto colours = converted<vx::rgb>(left, [](std::uint8_t level) {
     return vx::rgb{level, static_cast<std::uint8_t>(level / 2), 9};
   });
   using words = vx::host_image<std::uint16_t>;

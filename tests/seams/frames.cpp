@@ -11,19 +11,12 @@ using vx::imgproc::frame;
 using device_bytes = vx::image<std::uint8_t>;
 using dress = std::function<frame(const bytes&)>;
 
-template <typename Pixel, typename Convert>
-vx::host_image<Pixel> converted(const bytes& grey, Convert convert) {
-  vx::host_image<Pixel> pixels(grey.size());
-  std::transform(grey.begin(), grey.end(), pixels.begin(), convert);
-  return pixels;
-}
-
 vx::host_image<vx::rgb> as_colour(const bytes& grey) {
   return converted<vx::rgb>(grey, [](std::uint8_t value) { return vx::rgb{value, value, value}; });
 }
 
 vx::host_image<std::uint16_t> as_deep(const bytes& grey) {
-  return converted<std::uint16_t>(grey, [](int value) { return value << 8; });
+  return widened(grey, 256);
 }
 
 vx::host_image<vx::rgb16> as_deep_colour(const bytes& grey) {
@@ -223,7 +216,7 @@ BOOST_AUTO_TEST_CASE(hot_pixels_under_a_mask_do_not_set_the_depth_of_a_frame) {
   const footage& seen = drive();
   const auto results_with = [&](std::uint16_t hidden, std::uint64_t budget) {
     const auto ten_bits = [&](const bytes& grey) {
-      auto deep = converted<std::uint16_t>(grey, [](int value) { return 4 * value; });
+      auto deep = widened(grey, 4);
       for (std::size_t i = 0; i < deep.size().pixels(); ++i)
         if (seen.mask.data()[i] == 0)
           deep.data()[i] = hidden;

@@ -23,10 +23,7 @@ void gives_the_same_in_small_groups(const Job& job) {
 }
 
 vx::host_image<std::uint16_t> deep(const bytes& grey) {
-  vx::host_image<std::uint16_t> wide(grey.size());
-  std::transform(grey.begin(), grey.end(), wide.begin(),
-                 [](int value) { return 9000 + 3 * value; });
-  return wide;
+  return widened(grey, 3, 9000);
 }
 
 template <typename Matcher>

@@ -36,8 +36,7 @@ void recovers_at_one_size(const Job& job, const Arguments&... arguments) {
 
 /// Colour and a mask need the most steps.
 imgproc::frame demanding(const bytes& grey, const bytes& mask) {
-  vx::host_image<vx::rgb16> colour(grey.size());
-  std::transform(grey.begin(), grey.end(), colour.begin(), [](std::uint8_t value) {
+  auto colour = converted<vx::rgb16>(grey, [](std::uint8_t value) {
     const auto deep = static_cast<std::uint16_t>(16 * value);
     return vx::rgb16{deep, deep, deep};
   });

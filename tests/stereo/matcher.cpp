@@ -137,14 +137,10 @@ BOOST_AUTO_TEST_CASE(every_kind_of_input_gives_the_same) {
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(twelve_bits_in_sixteen_equal_eight, Matcher, matchers) {
   const auto pair = test::layered_pair<std::uint8_t>({70, 25}, 0, 20, 6);
-  const auto widened = [](const bytes& pixels) {
-    vx::host_image<std::uint16_t> wide(pixels.size());
-    std::transform(pixels.begin(), pixels.end(), wide.begin(), [](int v) { return 16 * v; });
-    return wide;
-  };
   const auto prm = small_range<Matcher>();
-  test::check_same(match_once<Matcher>(prm, widened(pair.left), widened(pair.right)),
-                   match_once<Matcher>(prm, pair.left, pair.right));
+  test::check_same(
+      match_once<Matcher>(prm, test::widened(pair.left, 16), test::widened(pair.right, 16)),
+      match_once<Matcher>(prm, pair.left, pair.right));
 }
 
 BOOST_AUTO_TEST_CASE(filling_changes_no_match_and_says_where_it_acted) {
@@ -170,8 +166,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(sixteenths_are_the_same_disparity_whole_or_in_stri
   const vx::context counted = test::fresh_count();
   vx::host_image<float> pixels(pair.left.size());
   Matcher(counted, prm)(pair.left, pair.right, pixels);
-  vx::host_image<std::int16_t> expected(pixels.size());
-  std::transform(pixels.begin(), pixels.end(), expected.begin(), [](float each) {
+  auto expected = test::converted<std::int16_t>(pixels, [](float each) {
     return std::isnan(each) ? stereo::unknown_sixteenths : static_cast<std::int16_t>(16 * each);
   });
   BOOST_TEST(std::count(expected.begin(), expected.end(), stereo::unknown_sixteenths) > 0);

@@ -32,13 +32,11 @@ vx::stereo::host_result matched(const pipeline::params& prm, const vx::stereo::f
 /// Channels that differ, so that their order matters.
 template <typename Sample>
 vx::host_image<vx::basic_rgb<Sample>> coloured(const bytes& grey, int scale) {
-  vx::host_image<vx::basic_rgb<Sample>> pixels(grey.size());
-  std::transform(grey.begin(), grey.end(), pixels.begin(), [&](int level) {
+  return test::converted<vx::basic_rgb<Sample>>(grey, [&](int level) {
     return vx::basic_rgb<Sample>{static_cast<Sample>(scale * level),
                                  static_cast<Sample>(scale * level / 2),
                                  static_cast<Sample>(scale * (255 - level))};
   });
-  return pixels;
 }
 
 bytes as_bgra(const vx::host_image<vx::rgb>& pixels) {
@@ -132,12 +130,7 @@ BOOST_AUTO_TEST_CASE(smoothing_is_the_smoothers_within_the_extremes) {
   bytes mask(pair.left.size(), 1);
   mask(70, 30) = 0;
   // Twelve bits whose top eight are the 8-bit image.
-  const auto deep = [](const bytes& grey) {
-    vx::host_image<std::uint16_t> scaled(grey.size());
-    std::transform(grey.begin(), grey.end(), scaled.begin(),
-                   [](int level) { return 16 * level + 3; });
-    return scaled;
-  };
+  const auto deep = [](const bytes& grey) { return test::widened(grey, 16, 3); };
   pipeline::params prm = for_all_images(24);
   prm.smooth = true;
   pipeline::host_result found;

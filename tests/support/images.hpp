@@ -5,7 +5,9 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <random>
 
 namespace test {
@@ -19,6 +21,21 @@ viennacl_ext::host_image<T> noise(viennacl_ext::extent size, unsigned seed,
   for (T& pixel : pixels)
     pixel = static_cast<T>(random() % (highest + 1));
   return pixels;
+}
+
+/// A new image of `convert(pixel)`.
+template <typename To, typename From, typename Convert>
+viennacl_ext::host_image<To> converted(const viennacl_ext::host_image<From>& pixels,
+                                       Convert convert) {
+  viennacl_ext::host_image<To> made(pixels.size());
+  std::transform(pixels.begin(), pixels.end(), made.begin(), convert);
+  return made;
+}
+
+/// An 8-bit image in 16 bits, as `gain * level + offset`.
+inline viennacl_ext::host_image<std::uint16_t>
+widened(const viennacl_ext::host_image<std::uint8_t>& grey, int gain, int offset = 0) {
+  return converted<std::uint16_t>(grey, [=](int level) { return gain * level + offset; });
 }
 
 /// For BOOST_TEST: equal sizes and pixels, NaN being equal to NaN. Names the first difference.

@@ -96,8 +96,7 @@ BOOST_AUTO_TEST_CASE(fingers_are_found_whatever_range_the_empty_table_shows) {
       for (const int fingers : {0, 0, 1, 1, 0, 1}) {
         const vx::position place{static_cast<float>(60 + ++seed % 20), 30};
         const auto table = vx::synthetic::touch_table(size, std::vector(fingers, place), 5, seed);
-        words pixels(size);
-        std::transform(table.begin(), table.end(), pixels.begin(), [&](int grey) {
+        words pixels = test::converted<std::uint16_t>(table, [&](int grey) {
           return eye.offset + eye.gain * (is_dark ? 200 - grey : (grey - eye.black) * 3 / 4);
         });
         pixels(10, 50) = pixels(11, 50) = pixels(10, 51) = 65535;

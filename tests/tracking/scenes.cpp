@@ -234,8 +234,7 @@ BOOST_AUTO_TEST_CASE(colour_is_mirrored_and_may_be_deep) {
     std::vector<tracking::blob> blobs;
     for (const int frame : {0, 1, 20}) {
       const auto pixels = seen.render(frame);
-      vx::host_image<vx::rgb16> deep(seen.size);
-      std::transform(pixels.begin(), pixels.end(), deep.begin(), [](vx::rgb pixel) {
+      const auto deep = converted<vx::rgb16>(pixels, [](vx::rgb pixel) {
         const auto wide = [](int value) { return static_cast<std::uint16_t>(257 * value); };
         const auto [red, green, blue] = pixel;
         return vx::rgb16{wide(red), wide(green), wide(blue)};
