@@ -1,4 +1,5 @@
 #include <flow/scenes.hpp>
+#include <support/budget.hpp>
 
 #include <viennacl_ext/flow.hpp>
 
@@ -22,14 +23,10 @@ vx::flow::params within(std::uint64_t budget, preset level = preset::fast, int g
 std::uint64_t least_budget(vx::flow::params prm, const vx::flow::frame& given) {
   prm.memory_budget = 1;
   result out;
-  try {
-    estimator(device(), prm)(given, given, out);
-  } catch (const vx::budget_error& refusal) {
-    BOOST_TEST(out.forward.empty());
-    return refusal.needed_bytes();
-  }
-  BOOST_FAIL("a byte was enough");
-  return 0;
+  const std::uint64_t needed =
+      bytes_needed_by([&] { estimator(device(), prm)(given, given, out); });
+  BOOST_TEST(out.forward.empty());
+  return needed;
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include <geometry/rigs.hpp>
+#include <support/budget.hpp>
 #include <support/device.hpp>
 #include <support/errors.hpp>
 #include <support/images.hpp>
@@ -138,7 +139,7 @@ BOOST_AUTO_TEST_CASE(budgets_groups_and_streams_change_nothing) {
   using stage = vx::parallel::pipeline_stage<depth_pipeline>;
   for (const std::uint64_t budget : {0, 5 << 20, 200 << 20}) {
     prm.stereo.matching().memory_budget = budget;
-    const vx::context counted(device().viennacl());
+    const vx::context counted = fresh_count();
     depth_pipeline limited(counted, how, prm);
     BOOST_TEST(limited.stays_on_device(left.size()) == (budget != 5 << 20));
     limited({left, mask}, right, found);
@@ -163,12 +164,8 @@ BOOST_AUTO_TEST_CASE(poses_share_the_one_match_and_keep_within_their_budget) {
   prm.wanted.moving = true;
   prm.flow.preset = vx::flow::preset::slow;
   prm.stereo.matching().memory_budget = 1;
-  try {
-    plain_result();
-  } catch (const vx::budget_error& refusal) {
-    prm.stereo.matching().memory_budget = refusal.needed_bytes();
-  }
-  const vx::context counted(device().viennacl());
+  prm.stereo.matching().memory_budget = bytes_needed_by([&] { plain_result(); });
+  const vx::context counted = fresh_count();
   depth_pipeline all(counted, how, prm);
   geometry::rectifier rectify(device(), how);
   geometry::rectified_pair<std::uint8_t> pair;

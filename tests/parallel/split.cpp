@@ -3,6 +3,7 @@
 #include "devices.hpp"
 
 #include <stereo/pairs.hpp>
+#include <support/budget.hpp>
 #include <support/device.hpp>
 #include <support/errors.hpp>
 
@@ -136,12 +137,7 @@ BOOST_AUTO_TEST_CASE(a_budget_is_refused_and_the_matcher_works_afterwards) {
   prm.memory_budget = 1000;
   split_matcher<vx::stereo::sgm> match(three_devices(), prm);
   host_result found;
-  try {
-    match(pair.left, pair.right, found);
-    BOOST_FAIL("the budget was accepted");
-  } catch (const vx::budget_error& refusal) {
-    prm.memory_budget = refusal.needed_bytes();
-  }
+  prm.memory_budget = test::bytes_needed_by([&] { match(pair.left, pair.right, found); });
   match.set_params(prm);
   match(pair.left, pair.right, found);
   BOOST_TEST(std::abs(found.disparity(40, 80) - 5) < 0.5F);

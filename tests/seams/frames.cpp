@@ -1,6 +1,7 @@
 // Every algorithm takes every kind of frame.
 
 #include <seams/footage.hpp>
+#include <support/budget.hpp>
 
 namespace seams_frames_tests {
 namespace {
@@ -239,14 +240,8 @@ BOOST_AUTO_TEST_CASE(hot_pixels_under_a_mask_do_not_set_the_depth_of_a_frame) {
     return std::pair(bits(out.disparity, out.cloud.colours, cloud), step.motion.value().support);
   };
   // Under the least budget the stages take turns, by another way.
-  std::uint64_t least = 1;
-  for (bool fits = false; !fits;)
-    try {
-      results_with(0, least);
-      fits = true;
-    } catch (const vx::budget_error& refusal) {
-      least = refusal.needed_bytes();
-    }
+  const std::uint64_t least =
+      first_accepted_budget([&](std::uint64_t budget) { results_with(0, budget); });
   for (const std::uint64_t budget : {std::uint64_t{0}, least}) {
     const auto dark = results_with(0, budget), hot = results_with(65535, budget);
     BOOST_TEST(hot.first == dark.first);

@@ -1,6 +1,7 @@
 // Each allocation and each launch of each algorithm fails in turn.
 
 #include <seams/footage.hpp>
+#include <support/budget.hpp>
 #include <support/faults.hpp>
 
 #include <viennacl_ext/flow/session.hpp>
@@ -52,19 +53,6 @@ auto matching_into() {
   };
 }
 
-/// The smallest that `job(object, small_drive())` accepts, which forces strips.
-template <typename Object, typename Params, typename Job>
-void take_least_budget(Params& prm, std::uint64_t& budget, const Job& job) {
-  for (budget = 1;;)
-    try {
-      Object object(device(), prm);
-      job(object, small_drive());
-      return;
-    } catch (const vx::budget_error& refusal) {
-      budget = refusal.needed_bytes();
-    }
-}
-
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(vision_recovery)
@@ -84,7 +72,12 @@ BOOST_AUTO_TEST_CASE(matchers) {
 BOOST_AUTO_TEST_CASE(a_matcher_in_strips) {
   auto prm = narrow<stereo::sgm_params>();
   const auto job = matching_into<stereo::host_result>();
-  take_least_budget<stereo::sgm>(prm, prm.memory_budget, job);
+  // The least budget forces strips.
+  prm.memory_budget = first_accepted_budget([&](std::uint64_t budget) {
+    prm.memory_budget = budget;
+    stereo::sgm match(device(), prm);
+    job(match, small_drive());
+  });
   recovers<stereo::sgm>(job, prm);
 }
 

@@ -1,6 +1,7 @@
 // Under any memory budget, a matcher gives the bits that it gives with all the memory it wants.
 
 #include <stereo/pairs.hpp>
+#include <support/budget.hpp>
 #include <support/device.hpp>
 #include <support/errors.hpp>
 
@@ -20,13 +21,7 @@ std::uint64_t least_budget(typename Matcher::params prm, const vx::stereo::frame
                            const vx::stereo::frame& right) {
   prm.memory_budget = 1;
   host_result unused;
-  try {
-    Matcher(test::device(), prm)(left, right, unused);
-  } catch (const vx::budget_error& refusal) {
-    return refusal.needed_bytes();
-  }
-  BOOST_FAIL("a budget of one byte was accepted");
-  return 0;
+  return test::bytes_needed_by([&] { Matcher(test::device(), prm)(left, right, unused); });
 }
 
 /// Tries budgets from the least possible to just under what the whole pair takes.

@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_range_seen_before_allocates_and_compiles_nothing
                               matchers) {
   const auto pair = test::layered_pair<std::uint8_t>({150, 20}, 0, 22, 6);
   for (vx::kernel_variant variant : test::shapes()) {
-    const vx::context counted(test::device().viennacl());
+    const vx::context counted = test::fresh_count();
     auto prm = small_range<Matcher>();
     prm.variant = variant;
     Matcher match(counted, prm);

@@ -1,4 +1,5 @@
 #include <stereo/pairs.hpp>
+#include <support/budget.hpp>
 #include <support/device.hpp>
 #include <support/errors.hpp>
 
@@ -100,7 +101,7 @@ BOOST_AUTO_TEST_CASE(only_the_wanted_images_come_back) {
 }
 
 BOOST_AUTO_TEST_CASE(each_pair_gets_its_own_range_and_warnings_with_no_new_memory) {
-  const vx::context counted(test::device().viennacl());
+  const vx::context counted = test::fresh_count();
   pipeline::params prm = for_all_images(1);
   prm.range = range_choice::estimated;
   pipeline match(counted, prm);
@@ -169,19 +170,14 @@ BOOST_AUTO_TEST_CASE(every_budget_is_kept_or_refused_with_one_that_would_do) {
   pipeline(test::device(), prm)(pair.left, pair.right, expected);
 
   const auto run_within = [&](std::uint64_t budget, auto&& found) {
-    const vx::context counted(test::device().viennacl());
+    const vx::context counted = test::fresh_count();
     prm.matching().memory_budget = budget;
     pipeline(counted, prm)(pair.left, pair.right, found);
     BOOST_TEST(counted.peak_bytes() <= budget);
     BOOST_TEST(found.report.disparities == expected.report.disparities);
   };
   const auto needed_for = [&](auto&& found) {
-    try {
-      run_within(1000, found);
-    } catch (const vx::budget_error& refusal) {
-      return refusal.needed_bytes();
-    }
-    return std::uint64_t{1};
+    return test::bytes_needed_by([&] { run_within(1000, found); });
   };
   const std::uint64_t least = needed_for(pipeline::host_result()),
                       resident = needed_for(pipeline::result());

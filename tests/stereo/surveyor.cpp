@@ -1,6 +1,7 @@
 // The survey's kernels against plain C++, and its reuse.
 
 #include <stereo/pairs.hpp>
+#include <support/budget.hpp>
 #include <support/device.hpp>
 #include <support/errors.hpp>
 
@@ -192,7 +193,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_variant_and_budget_finds_what_the_host_does,
   for (const vx::kernel_variant variant :
        test::variants_for_range(vx::stereo::detail::thumbnail_disparities))
     for (const std::uint64_t budget : {0, 16 << 20}) {
-      const vx::context counted(test::device().viennacl());
+      const vx::context counted = test::fresh_count();
       vx::stereo::detail::thumbnail_matcher match(counted, variant);
       match.start({left.pixels, left.mask}, {right.pixels, right.mask}, budget);
       const thumbnail_findings found = match.finish();
@@ -211,7 +212,7 @@ BOOST_AUTO_TEST_CASE(a_pair_is_judged_alike_after_any_other_and_in_bands) {
   const auto pair = vx::synthetic::street_pair({640, 220}, 96);
   const vx::extent size{640, 180};
   const auto left = pair.left.view().region(0, 20, size);
-  const vx::context counted(test::device().viennacl());
+  const vx::context counted = test::fresh_count();
   vx::stereo::surveyor look(counted);
   std::size_t held = 0;
   for (const int offset : {-17, 0, 9, 0}) {
@@ -236,11 +237,8 @@ BOOST_AUTO_TEST_CASE(the_budget_that_a_refusal_names_is_enough_for_shifted_rows_
   const auto left = pair.left.view().region(0, 0, {320, 320}),
              right = pair.right.view().region(0, 12, {320, 320});
   vx::stereo::survey_params prm{vx::kernel_variant::automatic, 1};
-  try {
-    static_cast<void>(vx::stereo::survey(test::device(), left, right, prm));
-  } catch (const vx::budget_error& refusal) {
-    prm.memory_budget = refusal.needed_bytes();
-  }
+  prm.memory_budget = test::bytes_needed_by(
+      [&] { static_cast<void>(vx::stereo::survey(test::device(), left, right, prm)); });
   BOOST_TEST(std::abs(vx::stereo::survey(test::device(), left, right, prm).row_offsets().centre +
                       12) < 0.2);
 }
