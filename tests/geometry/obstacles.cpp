@@ -1,5 +1,6 @@
 #include <geometry/yards.hpp>
 #include <support/device.hpp>
+#include <support/draws.hpp>
 #include <support/errors.hpp>
 #include <support/images.hpp>
 

@@ -1,5 +1,6 @@
 #include <geometry/rigs.hpp>
 #include <support/device.hpp>
+#include <support/draws.hpp>
 #include <support/errors.hpp>
 #include <support/images.hpp>
 
@@ -22,13 +23,6 @@ geometry::odometry_params narrow() {
   geometry::odometry_params prm;
   prm.stereo.disparities = 64;
   return prm;
-}
-
-scene still_street() {
-  scene bodies = vx::synthetic::street();
-  for (vx::synthetic::body& each : bodies)
-    each.velocity = {};
-  return bodies;
 }
 
 template <typename T>

@@ -19,6 +19,32 @@ namespace geometry = vx::geometry;
 using namespace test;
 using boost::test_tools::tolerance;
 
+namespace {
+
+/// One of KITTI's rectified recordings in the public data.
+class kitti_sequence {
+public:
+  explicit kitti_sequence(const char* name) : folder_(public_data() / "sequence" / name) {}
+
+  geometry::rectified_rig rig() const {
+    return rectification_for(vx::io::read_calibration({folder_ / "calib.txt"}), {1226, 370}).rig;
+  }
+
+  vx::io::trajectory true_poses() const { return vx::io::read_poses(folder_ / "poses.txt"); }
+  vx::grey_image left(std::size_t frame) const { return image_of("left", frame); }
+  vx::grey_image right(std::size_t frame) const { return image_of("right", frame); }
+
+private:
+  vx::grey_image image_of(const char* side, std::size_t frame) const {
+    return vx::io::read_grey(folder_ / side /
+                             vx::concat(std::setw(6), std::setfill('0'), frame, ".png"));
+  }
+
+  std::filesystem::path folder_;
+};
+
+} // namespace
+
 BOOST_AUTO_TEST_CASE(each_form_gives_its_baseline_and_agrees_with_our_rectification) {
   struct known {
     geometry::calibration read;
@@ -117,9 +143,8 @@ BOOST_AUTO_TEST_CASE(real_pairs_come_out_in_rows_and_in_order) {
 }
 
 BOOST_AUTO_TEST_CASE(kittis_ground_is_its_road_and_its_lane_is_free) {
-  const std::filesystem::path folder = public_data() / "sequence/kitti-drive";
-  const geometry::rectified_rig rig =
-      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig;
+  const kitti_sequence kitti("kitti-drive");
+  const geometry::rectified_rig rig = kitti.rig();
   geometry::ground_finder find(device(), rig);
   geometry::obstacle_finder find_obstacles(device(), rig);
   geometry::obstacle_grid grid;
@@ -136,9 +161,7 @@ BOOST_AUTO_TEST_CASE(kittis_ground_is_its_road_and_its_lane_is_free) {
   std::array<trial, 3> trials{
       {{"nothing", false, 0}, {"the last plane", true, 0}, {"the height", false, height}}};
   for (int frame = 0; frame < 51; ++frame) {
-    const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
-    match(vx::io::read_grey(folder / "left" / name), vx::io::read_grey(folder / "right" / name),
-          matched);
+    match(kitti.left(frame), kitti.right(frame), matched);
     for (trial& each : trials) {
       geometry::ground_params prm;
       prm.expected_height = each.expected_height;
@@ -172,20 +195,12 @@ BOOST_AUTO_TEST_CASE(kittis_ground_is_its_road_and_its_lane_is_free) {
 }
 
 BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {
-  const std::filesystem::path folder = public_data() / "sequence/kitti-odometry";
-  const vx::io::trajectory truth = vx::io::read_poses(folder / "poses.txt");
-  geometry::odometry follow(
-      device(),
-      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
+  const kitti_sequence kitti("kitti-odometry");
+  const vx::io::trajectory truth = kitti.true_poses();
+  geometry::odometry follow(device(), kitti.rig());
   Eigen::Vector3d end = Eigen::Vector3d::Zero();
-  for (std::size_t frame = 0; frame < truth.size(); ++frame) {
-    const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
-    end = follow
-              .next(vx::io::read_grey(folder / "left" / name),
-                    vx::io::read_grey(folder / "right" / name))
-              .pose.value()
-              .translation();
-  }
+  for (std::size_t frame = 0; frame < truth.size(); ++frame)
+    end = follow.next(kitti.left(frame), kitti.right(frame)).pose.value().translation();
   const Eigen::Vector3d true_end = truth.back().value().translation();
   const double drift = 100 * (end - true_end).norm() / true_end.norm();
   BOOST_TEST_MESSAGE("drift: " << drift << "% of " << true_end.norm() << " m");
@@ -193,20 +208,14 @@ BOOST_AUTO_TEST_CASE(kittis_drive_ends_near_its_true_end) {
 }
 
 BOOST_AUTO_TEST_CASE(on_kittis_long_drive_only_the_oncoming_car_moves) {
-  const std::filesystem::path folder = public_data() / "sequence/kitti-drive";
-  const vx::io::trajectory truth = vx::io::read_poses(folder / "poses.txt");
-  geometry::odometry follow(
-      device(),
-      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
+  const kitti_sequence kitti("kitti-drive");
+  const vx::io::trajectory truth = kitti.true_poses();
+  geometry::odometry follow(device(), kitti.rig());
   vx::io::trajectory found;
   vx::image<std::uint8_t> moving;
   std::size_t on_carriageway = 0, elsewhere = 0;
   for (std::size_t frame = 0; frame < truth.size(); ++frame) {
-    const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
-    found.push_back(follow
-                        .next(vx::io::read_grey(folder / "left" / name),
-                              vx::io::read_grey(folder / "right" / name))
-                        .pose);
+    found.push_back(follow.next(kitti.left(frame), kitti.right(frame)).pose);
     follow.mark_moving(moving);
     const vx::host_image<std::uint8_t> mask = moving.download();
     // The car comes along the other carriageway, at the left of these rows.
@@ -235,15 +244,10 @@ BOOST_AUTO_TEST_CASE(on_kittis_long_drive_only_the_oncoming_car_moves) {
 }
 
 BOOST_AUTO_TEST_CASE(two_of_kittis_steps_miss_a_double_one_by_about_their_deviation) {
-  const std::filesystem::path folder = public_data() / "sequence/kitti-odometry";
-  geometry::odometry follow(
-      device(),
-      rectification_for(vx::io::read_calibration({folder / "calib.txt"}), {1226, 370}).rig);
+  const kitti_sequence kitti("kitti-odometry");
+  geometry::odometry follow(device(), kitti.rig());
   const auto step_to = [&](int frame) {
-    const std::string name = vx::concat(std::setw(6), std::setfill('0'), frame, ".png");
-    return follow
-        .next(vx::io::read_grey(folder / "left" / name), vx::io::read_grey(folder / "right" / name))
-        .motion;
+    return follow.next(kitti.left(frame), kitti.right(frame)).motion;
   };
   double squares = 0, variances = 0;
   for (int first = 0; first < 10; first += 2) {

@@ -1,11 +1,9 @@
 #pragma once
 /// \file
-/// The renderer's cameras in the terms of geometry/, and lenses of every kind.
+/// The renderer's cameras in the terms of geometry/, a still scene, and lenses of every kind.
 
 #include <viennacl_ext/geometry/rectification.hpp>
 #include <viennacl_ext/synthetic/street.hpp>
-
-#include <random>
 
 namespace test {
 
@@ -13,18 +11,13 @@ namespace vx = viennacl_ext;
 namespace geometry = vx::geometry;
 using geometry::detail::degree;
 
-/// Seeded numbers within a range, the same with every standard library.
-class draws {
-public:
-  explicit draws(unsigned seed) : random_(seed) {}
-
-  double operator()(double low, double high) {
-    return low + (high - low) * static_cast<double>(random_() % 1000) / 1000;
-  }
-
-private:
-  std::mt19937 random_;
-};
+/// The street with nothing in it moving.
+inline vx::synthetic::scene still_street() {
+  vx::synthetic::scene bodies = vx::synthetic::street();
+  for (vx::synthetic::body& each : bodies)
+    each.velocity = {};
+  return bodies;
+}
 
 inline Eigen::Vector3d as_eigen(vx::synthetic::vec3 v) {
   return {v.x, v.y, v.z};

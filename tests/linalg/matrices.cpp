@@ -39,15 +39,15 @@ void check_with_vectors(std::size_t rows, std::size_t columns) {
   }
 }
 
-/// `multiply` does c = 0.5 a b - c.
-template <typename T, typename Multiply>
-void check_products(std::size_t rows, std::size_t depth, std::size_t columns, Multiply multiply) {
+/// c = 0.5 a b - c, in twelve mixtures of the operands' layouts.
+template <typename T>
+void check_products(std::size_t rows, std::size_t depth, std::size_t columns) {
   const auto as = test::every_place(rows, depth), bs = test::every_place(depth, columns);
   const auto cs = test::every_place(rows, columns);
   for (std::size_t turn = 0; turn < 12; ++turn) {
     const matrix_place &pa = as[turn % 6], &pb = bs[(turn + turn / 6 * 3) % 6], &pc = cs[turn / 2];
     arena<T> a(pa.elements()), b(pb.elements()), c(pc.elements());
-    multiply(pc.in(c), pa.in(a), pb.in(b));
+    la::multiply(pc.in(c), pa.in(a), pb.in(b), 0.5, -1);
     for (std::size_t i = 0; i < rows; ++i)
       for (std::size_t j = 0; j < columns; ++j) {
         double sum = 0;
@@ -59,17 +59,13 @@ void check_products(std::size_t rows, std::size_t depth, std::size_t columns, Mu
   }
 }
 
-const auto public_product = [](auto&& c, const auto& a, const auto& b) {
-  la::multiply(c, a, b, 0.5, -1);
-};
-
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(matrices)
 
 BOOST_AUTO_TEST_CASE(few_enough_for_oclgrind, *label("small")) {
   check_with_vectors<float>(5, 70);
-  check_products<float>(3, 9, 5, public_product);
+  check_products<float>(3, 9, 5);
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(with_vectors_in_every_layout, T, precisions) {
@@ -82,14 +78,14 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(with_vectors_in_every_layout, T, precisions) {
 BOOST_AUTO_TEST_CASE_TEMPLATE(products_in_every_layout, T, precisions) {
   if (test::lacks_precision<T>())
     return;
-  check_products<T>(1, 1, 1, public_product);
-  check_products<T>(131, 21, 67, public_product);
-  check_products<T>(65, 8, 260, public_product);
+  check_products<T>(1, 1, 1);
+  check_products<T>(131, 21, 67);
+  check_products<T>(65, 8, 260);
 }
 
 // On a GPU this is large enough to go to CLBlast, where the build has it.
 BOOST_AUTO_TEST_CASE(a_large_product) {
-  check_products<float>(260, 257, 259, public_product);
+  check_products<float>(260, 257, 259);
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(an_output_may_be_its_own_input, T, precisions) {

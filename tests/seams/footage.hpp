@@ -22,9 +22,7 @@ struct footage {
   static constexpr double baseline = 0.5, metres_a_frame = 0.3;
 
   explicit footage(vx::extent size) : eye{size, 0.75 * size.width}, mask(size, 1) {
-    vx::synthetic::scene street = vx::synthetic::street();
-    for (vx::synthetic::body& each : street)
-      each.velocity = {};
+    const vx::synthetic::scene street = still_street();
     const std::array eyes{eye, eye.moved({0, 0, metres_a_frame})};
     for (std::size_t time = 0; time < eyes.size(); ++time) {
       left[time] = render(street, eyes[time]);

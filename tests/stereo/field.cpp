@@ -2,6 +2,7 @@
 
 #include <stereo/layers.hpp>
 #include <support/device.hpp>
+#include <support/draws.hpp>
 #include <support/errors.hpp>
 #include <support/images.hpp>
 
@@ -18,17 +19,6 @@ using test::layered_scene;
 using test::texture;
 
 constexpr vx::extent size{320, 200};
-
-class dice {
-public:
-  explicit dice(unsigned seed) : random_(seed) {}
-  double operator()(double low, double high) {
-    return low + (high - low) * static_cast<double>(random_() % 1000) / 1000;
-  }
-
-private:
-  std::mt19937 random_;
-};
 
 /// The seed picks the method too.
 pipeline::params searching(unsigned seed = 0) {
@@ -102,7 +92,7 @@ BOOST_AUTO_TEST_SUITE(field)
 BOOST_AUTO_TEST_CASE(a_plain_sky_is_unknown_and_the_posts_before_it_are_found) {
   for (unsigned seed = 0; seed < 8; ++seed)
     BOOST_TEST_CONTEXT("seed " << seed) {
-      dice pick(seed);
+      test::draws pick(seed);
       const double spacing = std::round(pick(40, 90)), near = pick(15, 40), shading = pick(0, 0.2);
       const double level = seed % 3 == 0 ? 300 : pick(150, 190);
       const auto from_post = [=](double x) { return std::abs(std::remainder(x, spacing)); };
@@ -128,7 +118,7 @@ BOOST_AUTO_TEST_CASE(a_plain_sky_is_unknown_and_the_posts_before_it_are_found) {
 BOOST_AUTO_TEST_CASE(tiles_are_right_or_unknown) {
   for (unsigned seed = 0; seed < 12; ++seed)
     BOOST_TEST_CONTEXT("seed " << seed) {
-      dice pick(seed);
+      test::draws pick(seed);
       const double period = pick(6, 26), near = pick(24, 44), left = pick(70, 110);
       const auto panel = [=](double x, double y) {
         return x > left && x < 290 && y > 40 && y < 170;
@@ -179,7 +169,7 @@ BOOST_AUTO_TEST_CASE(a_pattern_that_the_images_or_the_range_settle_is_kept) {
 BOOST_AUTO_TEST_CASE(a_faint_slanted_plane_has_all_fractions_about_equally_often) {
   for (unsigned seed = 0; seed < 8; ++seed)
     BOOST_TEST_CONTEXT("seed " << seed) {
-      dice pick(seed);
+      test::draws pick(seed);
       const layered_scene scene = test::render(
           size, {{texture(seed, 120, pick(3, 6)), 10, anywhere, pick(0.015, 0.03), pick(0, 0.02)}},
           seed);
@@ -200,7 +190,7 @@ BOOST_AUTO_TEST_CASE(an_estimated_range_reaches_a_thin_near_pole_and_no_further)
   const vx::extent wide{900, 160};
   for (unsigned seed = 0; seed < 5; ++seed)
     BOOST_TEST_CONTEXT("seed " << seed) {
-      dice pick(seed);
+      test::draws pick(seed);
       const double near = pick(50, 170), column = pick(300, 700), lean = pick(-0.4, 0.4);
       const layer wall{texture(seed, 150, pick(3, 20)), 8, anywhere, 0, 0.03};
       const layer pole{texture(seed + 1, 40, 12), near,
@@ -220,7 +210,7 @@ BOOST_AUTO_TEST_CASE(an_estimated_range_reaches_a_thin_near_pole_and_no_further)
 BOOST_AUTO_TEST_CASE(rows_that_a_knock_has_moved_are_measured_and_levelled) {
   for (unsigned seed = 0; seed < 6; ++seed)
     BOOST_TEST_CONTEXT("seed " << seed) {
-      dice pick(seed);
+      test::draws pick(seed);
       const double most = seed < 3 ? 2 : 9;
       const stereo::row_offsets knock{(seed % 2 == 0 ? 1 : -1) * pick(most / 2, most),
                                       pick(-most, most) / 2, pick(-1, 1), pick(-1, 1),

@@ -62,7 +62,7 @@ BOOST_AUTO_TEST_CASE(a_raw_pair_gives_depth_and_a_cloud_in_metres) {
   BOOST_TEST(known > 20'000U);
   BOOST_TEST(right > known * 95 / 100);
   const std::string cloud = read_bytes(here / "c.ply");
-  BOOST_TEST(has(cloud.substr(0, 200), concat("element vertex ", known, '\n').c_str()));
+  BOOST_TEST(has(cloud.substr(0, 200), concat("element vertex ", known, '\n')));
   BOOST_TEST(cloud.size() - cloud.find("end_header\n") - 11 == 15 * known);
 
   const outcome swapped =
@@ -144,8 +144,7 @@ BOOST_AUTO_TEST_CASE(what_is_too_far_for_a_png_or_a_cloud_is_left_out) {
         (metres < 256 ? std::abs(depth.data()[i] - metres) < 0.01 : std::isnan(depth.data()[i])));
   }
   BOOST_TEST(far > 100U);
-  BOOST_TEST(
-      has(read_bytes(here / "c.ply").substr(0, 200), concat("vertex ", points, '\n').c_str()));
+  BOOST_TEST(has(read_bytes(here / "c.ply").substr(0, 200), concat("vertex ", points, '\n')));
 }
 
 BOOST_AUTO_TEST_CASE(timed_poses_of_the_body_from_exchanged_folders_and_their_score) {
@@ -184,8 +183,8 @@ BOOST_AUTO_TEST_CASE(odometry_ignores_what_a_mask_over_the_raw_left_images_hides
   constexpr int edge = 70;
   for (const char* side : {"L/", "R/"})
     for (int time = 1; time < 4; ++time) {
-      const auto first = png(concat(side, "0.png").c_str());
-      auto pixels = png(concat(side, time, ".png").c_str());
+      const auto first = png(concat(side, "0.png"));
+      auto pixels = png(concat(side, time, ".png"));
       std::copy(first.row(edge), first.end(), pixels.row(edge));
       vx::io::write_png(here / concat(side, time, ".png"), pixels);
     }
@@ -260,7 +259,7 @@ BOOST_AUTO_TEST_CASE(a_recording_gives_grids_and_a_map) {
   const auto occupancy_at = [&](const std::string& name, double x, double y) {
     const YAML::Node map = YAML::LoadFile(here / name);
     const auto image =
-        png((std::filesystem::path(name).parent_path() / map["image"].as<std::string>()).c_str());
+        png(std::filesystem::path(name).parent_path() / map["image"].as<std::string>());
     const auto index = [&](double place, int axis) {
       return static_cast<int>((place - map["origin"][axis].as<double>()) /
                               map["resolution"].as<double>());

@@ -72,8 +72,8 @@ BOOST_AUTO_TEST_CASE(each_page_has_usage_and_examples_and_no_notation) {
   pages.emplace_back();
   for (const std::string& name : pages) {
     const std::string text = help_of(name);
-    BOOST_TEST(has(text, ("\nUsage: vclx " + name).c_str()));
-    BOOST_TEST(has(text, ("\n  vclx " + name).c_str()));
+    BOOST_TEST(has(text, "\nUsage: vclx " + name));
+    BOOST_TEST(has(text, "\n  vclx " + name));
     for (const char* notation : {"TEXT", "INT ", "FLOAT", "REQUIRED", "OPTIONS",
                                  "Needs:", "Excludes:", "{", "Positionals"})
       BOOST_TEST(text.find(notation) == std::string::npos, name << " has " << notation);
@@ -113,7 +113,7 @@ BOOST_AUTO_TEST_CASE(the_defaults_are_the_librarys) {
 BOOST_AUTO_TEST_CASE(no_subcommand_gives_the_help) {
   const outcome bare = vclx("");
   BOOST_TEST(bare.status == 2);
-  BOOST_TEST(has(bare.out, help_of("").c_str()));
+  BOOST_TEST(has(bare.out, help_of("")));
 }
 
 BOOST_AUTO_TEST_CASE(a_mistyped_word_gets_a_suggestion) {

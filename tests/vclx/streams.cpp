@@ -20,7 +20,7 @@ struct filmed : footage {
     for (int n = 1; n <= 4; ++n) {
       vx::host_image<std::uint8_t> both({128, 24});
       for (const auto& [side, x] : {std::pair("a/", 0), {"b/", 64}}) {
-        const auto half = png(vx::concat(side, n, ".png").c_str());
+        const auto half = png(vx::concat(side, n, ".png"));
         for (int y = 0; y < half.height(); ++y)
           std::copy_n(half.row(y), half.width(), &both(x, y));
       }

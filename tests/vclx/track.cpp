@@ -142,7 +142,7 @@ BOOST_AUTO_TEST_CASE(an_odd_first_frame_is_named_and_the_older_rows_stay) {
 BOOST_AUTO_TEST_CASE(frames_of_twelve_bits_need_no_option) {
   for (int i = 0; i < 12; ++i) {
     const std::string name = concat("in/frame", i, ".png");
-    vx::io::write_png(here / name, widened(png(name.c_str()), 16));
+    vx::io::write_png(here / name, widened(png(name), 16));
   }
   BOOST_TEST(vclx("track in -o new/t.csv --masks new/m --preset touch").err == "");
   BOOST_TEST(vclx("track in -o t.csv --preset touch --input-bits 12").err == "");

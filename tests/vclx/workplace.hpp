@@ -23,7 +23,7 @@ struct outcome {
   std::string out, err;
 };
 
-inline bool has(const std::string& text, const char* part) {
+inline bool has(const std::string& text, const std::string& part) {
   BOOST_TEST_INFO("expected \"" << part << "\" in: " << text);
   return text.find(part) != std::string::npos;
 }
@@ -85,7 +85,7 @@ struct workplace {
     return "sh meanwhile.sh";
   }
 
-  vx::host_image<std::uint8_t> png(const char* name) const {
+  vx::host_image<std::uint8_t> png(const std::string& name) const {
     return std::get<vx::host_image<std::uint8_t>>(vx::io::read_grey(here / name));
   }
 
