@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(containers_outlive_their_context, *boost::unit_test::label(
   const viennacl::vector<float> twos = viennacl::scalar_vector<float>(4, 2, kept);
   BOOST_TEST(static_cast<float>(viennacl::linalg::inner_prod(twos, twos)) == 16);
 
-  // Beside a living one, so that it is not the context above again.
+  // While `living` holds the context that was released above, the image gets a new one.
   const vx::context living = vx::context::best();
   const auto threes =
       vx::image<float>(vx::context::best(), vx::host_image<float>({2, 2}, 3)).as_vector();

@@ -38,14 +38,16 @@ BOOST_AUTO_TEST_CASE(cores_cover_the_area_once_and_keep_their_reach_from_a_crops
   for (int trial = 0; trial < 500; ++trial) {
     const int length = 1 + static_cast<int>(random() % 3000),
               reach = static_cast<int>(random() % 300);
-    for (auto cut = std::optional(vx::flow::detail::axis_tiling(length, reach)); cut;
-         cut = cut->coarser()) {
-      BOOST_TEST_REQUIRE((cut->core_start(0) == 0 && cut->core_start(cut->count()) == length));
-      for (int i = 0; i < cut->count(); ++i) {
-        const int first = cut->core_start(i), end = cut->core_start(i + 1), at = cut->crop_start(i);
-        BOOST_TEST_REQUIRE((first < end && at % 8 == 0 && at + cut->crop() <= length &&
+    for (auto tiling = std::optional(vx::flow::detail::axis_tiling(length, reach)); tiling;
+         tiling = tiling->coarser()) {
+      BOOST_TEST_REQUIRE(
+          (tiling->core_start(0) == 0 && tiling->core_start(tiling->count()) == length));
+      for (int i = 0; i < tiling->count(); ++i) {
+        const int first = tiling->core_start(i), end = tiling->core_start(i + 1),
+                  at = tiling->crop_start(i);
+        BOOST_TEST_REQUIRE((first < end && at % 8 == 0 && at + tiling->crop() <= length &&
                             at <= std::max(first - reach, 0) &&
-                            at + cut->crop() >= std::min(end + reach, length)),
+                            at + tiling->crop() >= std::min(end + reach, length)),
                            length << " pixels, reach " << reach << ", tile " << i);
       }
     }

@@ -15,7 +15,7 @@ vx::flow::params everything(preset level, int grid) {
   return {level, grid, true, true, true};
 }
 
-/// Into outputs that hold what no result can.
+/// Every cell of every output must be written: they start with values that no result has.
 void check_every_cell(estimator& estimate, const bytes& first, const bytes& second,
                       const vx::flow::hints& hinted = {}) {
   const vx::extent cells = vx::flow::grid_extent(first.size(), estimate.get_params().grid);

@@ -21,7 +21,7 @@ using bytes = vx::host_image<std::uint8_t>;
 using vectors = vx::host_image<flow_vector>;
 
 inline constexpr std::array all_presets{preset::fast, preset::medium, preset::slow};
-/// Those with kernels of their own for flow: the shapes() first.
+/// The variants that have flow kernels of their own and that the device can run.
 inline std::vector<vx::kernel_variant> flow_variants() {
   std::vector variants = shapes();
   if (device().device().has_sub_group_shuffles)

@@ -73,7 +73,7 @@ double degrees_off(const geometry::ground_plane& found, const camera& eye) {
   return std::asin(found.normal.cross(up).norm()) / degree + (found.normal.dot(up) < 0 ? 90 : 0);
 }
 
-/// Of the pixels that show anything.
+/// The share of the pixels that show an obstacle, among those that show anything.
 double obstacle_share(const vx::synthetic::scene& obstacles, const camera& eye) {
   const auto known = [&](const vx::synthetic::scene& bodies) {
     const auto truth = true_disparity(bodies, eye, 1);

@@ -76,7 +76,7 @@ struct yard {
     return {pose_of(eye).linear().transpose() * -Eigen::Vector3d::UnitY(), -eye.position.y};
   }
 
-  /// Of the cells within `range`.
+  /// Compares the cells within `range` with the true scene.
   grid_score score(const geometry::host_obstacle_grid& grid, double range) const {
     const geometry::grid_layout& layout = grid.layout;
     const Eigen::Isometry3d to_world = pose_of(eye) * layout.camera_to_grid.inverse();
@@ -125,7 +125,7 @@ struct yard {
   }
 
 private:
-  /// What half a pixel of disparity makes.
+  /// The error of depth that half a pixel of disparity makes.
   double error_at(double range) const { return 0.5 * range * range / (eye.focal * baseline); }
 
   bool is_in_image(vx::synthetic::vec3 point) const {

@@ -89,7 +89,7 @@ BOOST_AUTO_TEST_CASE(each_letter_has_a_shape_of_its_own) {
   BOOST_TEST(row_of(written("T", 0), 12, 14) == "     ##       ");
   BOOST_TEST(codes_of(written("~T", -16)) == codes_of(written("T", 0)));
 
-  // But for O, which is as 0.
+  // The capital O is left out, as it has the shape of 0.
   const std::string letters =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNPQRSTUVWXYZ0123456789+-.,:;()/%= ";
   std::set<std::vector<int>> shapes;

@@ -16,7 +16,7 @@ using test::uploaded;
 
 const vx::synthetic::diffusion_params windy{{1, 1, 1}, {}, false, 3};
 
-/// Each call is another one.
+/// Scales by another factor at each call, which only a flexible method can take.
 struct changing_preconditioner {
   int calls = 0;
 

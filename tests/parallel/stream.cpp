@@ -146,9 +146,10 @@ BOOST_AUTO_TEST_CASE(a_slow_worker_gets_only_what_it_can_finish_in_time) {
   BOOST_TEST(assigned_with(3) == (std::vector<std::size_t>{1, 1, 1, 0}));
 }
 
-BOOST_AUTO_TEST_CASE(no_worker_is_judged_for_good_by_a_few_frames) {
+BOOST_AUTO_TEST_CASE(a_few_frames_do_not_fix_a_workers_share_for_good) {
   using seconds = std::optional<double>;
-  // Of 1000 frames; `time_of` is given the worker and how many it has had.
+  // How many of 1000 frames the second worker gets. `time_of(worker, frames so far)` is the time
+  // that a frame takes, or none if it fails.
   const auto second_workers_share = [](const std::function<seconds(std::size_t, int)>& time_of) {
     detail::scheduler schedule(2, 3);
     std::deque<std::size_t> started;

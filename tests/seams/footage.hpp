@@ -35,7 +35,7 @@ struct footage {
   }
 
   geometry::rectified_rig rig() const { return rig_of(eye, baseline); }
-  /// Nearly none, but the frames are resampled.
+  /// Of a rig that is all but rectified already. Its frames are still resampled.
   geometry::rectification rectification() const {
     return geometry::rectify(rig_of(eye, eye.moved({baseline, 0, 0}).turned(1e-4)));
   }
@@ -61,7 +61,7 @@ inline const footage& small_drive() {
   return made;
 }
 
-/// Of `disparities` that cover drive().
+/// With a short range of disparities that covers drive().
 template <typename Params>
 Params narrow(Params prm = {}) {
   prm.disparities = 32;

@@ -10,7 +10,7 @@ using namespace test;
 using boost::unit_test::label;
 using vx::imgproc::frame;
 using device_bytes = vx::image<std::uint8_t>;
-using dress = std::function<frame(const bytes&)>;
+using frame_form = std::function<frame(const bytes&)>;
 
 vx::host_image<vx::rgb> as_colour(const bytes& grey) {
   return converted<vx::rgb>(grey, [](std::uint8_t value) { return vx::rgb{value, value, value}; });
@@ -44,19 +44,20 @@ frame as_bgra(const bytes& grey) {
   return {packed, vx::imgproc::pixel_format::bgra};
 }
 
-/// `job(dress)` must give the same bits however frames of one depth are dressed.
+/// `job(as)` must give the same bits whichever form of one depth `as` gives its frames.
 template <typename Job>
 void takes_every_frame(const Job& job) {
-  const std::vector<dress> shallow{[](const bytes& grey) { return grey; },
-                                   [](const bytes& grey) { return on_device(grey); },
-                                   [](const bytes& grey) { return vx::grey_image(grey); },
-                                   [](const bytes& grey) { return vx::any_image(as_colour(grey)); },
-                                   [](const bytes& grey) { return on_device(as_colour(grey)); },
-                                   as_bgra};
-  const std::vector<dress> deep{
+  const std::vector<frame_form> shallow{
+      [](const bytes& grey) { return grey; },
+      [](const bytes& grey) { return on_device(grey); },
+      [](const bytes& grey) { return vx::grey_image(grey); },
+      [](const bytes& grey) { return vx::any_image(as_colour(grey)); },
+      [](const bytes& grey) { return on_device(as_colour(grey)); },
+      as_bgra};
+  const std::vector<frame_form> deep{
       as_deep, [](const bytes& grey) { return vx::any_image(as_deep_colour(grey)); },
       [](const bytes& grey) { return on_device(as_deep_colour(grey)); }};
-  for (const std::vector<dress>& alike : {shallow, deep}) {
+  for (const std::vector<frame_form>& alike : {shallow, deep}) {
     const bits expected = job(alike[0]);
     for (std::size_t i = 1; i < alike.size(); ++i)
       BOOST_TEST(job(alike[i]) == expected, "form " << i << " of " << alike.size());
@@ -78,12 +79,12 @@ BOOST_AUTO_TEST_SUITE(frames)
 BOOST_AUTO_TEST_CASE(stereo) {
   const footage& seen = small_drive();
   vx::stereo::sgm match(device(), narrow<vx::stereo::sgm_params>());
-  takes_every_frame([&](const dress& as) {
+  takes_every_frame([&](const frame_form& as) {
     return outputs_of<vx::stereo::result>([&](auto& out) {
       match({as(seen.left[0]), seen.mask}, as(seen.right[0]), out);
     });
   });
-  takes_every_frame([&](const dress& as) {
+  takes_every_frame([&](const frame_form& as) {
     vx::stereo::sgm_params prm;
     vx::stereo::survey(device(), as(drive().left[0]), as(drive().right[0])).choose_range(prm);
     BOOST_TEST(prm.disparities <= 32);
@@ -94,7 +95,7 @@ BOOST_AUTO_TEST_CASE(stereo) {
 BOOST_AUTO_TEST_CASE(flow) {
   const footage& seen = small_drive();
   vx::flow::estimator estimate(device());
-  takes_every_frame([&](const dress& as) {
+  takes_every_frame([&](const frame_form& as) {
     return outputs_of<vx::flow::result>([&](auto& out) {
       estimate({as(seen.left[0]), on_device(seen.mask)}, as(seen.left[1]), out);
     });
@@ -102,7 +103,7 @@ BOOST_AUTO_TEST_CASE(flow) {
 }
 
 BOOST_AUTO_TEST_CASE(point_tracks) {
-  takes_every_frame([](const dress& as) {
+  takes_every_frame([](const frame_form& as) {
     vx::flow::point_tracker track(device());
     track.next({as(drive().left[0]), drive().mask});
     const std::vector<vx::flow::tracked_point> points = track.next(as(drive().left[1]));
@@ -112,7 +113,7 @@ BOOST_AUTO_TEST_CASE(point_tracks) {
 }
 
 BOOST_AUTO_TEST_CASE(tracking) {
-  takes_every_frame([](const dress& as) {
+  takes_every_frame([](const frame_form& as) {
     vx::tracking::detector detect(device());
     detect(as(drive().left[0]));
     const std::vector<vx::tracking::blob> blobs = detect(as(drive().right[1]));
@@ -123,7 +124,7 @@ BOOST_AUTO_TEST_CASE(tracking) {
 
 BOOST_AUTO_TEST_CASE(odometry) {
   const footage& seen = drive();
-  takes_every_frame([&](const dress& as) {
+  takes_every_frame([&](const frame_form& as) {
     geometry::odometry follow(device(), seen.rig(),
                               {narrow<vx::stereo::sgm_params>(), {}, everything_wanted().motion});
     static_cast<void>(follow.next(as(seen.left[0]), as(seen.right[0])));
@@ -137,7 +138,7 @@ BOOST_AUTO_TEST_CASE(the_rectifier_and_the_reprojector) {
   const footage& seen = small_drive();
   geometry::rectifier rectify(device(), seen.rectification());
   geometry::reprojector reproject(device(), seen.rig());
-  takes_every_frame([&](const dress& as) {
+  takes_every_frame([&](const frame_form& as) {
     const frame left = as(seen.left[0]);
     return outputs_of<device_bytes, vx::image<std::uint16_t>, vx::image<vx::rgb>,
                       geometry::point_cloud>(
@@ -239,7 +240,7 @@ BOOST_AUTO_TEST_CASE(hot_pixels_under_a_mask_do_not_set_the_depth_of_a_frame) {
     const auto step = follow.next(ten_bits(seen.left[1]), ten_bits(seen.right[1]));
     return std::pair(bits(out.disparity, out.cloud.colours, cloud), step.motion.value().support);
   };
-  // Under the least budget the stages take turns, by another way.
+  // Under the least budget the stages run one at a time, which is other code.
   const std::uint64_t least =
       first_accepted_budget([&](std::uint64_t budget) { results_with(0, budget); });
   for (const std::uint64_t budget : {std::uint64_t{0}, least}) {

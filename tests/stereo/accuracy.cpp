@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(presets_beat_the_best_peer_and_know_their_errors) {
     for (const auto& [family, found] : families) {
       BOOST_TEST(found.d1.value() / benchmark::best_peer_d1(test::public_data(), family) < limit);
       BOOST_TEST(found.bad2_left.value() < 0.5);
-      // From 128, 160 and 192 on.
+      // The bins of confidence that begin at 128, 160 and 192.
       BOOST_TEST(found.d1_by_confidence[4].value() < 12);
       BOOST_TEST(found.d1_by_confidence[5].value() < 6);
       BOOST_TEST(found.d1_by_confidence[6].value() < 1.5);

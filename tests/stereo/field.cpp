@@ -47,10 +47,10 @@ struct shares {
   double right = 0, wrong = 0; ///< the rest is unknown
 };
 
-/// Of the pixels that `counts`, right of where the cameras' views part.
+/// Among the pixels where `counts(x, y)`, leaving out the left columns that one camera alone sees.
 template <typename Region>
-shares judge(const vx::host_image<float>& found, const layered_scene& scene, Region counts,
-             int first_column = 48) {
+shares shares_of(const vx::host_image<float>& found, const layered_scene& scene, Region counts,
+                 int first_column = 48) {
   double all = 0;
   shares sums;
   for (int y = 0; y < found.height(); ++y)
@@ -106,11 +106,11 @@ BOOST_AUTO_TEST_CASE(a_plain_sky_is_unknown_and_the_posts_before_it_are_found) {
       const auto posts = [&](int x, int) { return from_post(x) < 5; };
       pipeline::params prm = searching(seed);
       const pipeline::host_result out = match(scene, prm);
-      BOOST_TEST(judge(out.disparity, scene, sky).wrong < 0.05);
-      BOOST_TEST(judge(out.disparity, scene, posts).right > 0.85);
+      BOOST_TEST(shares_of(out.disparity, scene, sky).wrong < 0.05);
+      BOOST_TEST(shares_of(out.disparity, scene, posts).right > 0.85);
       if (seed == 0) {
         prm.matching().reject_plain = false;
-        BOOST_TEST(judge(match(scene, prm).disparity, scene, sky).wrong > 0.5);
+        BOOST_TEST(shares_of(match(scene, prm).disparity, scene, sky).wrong > 0.5);
       }
     }
 }
@@ -127,9 +127,10 @@ BOOST_AUTO_TEST_CASE(tiles_are_right_or_unknown) {
           test::render(size, {{texture(seed, 120, 25), pick(4, 12)}, {tiles(period), near, panel}},
                        seed, pick(0.5, 2));
       const pipeline::host_result out = match(scene, seed < 8 ? searching(seed) : estimating(seed));
-      BOOST_TEST(judge(out.disparity, scene, panel).wrong < 0.03);
-      BOOST_TEST(judge(out.disparity, scene, [](int, int y) { return y < 32 || y > 178; }).right >
-                 0.95);
+      BOOST_TEST(shares_of(out.disparity, scene, panel).wrong < 0.03);
+      BOOST_TEST(shares_of(out.disparity, scene, [](int, int y) {
+                   return y < 32 || y > 178;
+                 }).right > 0.95);
     }
 }
 
@@ -144,11 +145,11 @@ BOOST_AUTO_TEST_CASE(a_long_period_is_doubted_up_to_its_end) {
   prm.matching().disparities = 128;
   const pipeline::host_result out = match(scene, prm);
   // A period off, the panel has the wall's own disparity, which takes a row of cells on its edge.
-  BOOST_TEST(judge(out.disparity, scene, panel).wrong < 0.05);
+  BOOST_TEST(shares_of(out.disparity, scene, panel).wrong < 0.05);
   const auto within = [&](int x, int y) { return panel(x, y - 3) && panel(x, y + 3); };
-  BOOST_TEST(judge(out.disparity, scene, within).wrong < 0.01);
+  BOOST_TEST(shares_of(out.disparity, scene, within).wrong < 0.01);
   prm.matching().reject_repeats = false;
-  BOOST_TEST(judge(match(scene, prm).disparity, scene, panel).wrong > 0.1);
+  BOOST_TEST(shares_of(match(scene, prm).disparity, scene, panel).wrong > 0.1);
 }
 
 BOOST_AUTO_TEST_CASE(a_pattern_that_the_images_or_the_range_settle_is_kept) {
@@ -156,14 +157,14 @@ BOOST_AUTO_TEST_CASE(a_pattern_that_the_images_or_the_range_settle_is_kept) {
     return joints(x, y) + stains(x, y);
   };
   const layered_scene stained = test::render(size, {{bricks, 30.3}}, 1);
-  BOOST_TEST(judge(match(stained, searching()).disparity, stained, anywhere).right > 0.95);
+  BOOST_TEST(shares_of(match(stained, searching()).disparity, stained, anywhere).right > 0.95);
 
   const layered_scene bare = test::render(size, {{tiles(12), 30.3}}, 1);
   pipeline::params prm = searching();
-  BOOST_TEST(judge(match(bare, prm).disparity, bare, anywhere).wrong < 0.01);
+  BOOST_TEST(shares_of(match(bare, prm).disparity, bare, anywhere).wrong < 0.01);
   prm.matching().min_disparity = 26;
   prm.matching().disparities = 10;
-  BOOST_TEST(judge(match(bare, prm).disparity, bare, anywhere).right > 0.8);
+  BOOST_TEST(shares_of(match(bare, prm).disparity, bare, anywhere).right > 0.8);
 }
 
 BOOST_AUTO_TEST_CASE(a_faint_slanted_plane_has_all_fractions_about_equally_often) {
@@ -182,7 +183,7 @@ BOOST_AUTO_TEST_CASE(a_faint_slanted_plane_has_all_fractions_about_equally_often
       const auto [rarest, commonest] = std::minmax_element(quarters.begin(), quarters.end());
       // `fast` does not fit the images, and its sums alone cannot do as well.
       BOOST_TEST(*commonest < (seed % 4 == 1 ? 4 : 2) * *rarest);
-      BOOST_TEST(judge(found, scene, anywhere).right > 0.9);
+      BOOST_TEST(shares_of(found, scene, anywhere).right > 0.9);
     }
 }
 
@@ -222,11 +223,11 @@ BOOST_AUTO_TEST_CASE(rows_that_a_knock_has_moved_are_measured_and_levelled) {
         for (const double y : {-0.8, 0.0, 0.8})
           BOOST_TEST(std::abs(out.report.row_offsets.at(x, y) - knock.at(x, y)) < 0.15);
       const auto shared = [](int, int y) { return y > 16 && y < 224; };
-      const double right = judge(out.disparity, scene, shared).right;
-      BOOST_TEST(right > judge(match(room(seed), prm).disparity, scene, shared).right - 0.01);
+      const double right = shares_of(out.disparity, scene, shared).right;
+      BOOST_TEST(right > shares_of(match(room(seed), prm).disparity, scene, shared).right - 0.01);
       BOOST_TEST(out.report.warnings.at(0).find("was corrected") != std::string::npos);
       prm.level_rows = false;
-      BOOST_TEST(judge(match(scene, prm).disparity, scene, shared).right < right);
+      BOOST_TEST(shares_of(match(scene, prm).disparity, scene, shared).right < right);
     }
 }
 
@@ -263,7 +264,7 @@ BOOST_AUTO_TEST_CASE(a_pair_that_cannot_be_matched_is_refused_unless_the_caller_
   pipeline::params told = searching();
   told.matching().row_offsets = {45};
   const layered_scene& lowered = faults[1].first;
-  BOOST_TEST(judge(match(lowered, told).disparity, lowered, [](int, int y) {
+  BOOST_TEST(shares_of(match(lowered, told).disparity, lowered, [](int, int y) {
                return y < 190;
              }).right > 0.85);
 
@@ -278,7 +279,7 @@ BOOST_AUTO_TEST_CASE(a_blank_pair_is_unknown_rather_than_refused) {
   for (unsigned seed = 0; seed < 4; ++seed) {
     const layered_scene scene =
         test::render(size, {{[](double, double) { return 30; }, 100}}, seed, seed);
-    BOOST_TEST(judge(match(scene, searching(seed)).disparity, scene, anywhere).wrong < 0.02);
+    BOOST_TEST(shares_of(match(scene, searching(seed)).disparity, scene, anywhere).wrong < 0.02);
   }
   // Each camera's own noise, smoothed.
   layered_scene blotchy = test::render({256, 192}, {{texture(1, 30, 1)}}, 1, 0);

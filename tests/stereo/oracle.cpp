@@ -88,14 +88,14 @@ void check_masked_16_bits(extent size, Params prm) {
   check_against_oracle(pair, prm);
 }
 
-class dice {
+class random_choices {
 public:
-  explicit dice(unsigned seed) : random_(seed) {}
+  explicit random_choices(unsigned seed) : random_(seed) {}
   int operator()(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
   bool coin() { return (*this)(0, 1) == 1; }
 
   /// Ranges stay within one build of the kernels.
-  void roll(stereo::matching_params& prm) {
+  void randomise(stereo::matching_params& prm) {
     prm.disparities = (*this)(1, 32);
     prm.min_disparity = (*this)(-20, 10);
     prm.uniqueness = (*this)(0, 20);
@@ -260,9 +260,9 @@ BOOST_AUTO_TEST_CASE(bm_at_the_limits_of_16_bits) {
 
 BOOST_AUTO_TEST_CASE(sgm_with_random_parameters) {
   for (unsigned seed = 0; seed < 40; ++seed) {
-    dice pick(seed);
+    random_choices pick(seed);
     stereo::sgm::params prm;
-    pick.roll(prm);
+    pick.randomise(prm);
     prm.paths = pick.coin() ? 4 : 8;
     prm.gradient_limit = pick(0, 15);
     prm.neutral_cost = pick(0, 15);
@@ -280,9 +280,9 @@ BOOST_AUTO_TEST_CASE(sgm_with_random_parameters) {
 
 BOOST_AUTO_TEST_CASE(bm_with_random_parameters) {
   for (unsigned seed = 0; seed < 25; ++seed) {
-    dice pick(seed);
+    random_choices pick(seed);
     stereo::bm::params prm;
-    pick.roll(prm);
+    pick.randomise(prm);
     prm.prefilter_cap = pick(1, 127);
     prm.texture_threshold = pick(0, 60) * prm.prefilter_cap;
     BOOST_TEST_CONTEXT("seed " << seed) {

@@ -4,6 +4,7 @@
 #include <viennacl_ext/stereo/survey.hpp>
 #include <viennacl_ext/synthetic.hpp>
 
+namespace stereo_survey_tests {
 namespace {
 
 namespace vx = viennacl_ext;
@@ -107,3 +108,5 @@ BOOST_AUTO_TEST_CASE(nothing_to_go_by) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace stereo_survey_tests

@@ -208,7 +208,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_variant_and_budget_finds_what_the_host_does,
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_pair_is_judged_alike_after_any_other_and_in_bands) {
+BOOST_AUTO_TEST_CASE(a_pair_is_surveyed_alike_after_any_other_and_in_bands) {
   const auto pair = vx::synthetic::street_pair({640, 220}, 96);
   const vx::extent size{640, 180};
   const auto left = pair.left.view().region(0, 20, size);

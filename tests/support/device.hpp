@@ -18,7 +18,7 @@ inline const viennacl_ext::context& device() {
   return *shared;
 }
 
-/// The two shapes of kernels: `portable`, then `cpu` if the device can run that.
+/// The variants that every algorithm has: `portable`, then `cpu` if the device can run that.
 inline std::vector<viennacl_ext::kernel_variant> shapes() {
   using viennacl_ext::kernel_variant;
   if (!viennacl_ext::detail::can_run(device().device(), kernel_variant::cpu))
@@ -43,7 +43,7 @@ bool lacks_precision() {
   return std::is_same_v<T, double> && !device().device().has_double;
 }
 
-/// Shares that context's programs, but counts its memory from 0.
+/// A context that shares device()'s programs, but counts its memory from 0.
 inline viennacl_ext::context fresh_count() {
   return viennacl_ext::context(device().viennacl());
 }

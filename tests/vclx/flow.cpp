@@ -35,7 +35,7 @@ struct moving_workplace : workplace {
   }
 };
 
-/// The flow's last bits differ between kinds of device.
+/// The option that names the tests' device twice, as flow's last bits differ between kinds.
 std::string best_twice() {
   std::size_t number = 0;
   for (const auto all = vx::list_devices(); all[number].id != device().device().id;)
@@ -171,7 +171,7 @@ BOOST_AUTO_TEST_CASE(a_video_is_a_sequence) {
   std::filesystem::remove(here / "out/000001.flo");
   here.with("out/.000001.flo.77.partial", "half");
   BOOST_TEST(vclx("flow 'at 12:30.y4m' -o out --resume").status == 0);
-  BOOST_TEST(contents("out").size() == 4U); // with the record
+  BOOST_TEST(contents("out").size() == 4U); // with vclx's hidden record of the run
   for (int time = 0; time < 3; ++time)
     BOOST_TEST(is_flow_from(time, "out/00000" + std::to_string(time) + ".flo"));
 

@@ -30,7 +30,7 @@ struct footage : workplace {
     return std::lround(vx::io::read_disparity(here / name)(40, 12));
   }
 
-  /// But for the record.
+  /// Not counting the hidden file in which vclx records what it has written.
   long files_in(const char* name) const {
     return std::count_if(fs::directory_iterator(here / name), {}, [](const fs::path& file) {
       return file.filename().string().rfind(".vclx-stereo", 0) != 0 || file.has_extension();

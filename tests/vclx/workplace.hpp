@@ -28,7 +28,8 @@ inline bool has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
-/// As it was at the start. NVIDIA's loader cuts this list at its first colon, in the environment.
+/// OCL_ICD_FILENAMES as the program began with it: NVIDIA's loader cuts the variable at its first
+/// colon, in place, and vclx would inherit that.
 inline const std::string named_drivers = [] {
   const char* names = std::getenv("OCL_ICD_FILENAMES");
   return names != nullptr ? names : "";
@@ -54,7 +55,7 @@ struct workplace {
             read_bytes(logs / "out"), read_bytes(logs / "err")};
   }
 
-  /// With one line that names the cause, and no file made or changed.
+  /// The run must end with `status` and one line that names `cause`, and make or change no file.
   void fails(const std::string& arguments, int status, const char* cause,
              const std::string& before = "") const {
     here.with("old.pfm", "older");
