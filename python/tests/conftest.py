@@ -23,6 +23,18 @@ def vclx(tmp_path):
 
 
 @pytest.fixture
+def write_frames(tmp_path):
+    """Writes 0.png, 1.png and so on, in the test's folder or in a new one within it."""
+
+    def write(frames, folder="."):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        for i, frame in enumerate(frames):
+            vx.io.write_png(tmp_path / folder / f"{i}.png", frame)
+
+    return write
+
+
+@pytest.fixture
 def python(tmp_path):
     """Runs a script's text, or an example, in a process of its own, and gives what it prints."""
 
@@ -63,6 +75,14 @@ def estimate():
 @pytest.fixture(scope="session")
 def drive():
     return scenes.drive()
+
+
+@pytest.fixture
+def recorded_drive(drive, write_frames):
+    """The words that give vclx the drive: its two folders and its rig."""
+    write_frames([left for left, _ in drive], "l")
+    write_frames([right for _, right in drive], "r")
+    return "l", "r", *scenes.RIG_OPTIONS
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ BASELINE = 0.3
 CAMERA_HEIGHT = 1.2
 FAR_WALL = 9.0
 STEP = 0.15
+RIG_OPTIONS = "--focal", FOCAL, "--baseline", BASELINE
 
 
 def texture(height, width, seed=0):
@@ -40,6 +41,11 @@ def view_from(x, z):
         texture(512, 512), places * texels_a_metre, order=1, mode="grid-wrap"
     )
     return image, depth
+
+
+def depth_error(depth):
+    """The median relative error of a depth image of the drive's first pair."""
+    return np.nanmedian(abs(depth / view_from(0, 0)[1] - 1))
 
 
 def drive(count=4):

@@ -35,10 +35,9 @@ def test_the_stand_in_for_sgbm_gives_sixteenths(python, pair, tmp_path):
     assert (disparity.min(), np.median(disparity)) == (-16, 16 * scenes.DISPARITY)
 
 
-def test_the_loaders_workers_find_the_flow(python, tmp_path):
+def test_the_loaders_workers_find_the_flow(python, write_frames):
+    write_frames(scenes.pan(4))
     names = [f"{i}.png" for i in range(4)]
-    for name, frame in zip(names, scenes.pan(4)):
-        vx.io.write_png(tmp_path / name, frame)
     motions = np.loadtxt(python("flow_loader.py", *names).splitlines())
     assert_allclose(motions, [[3, -2]] * 3, atol=0.05)
 
@@ -101,4 +100,4 @@ def test_a_bag_becomes_depth_and_poses(name, python, drive, tmp_path):
     assert_allclose(times - START_S, [0, 0.1, 0.3], atol=1e-6)
     assert_allclose(poses[:, 2, 3], np.array([0, 1, 3]) * scenes.STEP, atol=0.02)
     depth = vx.io.read_disparity(tmp_path / f"out/{START_S * 10**9}.pfm")
-    assert np.nanmedian(abs(depth / scenes.view_from(0, 0)[1] - 1)) < 0.02
+    assert scenes.depth_error(depth) < 0.02

@@ -8,7 +8,6 @@ import scenes
 import viennacl_ext as vx
 from viennacl_ext.geometry import Calibration, DepthPipeline, Odometry
 
-RIG = ("--focal", scenes.FOCAL, "--baseline", scenes.BASELINE)
 CAMERA = [
     [scenes.FOCAL, 0, (scenes.WIDTH - 1) / 2],
     [0, scenes.FOCAL, (scenes.HEIGHT - 1) / 2],
@@ -16,13 +15,9 @@ CAMERA = [
 ]
 
 
-def depth_error(depth):
-    return np.nanmedian(abs(depth / scenes.view_from(0, 0)[1] - 1))
-
-
 def test_depth_cloud_and_ground_are_in_metres(calibration, drive):
     result = DepthPipeline(calibration, cloud=True, ground=True)(*drive[0])
-    assert depth_error(result.depth) < 0.02
+    assert scenes.depth_error(result.depth) < 0.02
     assert result.ground.camera_height == pytest.approx(scenes.CAMERA_HEIGHT, abs=0.05)
     assert_allclose(result.ground.normal, [0, -1, 0], atol=0.03)
     assert result.points.shape == result.colours.shape == (np.isfinite(result.depth).sum(), 3)
@@ -39,16 +34,14 @@ def test_a_coloured_cloud_needs_the_order_of_channels(calibration, drive):
 
 
 @pytest.mark.parametrize("preset", ["default", "fast"])
-def test_depth_and_poses_are_those_of_the_command(preset, calibration, drive, vclx, tmp_path):
-    for camera, folder in enumerate("lr"):
-        (tmp_path / folder).mkdir()
-        for i, pair in enumerate(drive):
-            vx.io.write_png(tmp_path / folder / f"{i}.png", pair[camera])
-    vclx("stereo", "l/0.png", "r/0.png", *RIG, "--depth", "z.pfm")
+def test_depth_and_poses_are_those_of_the_command(
+    preset, calibration, drive, recorded_drive, vclx, tmp_path
+):
+    vclx("stereo", "l/0.png", "r/0.png", *scenes.RIG_OPTIONS, "--depth", "z.pfm")
     depth = DepthPipeline(calibration)(*drive[0]).depth
     assert_array_equal(depth, vx.io.read_disparity(tmp_path / "z.pfm"))
 
-    vclx("odometry", "l", "r", *RIG, "-o", "command.txt", "--preset", preset)
+    vclx("odometry", *recorded_drive, "-o", "command.txt", "--preset", preset)
     follow = Odometry(calibration, preset=preset)
     steps = [follow(*pair) for pair in drive]
     vx.io.write_poses(tmp_path / "own.txt", [step.pose for step in steps])
@@ -67,7 +60,7 @@ def test_a_dark_start_does_not_settle_the_order_of_the_cameras(is_streamed, cali
     with pytest.warns(vx.InputWarning):
         results = list(follow.stream(pairs)) if is_streamed else [follow(*pair) for pair in pairs]
     assert [result.status for result in results[3:]] == ["started", "tracked"]
-    assert depth_error(results[3].depth) < 0.02
+    assert scenes.depth_error(results[3].depth) < 0.02
 
 
 def test_a_rectified_rig_needs_its_unit_and_can_be_sent_to_a_worker():
@@ -84,7 +77,7 @@ def test_opencvs_matrices_need_their_unit(drive):
     with pytest.raises(vx.Error, match="unit="):
         Calibration.from_opencv(*in_millimetres, size=scenes.SIZE)
     calibration = Calibration.from_opencv(*in_millimetres, size=scenes.SIZE, unit=0.001)
-    assert depth_error(DepthPipeline(calibration)(*drive[0]).depth) < 0.02
+    assert scenes.depth_error(DepthPipeline(calibration)(*drive[0]).depth) < 0.02
 
 
 def test_reads_a_calibration_file(tmp_path):

@@ -25,11 +25,9 @@ def test_frames_keep_their_shape_type_and_channels(interpolate, dtype, channels)
         assert np.abs(found.numpy().astype(int) - truth)[16:-16, 16:-16].mean() < scale / 2
 
 
-def test_a_sequence_has_the_bits_of_the_command(interpolate, vclx, tmp_path):
+def test_a_sequence_has_the_bits_of_the_command(interpolate, write_frames, vclx, tmp_path):
     frames = [*scenes.pan(2), scenes.texture(scenes.HEIGHT, scenes.WIDTH, seed=1)]
-    (tmp_path / "in").mkdir()
-    for i, frame in enumerate(frames):
-        vx.io.write_png(tmp_path / f"in/{i}.png", frame)
+    write_frames(frames, "in")
     vclx("interpolate", "in", "-o", "out")
     interpolate.reset()
     assert not interpolate.next(frames[0])

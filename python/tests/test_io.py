@@ -69,10 +69,9 @@ def test_matrices_pass_to_and_from_scipy(tmp_path):
     assert_array_equal(vx.io.read_matrix(tmp_path / "theirs.mtx").toarray(), matrix.toarray())
 
 
-def test_a_recording_is_split_and_timed_and_names_a_bad_frame(tmp_path):
+def test_a_recording_is_split_and_timed_and_names_a_bad_frame(write_frames, tmp_path):
     frames = scenes.pan(3)
-    for i, frame in enumerate(frames):
-        vx.io.write_png(tmp_path / f"{i}.png", frame)
+    write_frames(frames)
     (tmp_path / "1.png").write_bytes((tmp_path / "1.png").read_bytes()[:100])
     with pytest.raises(vx.FileError, match="skip_bad"):
         list(vx.io.read_recording(tmp_path))

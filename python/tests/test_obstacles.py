@@ -45,13 +45,8 @@ def test_keywords_shape_the_grid_of_a_stream(calibration, drive):
         DepthPipeline(calibration, obstacles=True, obstacle_max_slope=80)
 
 
-def test_maps_are_those_of_the_command(results, drive, vclx, tmp_path):
-    for i, pair in enumerate(drive):
-        for folder, image in zip("lr", pair, strict=True):
-            (tmp_path / folder).mkdir(exist_ok=True)
-            vx.io.write_png(tmp_path / folder / f"{i}.png", image)
-    rig = "--focal", scenes.FOCAL, "--baseline", scenes.BASELINE
-    vclx("map", "l", "r", *rig, "-o", "out", "--max-voxels", SMALL["max_voxels"])
+def test_maps_are_those_of_the_command(results, recorded_drive, vclx, tmp_path):
+    vclx("map", *recorded_drive, "-o", "out", "--max-voxels", SMALL["max_voxels"])
 
     voxels, mosaic = VoxelMap(**SMALL), GridMosaic()
     for result in results:

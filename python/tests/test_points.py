@@ -10,9 +10,8 @@ def frames(pair):
     return [np.roll(pair[0], (time, 4 * time), axis=(0, 1)) for time in range(3)]
 
 
-def test_a_sequence_equals_the_command(frames, vclx, tmp_path):
-    for time, frame in enumerate(frames):
-        vx.io.write_png(tmp_path / f"{time}.png", frame)
+def test_a_sequence_equals_the_command(frames, write_frames, vclx, tmp_path):
+    write_frames(frames)
     vclx("points", "%d.png", "-o", "points.csv", "--corners", 50)
     table = np.genfromtxt(tmp_path / "points.csv", delimiter=",", names=True)
     track = vx.flow.PointTracker(corners=50)

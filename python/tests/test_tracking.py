@@ -19,11 +19,9 @@ def test_follows_a_square():
     assert [(track.id, track.state) for track in follow.finish()] == [(1, "up")]
 
 
-def test_has_the_tracks_of_the_command(vclx, tmp_path):
+def test_has_the_tracks_of_the_command(write_frames, vclx, tmp_path):
     frames = scenes.passing_square()
-    (tmp_path / "frames").mkdir()
-    for i, frame in enumerate(frames):
-        vx.io.write_png(tmp_path / "frames" / f"{i}.png", frame)
+    write_frames(frames, "frames")
     vclx("track", "frames", "-o", "tracks.csv")
     rows = list(csv.DictReader((tmp_path / "tracks.csv").read_text().splitlines()))
     follow = vx.tracking.Tracker()
