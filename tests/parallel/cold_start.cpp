@@ -4,7 +4,7 @@
 
 #include <stereo/pairs.hpp>
 
-#include <viennacl_ext/core/detail/side_by_side.hpp>
+#include <viennacl_ext/core/detail/build_ahead.hpp>
 #include <viennacl_ext/core/viennacl_views.hpp>
 #include <viennacl_ext/imgproc.hpp>
 #include <viennacl_ext/linalg.hpp>
@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(six_threads_make_and_destroy_groups) {
       BOOST_TEST(std::abs(mean - shift) < 0.3F);
 }
 
-BOOST_AUTO_TEST_CASE(programs_that_are_built_side_by_side_are_built_once) {
+BOOST_AUTO_TEST_CASE(programs_that_are_built_concurrently_are_built_once) {
   const vx::context ctx = vx::context::best();
   const auto setter = [&](int value) {
     return vx::program(ctx, "set", {"__kernel void set(__global int* a) { *a = VALUE; }"},
@@ -61,7 +61,7 @@ BOOST_AUTO_TEST_CASE(programs_that_are_built_side_by_side_are_built_once) {
   vx::detail::build_jobs jobs{[&] { vx::program(ctx, "broken", {"#error"}); }};
   for (const int value : {1, 2, 3, 1, 2, 3})
     jobs.emplace_back([=] { setter(value); });
-  vx::detail::side_by_side(jobs);
+  vx::detail::build_concurrently(jobs);
   BOOST_TEST(ctx.viennacl().program_num() == before + 3);
   const vx::image<int> out(ctx, vx::extent{1, 1});
   setter(2)({1, 1}, out.handle());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/detail/side_by_side.hpp>
+#include <viennacl_ext/core/detail/build_ahead.hpp>
 #include <viennacl_ext/flow/detail/frame_checks.hpp>
 #include <viennacl_ext/flow/detail/point_list.hpp>
 #include <viennacl_ext/flow/detail/sparse_matcher.hpp>

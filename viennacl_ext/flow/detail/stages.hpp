@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/detail/side_by_side.hpp>
+#include <viennacl_ext/core/detail/build_ahead.hpp>
 #include <viennacl_ext/flow/detail/history.hpp>
 #include <viennacl_ext/flow/detail/plain_filler.hpp>
 #include <viennacl_ext/flow/detail/refiner.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <viennacl_ext/core/detail/side_by_side.hpp>
+#include <viennacl_ext/core/detail/build_ahead.hpp>
 #include <viennacl_ext/core/detail/staged_download.hpp>
 #include <viennacl_ext/stereo/detail/border_store.hpp>
 #include <viennacl_ext/stereo/detail/descriptors.hpp>

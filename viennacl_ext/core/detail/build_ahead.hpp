@@ -15,7 +15,7 @@ using build_jobs = std::vector<std::function<void()>>;
 
 /// Runs the jobs on threads of their own, and waits. What fails is left for whoever needs that
 /// program, who compiles it again and gets the error.
-inline void side_by_side(const build_jobs& jobs) {
+inline void build_concurrently(const build_jobs& jobs) {
   std::vector<std::future<void>> running;
   running.reserve(jobs.size());
   for (const auto& job : jobs)
@@ -25,7 +25,7 @@ inline void side_by_side(const build_jobs& jobs) {
 /// The drivers of CPUs compile one program at a time, and there threads only take address space.
 inline void build_ahead(const context& ctx, const build_jobs& jobs) {
   if (ctx.device().kind != device_kind::cpu && !ctx.device().is_emulator)
-    side_by_side(jobs);
+    build_concurrently(jobs);
 }
 
 } // namespace viennacl_ext::detail
