@@ -101,6 +101,7 @@ private:
     return map.group_program("flow_between", summing_items,
                              {
                                  span_source,
+#include <viennacl_ext/core/kernels/common.cl>
 #include <viennacl_ext/flow/kernels/between_pair.cl>
                                  ,
 #include <viennacl_ext/flow/kernels/between_survey.cl>

@@ -16,6 +16,7 @@ using viennacl_ext::detail::mapping;
 using viennacl_ext::detail::span_source;
 
 inline constexpr std::string_view lattice_source =
+#include <viennacl_ext/core/kernels/common.cl>
 #include <viennacl_ext/flow/kernels/lattice.cl>
     ;
 inline constexpr std::string_view frames_source =

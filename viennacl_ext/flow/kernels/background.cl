@@ -29,7 +29,6 @@ typedef struct {
 } motion;
 
 #define SAMPLES (TILES * TILES)
-#define FOR_MY_SHARE(i, count) for (int i = get_local_id(0); i < (count); i += ITEMS)
 
 INLINE float2 motion_at(motion m, float2 point) {
   return m.flow + change_over(m.slope, point - m.place);

@@ -1,14 +1,8 @@
 R"CL(
 // Makes the new frame from the paths. An item takes a pixel.
 
-// Keys's cubic. A bilinear sample would make each new frame softer than its neighbours.
+// Of Keys's cubic. A bilinear sample would make each new frame softer than its neighbours.
 #define SHARPNESS 0.6f
-INLINE float4 cubic_weights(float past) {
-  const float rest = 1 - past, before = -SHARPNESS * past * rest * rest;
-  const float own = 1 + past * past * ((2 - SHARPNESS) * past - (3 - SHARPNESS));
-  const float last = -SHARPNESS * rest * past * past;
-  return (float4)(before, own, 1 - before - own - last, last);
-}
 
 INLINE colour cubic_along(__global const colour* row, int4 columns, float4 weights) {
   return weights.x * row[columns.x] + weights.y * row[columns.y] + weights.z * row[columns.z] +
@@ -17,9 +11,10 @@ INLINE colour cubic_along(__global const colour* row, int4 columns, float4 weigh
 
 INLINE colour bicubic(__global const colour* frame, int2 size, float2 point) {
   const int x = rounded_down(point.x), y = rounded_down(point.y);
-  const int4 columns = (int4)(clamped(x - 1, size.x), clamped(x, size.x), clamped(x + 1, size.x),
-                              clamped(x + 2, size.x));
-  const float4 across = cubic_weights(point.x - x), down = cubic_weights(point.y - y);
+  const int4 columns = (int4)(clamped_index(x - 1, size.x), clamped_index(x, size.x),
+                              clamped_index(x + 1, size.x), clamped_index(x + 2, size.x));
+  const float4 across = cubic_weights(point.x - x, SHARPNESS),
+               down = cubic_weights(point.y - y, SHARPNESS);
   return down.x * cubic_along(frame + index_of(size, 0, y - 1), columns, across) +
          down.y * cubic_along(frame + index_of(size, 0, y), columns, across) +
          down.z * cubic_along(frame + index_of(size, 0, y + 1), columns, across) +

@@ -28,18 +28,10 @@ typedef struct {
 #define FRAME(direction) ((direction) ? second : first)
 #define FLOW(direction) ((direction) ? backward : forward)
 
-// PoCL calls its clamp(), floor() and length() rather than inlining them.
-INLINE int clamped(int place, int count) {
-  return GREATER(0, LESSER(place, count - 1));
-}
-
+// PoCL calls its floor() rather than inlining it.
 INLINE int rounded_down(float value) {
   const int whole = (int)value;
   return whole - (value < whole);
-}
-
-INLINE float squared(float2 vector) {
-  return vector.x * vector.x + vector.y * vector.y;
 }
 
 INLINE int2 cells_of(int2 size) {
@@ -48,7 +40,7 @@ INLINE int2 cells_of(int2 size) {
 
 // Of the nearest element of an image.
 INLINE int index_of(int2 size, int x, int y) {
-  return clamped(y, size.y) * size.x + clamped(x, size.x);
+  return clamped_index(y, size.y) * size.x + clamped_index(x, size.x);
 }
 
 INLINE bool is_inside(int2 size, float2 point) {

@@ -29,10 +29,6 @@ INLINE int own_origin(lattice l, int direction) {
   return direction == 0 ? l.first : l.second;
 }
 
-INLINE int clamped(int value, int low, int high) {
-  return GREATER(low, LESSER(value, high));
-}
-
 // OpenCL's own fmin(), round() and the like are calls on some CPU drivers.
 INLINE float clamped_float(float value, float low, float high) {
   return GREATER(low, LESSER(value, high));
@@ -42,15 +38,9 @@ INLINE int rounded(float value) {
   return (int)(value + (value < 0 ? -0.5f : 0.5f));
 }
 
-INLINE float squared(float2 v) {
-  return v.x * v.x + v.y * v.y;
-}
-
 INLINE float magnitude(float2 v) {
   return native_sqrt(squared(v));
 }
-
-#define FOR_UP_TO(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 
 // Of a private vector. With a constant `i`, that stays in registers.
 #define ELEMENT(pack, i) ((float*)&(pack))[i]

@@ -11,12 +11,12 @@ R"CL(
 #define SETTLED 1e-4f                                      // a squared step, in pixels
 #define ROUNDING_VARIANCE (GREY_LEVEL * GREY_LEVEL / 6.0f) // of the difference of two pixels
 
-// FOR_MY_SHARE declares the offset dx and dy of each of this item's pixels, and its index i among
-// them. `scratch` is PATCH_ITEMS + 1 float8s of local memory.
+// FOR_MY_PATCH_PIXELS declares the offset dx and dy of each of this item's pixels, and its index i
+// among them. `scratch` is PATCH_ITEMS + 1 float8s of local memory.
 #if PATCH_ITEMS == 1
 
 #define NO_SCRATCH 0
-#define FOR_MY_SHARE                                                                               \
+#define FOR_MY_PATCH_PIXELS                                                                        \
   for (int dy = -RADIUS; dy <= RADIUS; ++dy)                                                       \
   _Pragma("unroll") for (int dx = -RADIUS, i = (dy + RADIUS) * SIDE; dx <= RADIUS; ++dx, ++i)
 
@@ -26,7 +26,7 @@ INLINE float8 sum_over_patch(float8 own, __local float8* scratch) {
 
 #else
 
-#define FOR_MY_SHARE                                                                               \
+#define FOR_MY_PATCH_PIXELS                                                                        \
   _Pragma("unroll") for (int i = 0; i < SHARE;                                                     \
                          ++i) for (int at_ = i * PATCH_ITEMS + get_local_id(0),                    \
                                    dx = at_ % SIDE - RADIUS, dy = at_ / SIDE - RADIUS;             \
@@ -82,7 +82,7 @@ typedef struct {
 INLINE void take_patch(IMAGE(const PIXEL, pixels), int x, int y, __local float8* scratch,
                        patch* own) {
   float4 sums = 0;
-  FOR_MY_SHARE {
+  FOR_MY_PATCH_PIXELS {
     __global const PIXEL* at = ROW(pixels, y + dy) + x + dx;
     own->values[i] = at[0];
     own->along_x[i] = 0.5f * (at[1] - at[-1]);
@@ -92,7 +92,7 @@ INLINE void take_patch(IMAGE(const PIXEL, pixels), int x, int y, __local float8*
   sums = sum_over_patch((float8)(sums, sums), scratch).lo;
   const float3 mean = sums.xyz / sums.w;
   float8 products = 0;
-  FOR_MY_SHARE {
+  FOR_MY_PATCH_PIXELS {
     const float value = own->values[i] - mean.x;
     const float2 slope = (float2)(own->along_x[i], own->along_y[i]) - mean.yz;
     own->values[i] = WEIGHT(own) * value;
@@ -136,7 +136,7 @@ INLINE patch_fit lucas_kanade(const patch* own, IMAGE(const PIXEL, pixels), int2
       break;
     }
     float sum = 0, squares = 0, product = 0, pull_x = 0, pull_y = 0;
-    FOR_MY_SHARE {
+    FOR_MY_PATCH_PIXELS {
       const float x = at->middle.x + dy * at->down.x + dx * at->right.x;
       const float y = at->middle.y + dy * at->down.y + dx * at->right.y;
       __global const PIXEL *upper = ROW(pixels, (int)y) + (int)x, *lower = upper + pixels_pitch;

@@ -53,7 +53,7 @@ typedef struct {
 INLINE void weigh_support(IMAGE(const ushort, pixels), lattice l, int x, int y, placement there,
                           float per_contrast, patch* own) {
   const float middle = ROW(pixels, y)[x];
-  FOR_MY_SHARE {
+  FOR_MY_PATCH_PIXELS {
     const float contrast = (ROW(pixels, y + dy)[x + dx] - middle) * per_contrast;
     const float distance = 1 + (dx * dx + dy * dy) * (1 / (SUPPORT_DISTANCE * SUPPORT_DISTANCE));
     const float2 target = there.middle + dx * there.right + dy * there.down;

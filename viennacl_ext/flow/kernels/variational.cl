@@ -45,13 +45,6 @@ INLINE derivatives derivatives_of(const float patch[3][3]) {
   return found;
 }
 
-// Keys's kernel, for the four pixels round a point that lies `t` past the second.
-INLINE float4 cubic_weights(float t, float sharpness) {
-  const float s = 1 - t;
-  return (float4)(-sharpness * t * s * s, ((2 - sharpness) * t - (3 - sharpness)) * t * t + 1,
-                  ((2 - sharpness) * s - (3 - sharpness)) * s * s + 1, -sharpness * s * t * t);
-}
-
 INLINE float weighted(float4 weights, float a, float b, float c, float d) {
   return weights.x * a + weights.y * b + weights.z * c + weights.w * d;
 }

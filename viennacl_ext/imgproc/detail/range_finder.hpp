@@ -89,6 +89,7 @@ private:
       return *kernels_;
     const program range = map_.group_program("grey_range", group_items,
                                              {
+#include <viennacl_ext/core/kernels/common.cl>
 #include <viennacl_ext/imgproc/kernels/range.cl>
                                              },
                                              build_options().define("BINS", bins));

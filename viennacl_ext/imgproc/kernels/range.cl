@@ -7,8 +7,6 @@ R"CL(
 #define TAIL_SHARE 400               // one sample in so many, at either end, may be a stray
 #define RAIL_GAP 4 // times the way from the median, that sets stuck or saturated samples apart
 
-#define FOR_MY_SHARE(i, count) for (int i = get_local_id(0); i < (count); i += ITEMS)
-
 // Adds the samples of every `stride`th pixel that is not masked; there may be no mask. A pixel has
 // `step` samples. The groups take the rows in turn.
 __kernel GROUP_SIZE(ITEMS, 1) void count_samples(IMAGE(const ushort, frame),

@@ -131,6 +131,7 @@ private:
 
   void stand_on_packs(std::vector<std::string_view>& sources, build_options& options) const {
     static constexpr std::string_view packs =
+#include <viennacl_ext/core/kernels/common.cl>
 #include <viennacl_ext/linalg/kernels/packs.cl>
         ;
     sources.insert(sources.begin(), {viennacl_ext::detail::sub_groups_source, packs});

@@ -34,7 +34,6 @@ INLINE vector_layout dense(void) {
   return layout;
 }
 
-#define FOR_UP_TO(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 #define FOR_LANE(lane) FOR_UP_TO (lane, PACK)
 
 #if ITEMS == 1
@@ -161,7 +160,7 @@ INLINE void leave_partial(__local real* shared, real value, __global real* parti
 
 INLINE real sum_of_partials(__local real* shared, __global const real* partials, int count) {
   real sum = 0;
-  for (int i = get_local_id(0); i < count; i += ITEMS)
+  FOR_MY_SHARE (i, count)
     sum += partials[i];
   return group_sum(shared, sum);
 }

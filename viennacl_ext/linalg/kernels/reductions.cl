@@ -87,7 +87,7 @@ INLINE real finished(int kind, real4 total) {
                                                    int count, __global real* result) {             \
     __local real4 shared[ITEMS];                                                                   \
     real4 mine = neutral;                                                                          \
-    for (int i = get_local_id(0); i < count; i += ITEMS)                                           \
+    FOR_MY_SHARE (i, count)                                                                        \
       mine = COMBINE(partials[i], mine);                                                           \
     mine = group_reduction(shared, mine);                                                          \
     if (get_local_id(0) == 0)                                                                      \

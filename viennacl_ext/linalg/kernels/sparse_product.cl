@@ -24,12 +24,12 @@ LINE_KERNEL size_tables(__global const uint* a_starts, long rows, uint extra, in
 
 // A CPU's item takes whole rows, and so needs no atomics.
 #if ITEMS == 1
-#define FOR_MY_SHARE(k, row)                                                                       \
+#define FOR_MY_LEFT_ENTRIES(k, row)                                                                \
   FOR_MY_STEPS (row, rows, 1)                                                                      \
     FOR_ENTRIES (k, a, row)
 #define COUNT_ONE(count) (*(count))++
 #else
-#define FOR_MY_SHARE(k, row) FOR_MY_ENTRIES (k, row, a_starts, rows)
+#define FOR_MY_LEFT_ENTRIES(k, row) FOR_MY_ENTRIES (k, row, a_starts, rows)
 #define COUNT_ONE atomic_inc
 #endif
 
@@ -49,7 +49,7 @@ INLINE bool insert(__global uint* table, uint size, uint column) {
 // tables.
 LINE_KERNEL gather_columns(PATTERN(a), long rows, PATTERN(b), __global const uint* table_starts,
                            __global uint* tables, __global uint* counts, __global uint* found) {
-  FOR_MY_SHARE (k, row) {
+  FOR_MY_LEFT_ENTRIES (k, row) {
     const uint capacity = LENGTH(table, row);
     if (capacity == 0)
       continue;

@@ -21,6 +21,7 @@ using viennacl_ext::detail::memory_plan;
 using viennacl_ext::detail::round_up;
 
 inline constexpr std::string_view conventions_source =
+#include <viennacl_ext/core/kernels/common.cl>
 #include <viennacl_ext/stereo/kernels/conventions.cl>
     ;
 

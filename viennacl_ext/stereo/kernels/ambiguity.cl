@@ -12,7 +12,8 @@ __kernel void measure_cells(IMAGE(const ushort, left), IMAGE(const ushort, right
                             cell_grid grid, int min_disparity, int2 possible,
                             OUTPUT_IMAGE(ushort, evidence), OUTPUT_IMAGE(uint, links)) {
   FOR_MY_PIXELS (grid.columns, grid.rows) {
-    const int u = x * CELL, v = y * CELL - grid.phase, middle = clamped(u + CELL / 2, grid.width);
+    const int u = x * CELL, v = y * CELL - grid.phase,
+              middle = clamped_index(u + CELL / 2, grid.width);
     const int found = CLAMPED_ROW(unchecked, v + CELL / 2, grid.height)[middle];
     const bool is_checked = CLAMPED_ROW(checked, v + CELL / 2, grid.height)[middle] != UNKNOWN;
     const int disparity = min_disparity + whole_pixels(found);
@@ -23,7 +24,7 @@ __kernel void measure_cells(IMAGE(const ushort, left), IMAGE(const ushort, right
 #pragma unroll
     for (int i = 0; i < CELL_PIXELS; ++i)
       intensities +=
-          CLAMPED_ROW(guide, v + i / CELL, grid.height)[clamped(u + i % CELL, grid.width)];
+          CLAMPED_ROW(guide, v + i / CELL, grid.height)[clamped_index(u + i % CELL, grid.width)];
     ROW(evidence, y)[x] = evidence_of(&own, &matched, intensities, is_checked);
 
     const int period = periods ? period_near(PASS_IMAGE(periods), grid, x, y) : 0;
@@ -62,8 +63,8 @@ __kernel void reject_ambiguous(IMAGE(const uint, classes), IMAGE(const ushort, g
     uint around[9], any = 0;
 #pragma unroll
     for (int i = 0; i < 9; ++i) {
-      around[i] =
-          CLAMPED_ROW(classes, y + i / 3 - 1, grid.rows)[clamped(x + i % 3 - 1, grid.columns)];
+      around[i] = CLAMPED_ROW(classes, y + i / 3 - 1,
+                              grid.rows)[clamped_index(x + i % 3 - 1, grid.columns)];
       any |= around[i];
     }
     const bool whole_cell = (around[4] & (PLAIN | REPEATS)) != 0;

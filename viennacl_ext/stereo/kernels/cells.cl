@@ -37,7 +37,7 @@ INLINE void load_cell(IMAGE(const ushort, blurred), cell_grid grid, int x, int y
     __global const ushort* row = CLAMPED_ROW(blurred, y + j, grid.height);
 #pragma unroll
     for (int i = 0; i < CELL + 2; ++i)
-      levels->at[j][i] = row[clamped(x + (i - 1) * rightwards, grid.width)];
+      levels->at[j][i] = row[clamped_index(x + (i - 1) * rightwards, grid.width)];
   }
 }
 

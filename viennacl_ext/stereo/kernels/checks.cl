@@ -15,7 +15,7 @@ INLINE bool can_match(int x, int disparity, int width, __global const ushort* ri
   const int border = disparity == 0 ? 0 : 2;
   const int column = matched_column(x, disparity, width);
   return (column >= border) & (column < width - border) &
-         unmasked(right_guide, clamped(column, width));
+         unmasked(right_guide, clamped_index(column, width));
 }
 
 INLINE bool agree(int a, int b, int tolerance) {
@@ -29,7 +29,7 @@ __kernel void check_matches(IMAGE(const uint, winners), IMAGE(const ushort, left
   FOR_MY_PIXELS (width, height) {
     const int found = ROW(left, y)[x];
     const int disparity = min_disparity + whole_pixels(found);
-    const int partner = ROW(right, y)[clamped(matched_column(x, disparity, width), width)];
+    const int partner = ROW(right, y)[clamped_index(matched_column(x, disparity, width), width)];
     const bool stands = (lead_of(ROW(winners, y)[x]) != 0) &
                         unmasked(OPTIONAL_ROW(left_guide, y), x) &
                         can_match(x, disparity, width, OPTIONAL_ROW(right_guide, y)) &
@@ -105,12 +105,12 @@ __kernel void write_right_view(IMAGE(const ushort, checked), IMAGE(const ushort,
                                OUTPUT_IMAGE(float, disparity)) {
   FOR_MY_PIXELS (width, height) {
     const int level = is_shifted ? y - whole_shift_at(shift, x, y) : y;
-    // Not clamped(): NVIDIA's compiler for sm_90 gets a clamp of this difference wrong.
+    // Not clamped_index(): NVIDIA's compiler for sm_90 gets a clamp of this difference wrong.
     const int v = (uint)level < (uint)height ? level : 0;
     const int mirrored_x = width - 1 - x;
     const int found = ROW(right, v)[mirrored_x];
     const int column = x + min_disparity + whole_pixels(found);
-    const int partner = ROW(checked, v)[clamped(column, width)];
+    const int partner = ROW(checked, v)[clamped_index(column, width)];
     const bool stands = (v == level) & (found != UNKNOWN) & ((uint)column < (uint)width) &
                         (partner != UNKNOWN) & agree(found, partner, tolerance) &
                         unmasked(OPTIONAL_ROW(right_guide, v), mirrored_x);

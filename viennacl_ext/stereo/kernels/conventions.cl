@@ -16,10 +16,6 @@ INLINE int whole_pixels(uint sixteenths) {
   return (sixteenths + SIXTEENTHS / 2) / SIXTEENTHS;
 }
 
-INLINE int clamped(int column, int width) {
-  return GREATER(0, LESSER(column, width - 1));
-}
-
 // 0, -1, 1, -2, 2, …
 INLINE int outwards(int step) {
   return step % 2 ? -(step + 1) / 2 : step / 2;

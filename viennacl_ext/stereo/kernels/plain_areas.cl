@@ -53,7 +53,7 @@ INLINE bool is_plain(IMAGE(const ushort, evidence), cell_grid grid, int x, int y
     __global const ushort* row = CLAMPED_ROW(evidence, y + dy, grid.rows);
 #pragma unroll
     for (int dx = -PLAIN_REACH; dx <= PLAIN_REACH; dx += 2) {
-      const int other = row[clamped(x + dx, grid.columns)];
+      const int other = row[clamped_index(x + dx, grid.columns)];
       const int counts = ((uint)(x + dx) < (uint)grid.columns) &
                          ((uint)(y + dy) < (uint)grid.rows) & (other != 0) &
                          ((uint)(intensity_of(other) - darkest) <= 2 * widest_contrast);

@@ -47,7 +47,8 @@ __kernel GROUP_SIZE(PERIOD_ITEMS, 1) void find_periods(IMAGE(const ushort, left)
     // A quarter of each, so that their sums fit 16 bits.
     SCALAR_LOOP
     for (int i = item; i < TILE_WIDTH + SHIFTS; i += PERIOD_ITEMS) {
-      const int before = clamped(x + i - 1, grid.width), after = clamped(x + i + 1, grid.width);
+      const int before = clamped_index(x + i - 1, grid.width),
+                after = clamped_index(x + i + 1, grid.width);
       gradients[j][i] = gradient_between(row[before], row[after]) / 4;
     }
   }
@@ -91,7 +92,7 @@ INLINE int period_near(IMAGE(const uchar, periods), cell_grid grid, int x, int y
 #pragma unroll
   for (int i = 0; i < 9; ++i) {
     const int other = CLAMPED_ROW(periods, y / TILE_ROWS + outwards(i / 3),
-                                  rows)[clamped(x / TILE_COLUMNS + outwards(i % 3), columns)];
+                                  rows)[clamped_index(x / TILE_COLUMNS + outwards(i % 3), columns)];
     period = period ? period : other;
   }
 #pragma unroll

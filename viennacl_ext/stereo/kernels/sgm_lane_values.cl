@@ -31,8 +31,6 @@ typedef struct {
   uint at[LANE_PAIRS];
 } lane_pairs;
 
-#define FOR_LANE(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
-
 INLINE bool is_busy(void) {
   return BUSY_LANES == LANES || my_lane() < BUSY_LANES;
 }
@@ -43,7 +41,7 @@ INLINE int my_first_piece(void) {
 
 INLINE lane_costs load_costs(__global const cost_piece* from) {
   lane_costs loaded;
-  FOR_LANE (i, LANE_PIECES)
+  FOR_UP_TO (i, LANE_PIECES)
     loaded.pieces[i] = from[i];
   return loaded;
 }
@@ -56,30 +54,30 @@ INLINE uint plus_costs(uint pair, const lane_costs* costs, int i) {
 
 INLINE lane_bytes load_bytes(__global const sum_piece* from) {
   lane_bytes loaded;
-  FOR_LANE (i, LANE_PIECES)
+  FOR_UP_TO (i, LANE_PIECES)
     loaded.pieces[i] = from[i];
   return loaded;
 }
 
 INLINE lane_pairs unpacked(lane_bytes packed) {
   lane_pairs values;
-  FOR_LANE (i, LANE_PAIRS)
+  FOR_UP_TO (i, LANE_PAIRS)
     values.at[i] = i % 2 ? odd_bytes(packed.words[i / 2]) : even_bytes(packed.words[i / 2]);
   return values;
 }
 
 INLINE void store_bytes(__global sum_piece* to, const lane_pairs* values) {
   lane_bytes packed;
-  FOR_LANE (i, LANE_PAIRS / 2)
+  FOR_UP_TO (i, LANE_PAIRS / 2)
     packed.words[i] = interleaved_bytes(values->at[2 * i], values->at[2 * i + 1]);
   if (is_busy())
-    FOR_LANE (i, LANE_PIECES)
+    FOR_UP_TO (i, LANE_PIECES)
       to[i] = packed.pieces[i];
 }
 
 INLINE void store_family_sum(__global sum_piece* to, const lane_pairs* a, const lane_pairs* b) {
   lane_pairs sum;
-  FOR_LANE (i, LANE_PAIRS)
+  FOR_UP_TO (i, LANE_PAIRS)
     sum.at[i] = capped_pair_sum(a->at[i], b->at[i], pair_of(255));
   store_bytes(to, &sum);
 }
@@ -92,12 +90,12 @@ INLINE int low_disparity_of(int pair) {
 INLINE lane_pairs load_border(__global const uchar* border, line path, int x, int width,
                               int disparities) {
   lane_pairs state;
-  FOR_LANE (i, LANE_PAIRS)
+  FOR_UP_TO (i, LANE_PAIRS)
     state.at[i] = pair_of(255);
   if (!border || path.family == 0 || x < 0 || x >= width)
     return state;
   border += border_index(path.family, x, width, disparities);
-  FOR_LANE (i, LANE_PAIRS) {
+  FOR_UP_TO (i, LANE_PAIRS) {
     const int d = low_disparity_of(i);
     state.at[i] = (d < disparities ? border[d] : 255) | (d + 4 < disparities ? border[d + 4] : 255)
                                                             << 16;
@@ -110,7 +108,7 @@ INLINE void store_border(__global uchar* border, line path, int x, int width, in
   if (!border || path.family == 0 || x < 0 || x >= width)
     return;
   border += border_index(path.family, x, width, disparities);
-  FOR_LANE (i, LANE_PAIRS) {
+  FOR_UP_TO (i, LANE_PAIRS) {
     const int d = low_disparity_of(i);
     if (d < disparities)
       border[d] = state->at[i];

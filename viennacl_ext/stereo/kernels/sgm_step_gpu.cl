@@ -17,7 +17,7 @@ INLINE void advance(lane_pairs* state, const lane_costs* costs, uint2 p1, uint p
                     __local exchange_buffer* shared) {
   const lane_pairs old = *state;
   uint lowest = old.at[0];
-  FOR_LANE (i, LANE_PAIRS - 1)
+  FOR_UP_TO (i, LANE_PAIRS - 1)
     lowest = small_pair_min(lowest, old.at[i + 1]);
   lowest = is_busy() ? small_pair_min(lowest, straddling(lowest, lowest)) : pair_of(255);
 
@@ -27,7 +27,7 @@ INLINE void advance(lane_pairs* state, const lane_costs* costs, uint2 p1, uint p
   if (my_lane() == BUSY_LANES - 1)
     near_by.above = pair_of(255);
 
-  FOR_LANE (i, LANE_PAIRS) {
+  FOR_UP_TO (i, LANE_PAIRS) {
     const int first = i / 4 * 4, last = first + 3; // of the octet
     const uint before = i == 0 ? near_by.below : old.at[GREATER(i - 1, 0)];
     const uint after = i == LANE_PAIRS - 1 ? near_by.above : old.at[LESSER(i + 1, LANE_PAIRS - 1)];
