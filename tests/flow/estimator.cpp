@@ -57,7 +57,11 @@ BOOST_AUTO_TEST_CASE(a_rendered_drive_on_each_variant) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_cpus_blocks_give_what_single_pixels_do) {
+bool runs_cpu_kernels() {
+  return shapes().back() == vx::kernel_variant::cpu;
+}
+
+BOOST_AUTO_TEST_CASE(a_cpus_blocks_give_what_single_pixels_do, *test::only_if(runs_cpu_kernels)) {
   for (const vx::extent size : {vx::extent{401, 163}, {202, 96}}) {
     const auto drive = vx::synthetic::street_drive(size);
     for (const auto& [level, grid] :

@@ -100,10 +100,10 @@ inline double true_residual(const sparse& a, const Eigen::VectorXd& x, const Eig
 }
 
 /// The tests of the solvers' reach ask for more than float has.
-inline boost::test_tools::assertion_result has_double(boost::unit_test::test_unit_id /*unit*/) {
+inline bool has_double() {
   return !lacks_precision<double>();
 }
 
 } // namespace test
 
-#define NEEDS_DOUBLE *boost::unit_test::precondition(test::has_double)
+#define NEEDS_DOUBLE *test::only_if(test::has_double)

@@ -153,14 +153,14 @@ private:
 
 using shared_link = std::shared_ptr<vx::parallel::rank_link>;
 
-boost::test_tools::assertion_result has_double(boost::unit_test::test_unit_id /*unit*/) {
+bool all_have_double() {
   const std::vector<vx::device_info> all = vx::usable_devices();
   return std::all_of(all.begin(), all.end(), std::mem_fn(&vx::device_info::has_double));
 }
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(divided, *boost::unit_test::precondition(has_double))
+BOOST_AUTO_TEST_SUITE(divided, *test::only_if(all_have_double))
 
 // On one thread, as Oclgrind needs: the part's messages come back to it.
 BOOST_AUTO_TEST_CASE(a_halo_adds_the_ghosts_entries, *boost::unit_test::label("tiny")) {

@@ -138,10 +138,12 @@ BOOST_AUTO_TEST_CASE(products) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
+bool has_shuffles() {
+  return device().device().has_sub_group_shuffles;
+}
+
 // A failed build falls back to local memory, which would hide a fault from all other tests.
-BOOST_AUTO_TEST_CASE(kernels_on_sub_groups_do_build) {
-  if (!device().device().has_sub_group_shuffles)
-    return;
+BOOST_AUTO_TEST_CASE(kernels_on_sub_groups_do_build, *test::only_if(has_shuffles)) {
   auto matching = narrow<vx::stereo::sgm_params>();
   vx::flow::params flowing;
   matching.variant = flowing.variant = vx::kernel_variant::sub_groups;

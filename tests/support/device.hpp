@@ -43,6 +43,12 @@ bool lacks_precision() {
   return std::is_same_v<T, double> && !device().device().has_double;
 }
 
+/// Decorates a test that needs `holds()`, so that it otherwise counts as skipped and not as passed.
+inline boost::unit_test::precondition only_if(bool (*holds)()) {
+  return boost::unit_test::precondition(
+      [holds](boost::unit_test::test_unit_id /*unit*/) { return holds(); });
+}
+
 /// A context that shares device()'s programs, but counts its memory from 0.
 inline viennacl_ext::context fresh_count() {
   return viennacl_ext::context(device().viennacl());

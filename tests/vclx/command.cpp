@@ -65,11 +65,13 @@ BOOST_AUTO_TEST_CASE(smoothing_fills_and_lowers_the_error) {
   BOOST_TEST(smoothed.mean_error < scores_with("--fill").mean_error);
 }
 
-BOOST_AUTO_TEST_CASE(a_limit_on_memory_is_heeded_or_named) {
-  // A sanitizer needs terabytes of address space, and so do GPUs' drivers.
-  if (std::getenv("ASAN_OPTIONS") != nullptr || std::getenv("TSAN_OPTIONS") != nullptr ||
-      device().device().platform != "Portable Computing Language")
-    return;
+/// A sanitizer needs terabytes of address space, and so do GPUs' drivers.
+bool needs_little_address_space() {
+  return std::getenv("ASAN_OPTIONS") == nullptr && std::getenv("TSAN_OPTIONS") == nullptr &&
+         device().device().platform == "Portable Computing Language";
+}
+
+BOOST_AUTO_TEST_CASE(a_limit_on_memory_is_heeded_or_named, *only_if(needs_little_address_space)) {
   const std::string few_threads = "POCL_DEVICES=pthread POCL_MAX_PTHREAD_COUNT=2 ";
   const std::string limited = few_threads + "prlimit --as=1600000000";
   // So that no kernel is compiled under the limit.

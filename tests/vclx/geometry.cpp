@@ -172,7 +172,8 @@ BOOST_AUTO_TEST_CASE(timed_poses_of_the_body_from_exchanged_folders_and_their_sc
 BOOST_AUTO_TEST_CASE(a_frame_that_both_cameras_lack_keeps_its_line) {
   for (const char* name : {"L/2.png", "R/2.png"})
     std::filesystem::remove(here / name);
-  vclx("odometry L R --calib rig.yml -o poses.txt");
+  const outcome run = vclx("odometry L R --calib rig.yml -o poses.txt");
+  BOOST_TEST((run.status == 0 && has(run.err, "the recording skips 1 frame")), run.err);
   const std::vector<double> poses = numbers_in("poses.txt");
   BOOST_TEST_REQUIRE(poses.size() == 4U * 12);
   BOOST_TEST((std::isnan(poses[24]) && std::abs(poses.back() - 1.2) < 0.024));

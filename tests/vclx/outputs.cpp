@@ -1,12 +1,12 @@
 // What a run may do to the files that are there, and what it leaves.
 
-#include <vclx/footage.hpp>
+#include <vclx/numbered_pairs.hpp>
 
 namespace vclx_outputs_tests {
 
 using namespace test;
 
-BOOST_FIXTURE_TEST_SUITE(outputs, footage)
+BOOST_FIXTURE_TEST_SUITE(outputs, numbered_pairs)
 
 BOOST_AUTO_TEST_CASE(a_made_up_name_replaces_only_what_vclx_wrote) {
   add_numbered(3);

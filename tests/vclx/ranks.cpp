@@ -1,12 +1,12 @@
 // Several processes, under a launcher and without.
 
-#include <vclx/footage.hpp>
+#include <vclx/numbered_pairs.hpp>
 
 namespace vclx_ranks_tests {
 
 using namespace test;
 
-BOOST_FIXTURE_TEST_SUITE(ranks, footage)
+BOOST_FIXTURE_TEST_SUITE(ranks, numbered_pairs)
 
 BOOST_AUTO_TEST_CASE(a_rank_whose_fellows_never_come_does_all) {
   add_numbered(5);

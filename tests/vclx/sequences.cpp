@@ -1,12 +1,12 @@
 // vclx on folders and patterns.
 
-#include <vclx/footage.hpp>
+#include <vclx/numbered_pairs.hpp>
 
 namespace vclx_sequences_tests {
 
 using namespace test;
 
-BOOST_FIXTURE_TEST_SUITE(sequences, footage)
+BOOST_FIXTURE_TEST_SUITE(sequences, numbered_pairs)
 
 BOOST_AUTO_TEST_CASE(folders_with_stray_files_on_several_devices) {
   add_numbered(12);

@@ -1,6 +1,6 @@
 // Videos and raw frames, in and out.
 
-#include <vclx/footage.hpp>
+#include <vclx/numbered_pairs.hpp>
 
 #ifdef VIENNACL_EXT_WITH_FFMPEG
 #include <viennacl_ext/io/video_reader.hpp>
@@ -12,7 +12,7 @@ namespace {
 using namespace test;
 
 /// The frames of a/ and b/, also side by side in both.mkv.
-struct filmed : footage {
+struct filmed : numbered_pairs {
   filmed() {
     add_numbered(4);
     vx::io::output_file file(here / "both.mkv");

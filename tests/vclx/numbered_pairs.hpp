@@ -7,7 +7,7 @@ namespace test {
 namespace fs = std::filesystem;
 
 /// Frame n is a pair of noise with a disparity of n, so each result says which files it came from.
-struct footage : workplace {
+struct numbered_pairs : workplace {
   void add(int frame_number, const std::string& left, const std::string& right) const {
     const auto wide = noise<std::uint8_t>({64 + frame_number, 24}, frame_number);
     for (auto [name, x] : {std::pair(left, 0), {right, frame_number}})
