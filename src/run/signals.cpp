@@ -10,6 +10,8 @@ namespace vclx {
 
 namespace {
 
+using signal_action = struct sigaction;
+
 /// Ignored by default, so a stray one does no harm.
 constexpr int waking_signal = SIGURG;
 constexpr std::chrono::seconds same_request_within(2);
@@ -53,24 +55,36 @@ void handle_stop(int number) {
   end_process_by(number);
 }
 
-} // namespace
-
-void watch_signals() {
-  using action = struct sigaction;
-  action on_hangup{}, on_waking{};
-  on_waking.sa_handler = [](int /*signal*/) {};
-  sigaction(waking_signal, &on_waking, nullptr);
-
+/// In the calling thread, and so in all that it starts.
+sigset_t block_watched_signals() {
   sigset_t watched{};
   sigemptyset(&watched);
   for (const int number : {SIGINT, SIGTERM, SIGUSR1})
     sigaddset(&watched, number);
+  signal_action on_hangup{};
   sigaction(SIGHUP, nullptr, &on_hangup);
   if (on_hangup.sa_handler != SIG_IGN) // as under nohup
     sigaddset(&watched, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &watched, nullptr);
+  return watched;
+}
 
-  std::thread([watched] {
+void block_before_libraries(int /*argc*/, char** /*argv*/, char** /*environment*/) {
+  block_watched_signals();
+}
+
+// main() would be too late: OpenBLAS, which FFmpeg may bring, starts threads as it is loaded, and a
+// signal that reached one of them would end the process. Only this section runs before that.
+[[gnu::section(".preinit_array"), gnu::used]] auto* const first_of_all = &block_before_libraries;
+
+} // namespace
+
+void watch_signals() {
+  signal_action on_waking{};
+  on_waking.sa_handler = [](int /*signal*/) {};
+  sigaction(waking_signal, &on_waking, nullptr);
+
+  std::thread([watched = block_watched_signals()] {
     for (int number = 0; sigwait(&watched, &number) == 0;)
       if (number == SIGUSR1)
         user_signalled = true;

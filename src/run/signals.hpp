@@ -8,8 +8,7 @@
 
 namespace vclx {
 
-/// Call before any other thread is started. Until there is a graceful_stop, the first three end the
-/// process as usual.
+/// Starts that thread. Until there is a graceful_stop, the first three end the process as usual.
 void watch_signals();
 
 /// While it lives, those three only ask that the work be wound up. Signals that follow closely are

@@ -158,6 +158,19 @@ BOOST_AUTO_TEST_CASE(a_recording_that_is_cut_short_keeps_its_rows_and_fails) {
   BOOST_TEST((column(frame_number).at(0) == 1 && column(frame_number).back() < 11));
 }
 
+BOOST_AUTO_TEST_CASE(a_thread_that_a_library_starts_before_main_takes_no_signal) {
+  // LD_PRELOAD cannot name a path with blanks.
+  std::filesystem::create_symlink(EARLY_THREAD, here / "early.so");
+  for (const std::string name : {"INT", "TERM"}) {
+    const outcome cut = vclx(
+        concat("track in -o ", name, ".csv --preset touch --real-time --fps 0.5 --masks ", name),
+        once_there(name + "/000001.png", "kill -USR1 $$; kill -" + name + " $$") +
+            " env LD_PRELOAD=./early.so");
+    BOOST_TEST((cut.status == 1 && has(cut.err, "their results are kept")), name);
+    BOOST_TEST(exists(here / (name + ".csv")), name);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(no_table_or_picture_goes_over_a_recording) {
   std::filesystem::copy_file(here / "clip.y4m", here / "raw");
   std::filesystem::copy_file(here / "l.png", here / "photo.csv");
