@@ -226,6 +226,20 @@ BOOST_AUTO_TEST_CASE(ffmpeg_reads_the_bits_that_were_written) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_sound_video_is_read_without_a_warning_from_ffmpeg) {
+  film("-c:v libx264 a.mp4");
+  film("-c:v ffv1 a.mkv");
+  static std::string warnings;
+  av_log_set_callback([](void* /*source*/, int level, const char* format, va_list /*values*/) {
+    if (level <= AV_LOG_WARNING)
+      warnings += format;
+  });
+  const std::size_t frames = frames_of("a.mp4").size() + frames_of("a.mkv").size();
+  av_log_set_callback(av_log_default_callback);
+  BOOST_TEST(frames == 40U);
+  BOOST_TEST(warnings == "");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace io_video_tests

@@ -55,6 +55,7 @@ public:
     codec_->opaque = this;
     codec_->get_buffer2 = allocate;
     codec_->thread_count = 1;
+    codec_->thread_type = 0; // or FFmpeg 5 warns that allocate() is not safe for threads
     codec_->pkt_timebase = file.stream().time_base;
     // The MPEG family marks what it conceals, and would stop at harmless faults in its metadata.
     const std::set<AVCodecID> marking{AV_CODEC_ID_H264, AV_CODEC_ID_MPEG1VIDEO,
