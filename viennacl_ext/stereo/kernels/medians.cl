@@ -23,8 +23,9 @@ INLINE span median_of_nine(const span* window) {
 #define DEFINE_MEDIAN(T)                                                                           \
   INLINE span median_##T(IMAGE(const T, values), int x, int y, int width, int height, int reach) { \
     span window[9];                                                                                \
-    _Pragma("unroll") for (int i = 0; i < 9; ++i) window[i] = load_##T(                            \
-        CLAMPED_ROW(values, y + (i / 3 - 1) * reach, height), x + (i % 3 - 1) * reach, width);     \
+    FOR_UP_TO (i, 9)                                                                               \
+      window[i] = load_##T(CLAMPED_ROW(values, y + (i / 3 - 1) * reach, height),                   \
+                           x + (i % 3 - 1) * reach, width);                                        \
     return median_of_nine(window);                                                                 \
   }
 DEFINE_MEDIAN(uint)

@@ -82,7 +82,7 @@ __kernel GROUP_SIZE(1, 1) void sweep_along_rows(
   batch_of_sums batches[ROWS_TOGETHER];
   const ulong volume_bytes = cell_offset(0, part.rows, width);
   scratch += get_global_id(0) * scratch_bytes;
-#define FOR_ROWS(r) _Pragma("unroll") for (int r = 0; r < ROWS_TOGETHER; ++r)
+#define FOR_ROWS(r) FOR_UP_TO (r, ROWS_TOGETHER)
   FOR_ROWS (r)
     open_batch(&batches[r]);
 

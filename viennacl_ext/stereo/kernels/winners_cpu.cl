@@ -6,7 +6,7 @@ R"CL(
 
 // PoCL unrolls nothing unasked, and a pixel's vectors stay in registers only if their loops are.
 #if RANGE <= 512
-#define FOR_VECTORS(v, count) _Pragma("unroll") for (int v = 0; v < (count); ++v)
+#define FOR_VECTORS FOR_UP_TO
 #else
 #define FOR_VECTORS(v, count) for (int v = 0; v < (count); ++v)
 #endif
